@@ -1,6 +1,6 @@
 """The chosen systems against the gold: the one place where a study's scores come from."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,9 +8,9 @@ import pandas as pd
 
 from tagwise.corpus.formats.base import Annotated
 from tagwise.errors import TagwiseError
-from tagwise.scoring.counting import Counter
+from tagwise.scoring.counting import COUNTS, Counter
 from tagwise.scoring.modes import MODES, Mode
-from tagwise.scoring.scores import Score, score_table
+from tagwise.scoring.scores import score_table
 from tagwise.study.catalogue import covered_by_all, layer_size
 from tagwise.study.choices import Choices
 from tagwise.study.ledger import ledger, only
@@ -37,6 +37,16 @@ class Comparison:
     def documents(self) -> pd.Index:
         """The documents that the gold and all of the systems cover."""
         return covered_by_all(self.study, [self.gold, *self.systems])
+
+    @property
+    def key(self) -> tuple[Hashable, ...]:
+        """Starts a key of the cache: the same layers, seen and counted in the same way."""
+        return self.view.key, self.gold, self.choices.systems, self.as_paper
+
+    @property
+    def state(self) -> Hashable:
+        """Changes when the corpus or one of the layers does."""
+        return self.study.corpus_revision, *map(self.study.version, (self.gold, *self.systems))
 
     def require_overlap(self) -> None:
         """Raises, with the reason, where there is nothing to score."""
@@ -83,28 +93,47 @@ class Comparison:
     def counts(self, system: str, mode: Mode | None = None) -> pd.DataFrame:
         """Columns document, label, mode, tp, fp and fn, for the chosen labels, without zeros."""
         mode = mode or self.mode
-        if self.as_paper and not mode.paper_rule:
-            names = listed((m.name for m in MODES.values() if m.paper_rule), "or")
-            raise TagwiseError(f"The paper has no {mode.name} mode. Use {names}.")
-        documents = {} if self.as_paper else {"document": self.documents}
         rows = self._ledger(system, mode)
-        return only(rows, mode=[mode.name], label=self.choices.labels, **documents)
+        return only(rows, mode=[mode.name], label=self.choices.labels, **self._scope)
 
     def scores(self, mode: Mode | None = None) -> pd.DataFrame:
         """See `score_table`."""
         mode, choices = mode or self.mode, self.choices
 
         def add_up() -> pd.DataFrame:
-            counts = {system: self.counts(system, mode) for system in self.systems}
+            if choices.average == "documents":
+                counts = {system: self.counts(system, mode) for system in self.systems}
+            else:
+                counts = self._by_label(mode)
             return score_table(counts, choices.labels, beta=choices.beta, average=choices.average)
 
-        how = mode.name, self.as_paper, choices.labels, choices.beta, choices.average
-        key = self.view.key, "scores", self.gold, choices.systems, how
-        versions = tuple(map(self.study.version, (self.gold, *self.systems)))
-        return kept(key, versions, add_up, lambda table: 200 * len(table)).copy()
+        key = *self.key, "scores", mode.name, choices.labels, choices.beta, choices.average
+        return kept(key, self.state, add_up, lambda table: 200 * len(table)).copy()
+
+    def micro_f1(self) -> list[float]:
+        """For each system."""
+        scores = self.scores()
+        return scores.loc[scores["total"] & (scores["label"] == "micro"), "f1"].tolist()
+
+    @property
+    def _scope(self) -> dict[str, pd.Index]:
+        return {} if self.as_paper else {"document": self.documents}
+
+    def _by_label(self, mode: Mode) -> dict[str, pd.DataFrame]:
+        """Each system's counts for every label, so that choosing others takes no time."""
+
+        def add_up() -> dict[str, pd.DataFrame]:
+            return {s: _totals(self._ledger(s, mode), self._scope) for s in self.systems}
+
+        key = *self.key, "by label", mode.on_tokens, self.as_paper and not mode.paper_rule
+        totals = kept(key, self.state, add_up, lambda found: 10_000 * len(found))
+        return {system: only(rows, mode=[mode.name]) for system, rows in totals.items()}
 
     def _ledger(self, system: str, wanted: Mode) -> pd.DataFrame:
         """Modes are counted together, since reading the mentions costs more than matching them."""
+        if self.as_paper and not wanted.paper_rule:
+            names = listed((m.name for m in MODES.values() if m.paper_rule), "or")
+            raise TagwiseError(f"The paper has no {wanted.name} mode. Use {names}.")
         modes = [
             mode
             for mode in MODES.values()
@@ -123,12 +152,18 @@ class Comparison:
         return ledger(self.view, name, [self.gold, system], count)
 
 
-def lens_effect(after: Comparison) -> pd.DataFrame:
-    """Each system's micro F1 without and with the lenses and the edits to the label map."""
-    before = Comparison(after.study, replace(after.choices, lenses=(), label_map={}))
-    rows = [
-        (system, Score.of(before.counts(system)).f1, Score.of(after.counts(system)).f1)
-        for system in after.systems
-    ]
-    table = pd.DataFrame(rows, columns=["Tagger", "Before", "After"])
+def _totals(rows: pd.DataFrame, scope: Mapping[str, pd.Index]) -> pd.DataFrame:
+    groups = only(rows, **scope).groupby(["mode", "label"], observed=True, as_index=False)
+    return groups[COUNTS].sum()
+
+
+def effect(before: Comparison, after: Comparison) -> pd.DataFrame:
+    """Each system's micro F1 in two comparisons of the same systems, and the change."""
+    scores = {"Before": before.micro_f1(), "After": after.micro_f1()}
+    table = pd.DataFrame({"Tagger": after.systems, **scores})
     return table.assign(Change=table["After"] - table["Before"])
+
+
+def lens_effect(after: Comparison) -> pd.DataFrame:
+    """The `effect` of the lenses and of the edits to the label map."""
+    return effect(Comparison(after.study, replace(after.choices, lenses=(), label_map={})), after)

@@ -1,6 +1,6 @@
 """Every right, wrong and missed name of a comparison, as a table with a row for each."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, TypeVar
@@ -8,38 +8,46 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.types import union_categoricals
 
 from tagwise.corpus.formats.base import Annotated
 from tagwise.scoring.counting import within
 from tagwise.scoring.modes import Mode
 from tagwise.scoring.outcomes import Case, Item, itemise
+from tagwise.scoring.shapes import capitals, length
 from tagwise.scoring.table import FARTHEST, Ints
 from tagwise.study.comparison import Comparison
-from tagwise.study.ledger import ledger, only
+from tagwise.study.ledger import Mask, ledger, where
 from tagwise.study.memory import kept
+from tagwise.study.stowing import Stowed
 from tagwise.study.view import View
 
 T = TypeVar("T")
-Mask = NDArray[np.bool_]
 
 NOTHING = "(nothing)"
 """Stands for the other side's label where the other side has no mention."""
 
 
-def items(comparison: Comparison, system: str) -> pd.DataFrame:
-    """A `document` column and those of `Item`, for the chosen labels, documents and mode.
+def items(comparison: Comparison, system: str) -> tuple[pd.DataFrame, Mask]:
+    """`all_items` in the chosen mode, and which have the chosen labels and documents.
 
-    The rows number what the score table counts, under standard counting.
+    Those number what the score table counts, under standard counting. There may be millions, so
+    take only the rows and columns that are needed.
     """
     rows = all_items(comparison.view, comparison.gold, system, comparison.mode)
-    return only(rows, label=comparison.choices.labels, document=comparison.documents)
+    return rows, scored(comparison, rows)
+
+
+def scored(comparison: Comparison, rows: pd.DataFrame) -> Mask:
+    return where(rows, label=comparison.choices.labels, document=comparison.documents)
 
 
 def all_items(
     view: View, gold: str, system: str, mode: Mode, *, mutual: bool = False
 ) -> pd.DataFrame:
-    """For all labels. With `mutual`, only in the parts of a text that both layers cover."""
+    """The columns of `Item`, `document`, and the name's `length` and `capitals` from `shapes`.
+
+    With `mutual`, only in the parts of a text that both layers cover.
+    """
 
     def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
         cases: list[Case] = []
@@ -55,14 +63,17 @@ def all_items(
         rows["other"] = rows["other"].fillna(NOTHING)
         for edge in ("start", "end"):
             rows[edge] = rows[edge].astype(float).clip(-FARTHEST, FARTHEST).astype(np.int32)
+        codes, names = pd.factorize(rows["name"])
+        for shape in (length, capitals):
+            rows[shape.__name__] = np.fromiter(map(shape, names.tolist()), np.int8)[codes]
         return rows
 
-    return ledger(view, ("items", mode.name, mutual), [gold, system], compute)
+    return ledger(view, ("items", mode.name, mutual), [gold, system], compute, varied="name")
 
 
-def among(column: pd.Series, values: Iterable[str]) -> Mask:
-    """`isin` for a column of categories, which looks at each category once."""
-    return spread(column, column.cat.categories.isin(list(values)))
+def errors_once(rows: pd.DataFrame) -> Mask:
+    """Wrong names and those missed altogether: a near miss is not listed from both sides."""
+    return where(rows, outcome=["fp"]) | where(rows, outcome=["fn"], error=["missed"])
 
 
 def spread(column: pd.Series, by_category: object) -> NDArray[Any]:
@@ -76,43 +87,54 @@ def positions(rows: pd.DataFrame) -> Ints:
     return np.asarray((document << 32) + rows["start"].to_numpy().clip(0))
 
 
-def joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Item tables one after another, with their columns still as categories."""
-    columns = {
-        name: union_categoricals([part[name] for part in parts])
-        if isinstance(dtype, pd.CategoricalDtype)
-        else np.concatenate([part[name] for part in parts])
-        for name, dtype in parts[0].dtypes.items()
-    }
-    return pd.DataFrame(columns)
+def tally(
+    rows: pd.DataFrame, chosen: Mask, columns: Sequence[str], most: int | None = None
+) -> pd.DataFrame:
+    """The `count` of each combination of some columns among the chosen rows.
 
-
-def tally(rows: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
-    """The `count` of each combination that occurs in some columns of few categories."""
-    kinds = [rows[column].cat.categories for column in columns]
+    With `most`, only so many of the commonest. Ties go by the columns' values.
+    """
+    codes, kinds = zip(*(_coded(rows[column], chosen) for column in columns), strict=True)
     shape = [max(1, len(kind)) for kind in kinds]
-    cells = np.ravel_multi_index([rows[column].cat.codes.to_numpy() for column in columns], shape)
-    counts = pd.Series(cells).value_counts(sort=False).sort_index()
-    places = np.unravel_index(counts.index.to_numpy(np.int64), shape)
+    cells, counts = np.unique(np.ravel_multi_index(codes, shape), return_counts=True)
+    if most is not None and len(counts) > most:
+        common = counts >= np.partition(counts, -most)[-most]
+        cells, counts = cells[common], counts[common]
+    places = np.unravel_index(cells, shape)
     names = {c: kind.take(at) for c, kind, at in zip(columns, kinds, places, strict=True)}
-    return pd.DataFrame({**names, "count": counts.to_numpy()})
+    table = pd.DataFrame({**names, "count": counts})
+    if most is None:
+        return table
+    rising = [False] + [True] * len(columns)
+    return table.sort_values(["count", *columns], ascending=rising).head(most)
+
+
+def _coded(column: pd.Series, chosen: Mask) -> tuple[NDArray[Any], pd.Index]:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.cat.codes.to_numpy()[chosen], column.cat.categories
+    codes, kinds = pd.factorize(column.array[chosen])
+    return codes, pd.Index(kinds)
 
 
 def summary(
-    comparison: Comparison, name: Hashable, make: Callable[[], T], also: Hashable = None
+    comparison: Comparison,
+    name: Hashable,
+    make: Callable[[], T],
+    also: Hashable = None,
+    size: Callable[[T], int] = lambda _: 10_000,
 ) -> T:
-    """`make()`, kept until a layer, the corpus, a choice behind the items or `also` changes."""
-    study, layers = comparison.study, (comparison.gold, *comparison.systems)
-    state = (
-        also,
-        comparison.view.key,
-        comparison.mode.name,
-        comparison.choices.labels,
-        study.corpus_revision,
-        tuple((layer, study.version(layer)) for layer in layers),
-    )
-    return kept((study.identity, "summary", name), state, make, _weight)
+    """`make()`, kept for each choice behind the items until a layer or `also` changes."""
+    key = *comparison.key, "summary", name, comparison.mode.name, comparison.choices.labels
+    return kept(key, (also, comparison.state), make, size)
 
 
-def _weight(value: object) -> int:
-    return int(value.memory_usage().sum()) if isinstance(value, pd.DataFrame) else 10_000
+def summary_table(
+    comparison: Comparison, name: Hashable, make: Callable[[], pd.DataFrame], also: Hashable = None
+) -> pd.DataFrame:
+    """A `summary` that may have millions of rows."""
+    folder = comparison.study.path.parent
+    return summary(comparison, name, lambda: Stowed(make(), folder), also, _weight).read()
+
+
+def _weight(table: Stowed) -> int:
+    return table.weight

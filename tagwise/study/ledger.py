@@ -5,29 +5,35 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pandas.api.types import is_string_dtype, union_categoricals
 
 from tagwise.corpus.formats.base import Annotated
 from tagwise.study.catalogue import catalogue, covered_by_all
 from tagwise.study.memory import updated
 from tagwise.study.store import Version
+from tagwise.study.stowing import Stowed
 from tagwise.study.view import View
 
 Compute = Callable[[Sequence[Annotated]], pd.DataFrame]
+Mask = NDArray[np.bool_]
 
 
 class _Entry(NamedTuple):
     versions: list[Version]
     corpus: int
-    rows: pd.DataFrame
+    table: Stowed
 
 
-def ledger(view: View, name: Hashable, layers: Sequence[str], compute: Compute) -> pd.DataFrame:
+def ledger(
+    view: View, name: Hashable, layers: Sequence[str], compute: Compute, *, varied: str = ""
+) -> pd.DataFrame:
     """What `compute` gives for the documents that all of `layers` cover. Treat it as read-only.
 
     `compute` takes a batch of documents, possibly empty, and returns rows with a `document` column.
     A document's rows may depend on nothing but that document, the view and `name`. Columns of text
-    come back as categories, so keep them to few values. Rows are in no particular order.
+    come back as categories, so keep them to few values, all but the one named as `varied`. Rows
+    are in no particular order.
     """
     view = view.shared(*layers)
     study = view.study
@@ -44,48 +50,59 @@ def ledger(view: View, name: Hashable, layers: Sequence[str], compute: Compute) 
             since = zip(watched, old.versions, strict=True)
             changed = {i for layer, was in since for i in study.covered(layer, after=was.revision)}
             ids = ids[ids.isin(changed)]
-            parts.append(old.rows[~old.rows["document"].isin(changed)])
-        parts += [_compact(compute(batch)) for batch in view.batches(layers, ids.tolist())]
-        rows = _joined([part for part in parts if len(part)] or [_compact(compute([]))])
+            rows = old.table.read()
+            parts.append(rows[~where(rows, document=changed)])
+        parts += [_compact(compute(batch), varied) for batch in view.batches(layers, ids.tolist())]
+        rows = joined([part for part in parts if len(part)] or [_compact(compute([]), varied)])
+        parts.clear()
         rows["document"] = rows["document"].cat.set_categories(catalogue(study).index)
-        return _Entry(versions, corpus, rows)
+        return _Entry(versions, corpus, Stowed(rows, study.path.parent))
 
     key = (view.key, "ledger", name, tuple(layers))
-    return updated(key, update, lambda entry: int(entry.rows.memory_usage().sum())).rows
+    return updated(key, update, lambda entry: entry.table.weight).table.read()
 
 
 def only(rows: pd.DataFrame, **allowed: Iterable[str]) -> pd.DataFrame:
     """The rows of a ledger whose value in each named column is among those given."""
-    keep = np.ones(len(rows), dtype=bool)
-    for name, values in allowed.items():
-        column = pd.Categorical(rows[name])
-        wanted = np.zeros(len(column.categories) + 1, dtype=bool)  # The last is for the unknown.
-        wanted[column.categories.get_indexer(_index(values))] = True
-        if not wanted[:-1].all():
-            keep &= wanted[column.codes]
+    keep = where(rows, **allowed)
     return rows if keep.all() else rows[keep]
 
 
-def _index(values: Iterable[str]) -> pd.Index:
-    return values if isinstance(values, pd.Index) else pd.Index(list(values), dtype="str")
+def where(rows: pd.DataFrame, **allowed: Iterable[str]) -> Mask:
+    """Which rows `only` keeps. This copies no column."""
+    keep = np.ones(len(rows), dtype=bool)
+    for name, values in allowed.items():
+        column = rows[name].array
+        if not isinstance(column, pd.Categorical):
+            keep &= rows[name].isin(list(values)).to_numpy()
+            continue
+        wanted = np.zeros(len(column.categories) + 1, dtype=bool)  # The last is for the unknown.
+        wanted[column.categories.get_indexer(_index(values))] = True
+        if not wanted[:-1].all():
+            keep &= wanted.take(column.codes)
+    return keep
 
 
-def _compact(rows: pd.DataFrame) -> pd.DataFrame:
-    texts = [
-        name
-        for name, dtype in rows.dtypes.items()
-        if is_string_dtype(dtype) or (name == "document" and dtype != "category")
-    ]
-    for name in texts:
-        rows[name] = rows[name].astype("str").astype("category")
-    return rows
+def joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Tables one after another, with their categories still as categories."""
 
-
-def _joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
     def column(name: Hashable) -> object:
         pieces = [part[name] for part in parts]
         if isinstance(pieces[0].dtype, pd.CategoricalDtype):
             return union_categoricals(pieces)
         return pd.concat(pieces, ignore_index=True)
 
-    return pd.DataFrame({name: column(name) for name in parts[0].columns})
+    return pd.DataFrame({name: column(name) for name in parts[0].columns}, copy=False)
+
+
+def _index(values: Iterable[str]) -> pd.Index:
+    return values if isinstance(values, pd.Index) else pd.Index(list(values), dtype="str")
+
+
+def _compact(rows: pd.DataFrame, varied: str) -> pd.DataFrame:
+    for name, dtype in rows.dtypes.items():
+        if name == varied:
+            rows[name] = rows[name].astype("str")
+        elif is_string_dtype(dtype) or (name == "document" and dtype != "category"):
+            rows[name] = rows[name].astype("str").astype("category")
+    return rows

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from tagwise.corpus.labels import describe
 from tagwise.scoring.error_classes import CLASSES
 from tagwise.study.comparison import Comparison
 from tagwise.study.context import Context, in_context
-from tagwise.study.items import NOTHING, among, items, summary, tally
+from tagwise.study.items import NOTHING, all_items, errors_once, items, summary, tally
+from tagwise.study.ledger import only, where
+from tagwise.study.memory import kept
 from tagwise.wording import counted, listed
 
 _FAMILIES = {
@@ -49,20 +50,14 @@ def typical_mistakes(comparison: Comparison, system: str, limit: int = 10) -> li
     """The most repeated first. An error that is both a wrong and a missed name is listed once."""
 
     def make() -> list[Mistake]:
-        rows = items(comparison, system)
-        missed = among(rows["outcome"], ["fn"]) & among(rows["error"], ["missed"])
-        rows = rows[among(rows["outcome"], ["fp"]) | missed]
+        rows, chosen = items(comparison, system)
+        chosen &= errors_once(rows)
         columns = ["name", "error", "label", "other", "outcome"]
-        counts = tally(rows, columns)
-        least = counts["count"].nlargest(limit).min()
-        counts = counts[counts["count"] >= least].sort_values(
-            ["count", *columns], ascending=[False] + [True] * len(columns)
-        )
-        top = counts.head(limit)
-        rows = rows[among(rows["name"], top["name"])]
+        top = tally(rows, chosen, columns, limit)
+        rows = rows[chosen & where(rows, name=top["name"])]
         mistakes = []
         for found in top.to_dict("records"):
-            same = rows[np.logical_and.reduce([among(rows[c], [found[c]]) for c in columns])]
+            same = only(rows, **{column: [found[column]] for column in columns})
             first = same.sort_values(["document", "start"]).iloc[0]
             text = comparison.study.document(first["document"]).text
             example = in_context(text, int(first["start"]), int(first["end"]), found["name"], 45)
@@ -78,12 +73,16 @@ def class_counts(comparison: Comparison) -> pd.DataFrame:
 
     def make() -> pd.DataFrame:
         columns = ["outcome", "error", "label", "other"]
-        return pd.concat(
-            [tally(items(comparison, s), columns).assign(system=s) for s in comparison.systems],
-            ignore_index=True,
-        )[["system", *columns, "count"]]
+        parts = []
+        for system in comparison.systems:
+            rows = all_items(comparison.view, comparison.gold, system, comparison.mode)
+            scored = where(rows, document=comparison.documents)
+            parts.append(tally(rows, scored, columns).assign(system=system))
+        return pd.concat(parts, ignore_index=True)[["system", *columns, "count"]]
 
-    return summary(comparison, "classes", make)
+    key = *comparison.key, "classes", comparison.mode.name
+    every_label = kept(key, comparison.state, make, lambda table: 100 * len(table))
+    return only(every_label, label=comparison.choices.labels)
 
 
 def classes_sentence(counts: pd.DataFrame) -> str:

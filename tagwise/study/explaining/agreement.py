@@ -13,7 +13,7 @@ from tagwise.scoring.scores import Score
 from tagwise.study.catalogue import coverage
 from tagwise.study.choices import Choices
 from tagwise.study.explaining.changes import Changes
-from tagwise.study.items import among
+from tagwise.study.ledger import where
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
 from tagwise.study.view import View
@@ -58,8 +58,8 @@ def agreement(study: Study, choices: Choices, layers: Sequence[str]) -> Agreemen
         rows = []
         for (i, first), (j, second) in combinations(enumerate(layers), 2):
             changes = Changes(study, choices, first, second)
-            outcomes = changes.differences()["outcome"]
-            score = Score(*(int(among(outcomes, [kind]).sum()) for kind in COUNTS))
+            outcomes = changes.differences()[["outcome"]]
+            score = Score(*(int(where(outcomes, outcome=[kind]).sum()) for kind in COUNTS))
             f1 = score.f1 if len(outcomes) else None
             rows.append((first, second, len(changes.shared), f1, cohen_kappa(ratings, i, j)))
         pairs = pd.DataFrame(rows, columns=["first", "second", "documents", "f1", "kappa"])

@@ -1,6 +1,6 @@
 """Scores for groups of documents or of names: by metadata, length, capitals and rarity."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -10,10 +10,12 @@ import pandas as pd
 
 from tagwise.scoring.counting import COUNTS
 from tagwise.scoring.scores import with_ratios
+from tagwise.scoring.shapes import CAPITALS, LENGTHS
 from tagwise.scoring.table import Ints
 from tagwise.study.catalogue import catalogue, metadata
 from tagwise.study.comparison import Comparison
-from tagwise.study.items import among, items, spread, summary
+from tagwise.study.items import items, spread, summary, summary_table, tally
+from tagwise.study.ledger import where
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
 
@@ -24,15 +26,15 @@ OTHERS, UNKNOWN = "(all others)", "(not stated)"
 
 _YEAR = r"\b(1\d{3}|20\d\d)(?:\b|s\b|(?:0\d|1[012])[0-3]\d\b)"
 _STEPS = {"century": 100, "decade": 10}
-_CAPITALS = ("Every Word Capitalised", "Partly lower case", "all lower case", "ALL CAPITALS")
+_SHAPES = {"length": LENGTHS, "capitals": CAPITALS}
 
 
 @dataclass(frozen=True, slots=True)
 class Grouping:
-    """The groups' names in order, and the number of the group of each row of an item table."""
+    """The groups' names in order, and the number of the group of each of a system's items."""
 
-    names: list[str]
-    of: Callable[[pd.DataFrame], Ints]
+    names: Sequence[str]
+    of: Callable[[str, pd.DataFrame], Ints]
     documents: Ints | None = None
     """How many of the scored documents each has, if they are groups of documents."""
 
@@ -60,20 +62,18 @@ def facets(study: Study) -> dict[str, str]:
 
 
 def grouping(comparison: Comparison, facet: str) -> Grouping:
-    if facet == "length":
-        names = ["1 word", "2 words", "3 words", "4 or more words"]
-        return _by_name(names, lambda found: np.minimum(found.str.count(" ").to_numpy(), 3))
-    if facet == "capitals":
-        return _by_name([*_CAPITALS, "No letters with case"], lambda n: list(map(_capitals, n)))
+    if facet in _SHAPES:
+        return Grouping(_SHAPES[facet], lambda _, rows: rows[facet].to_numpy())
     if facet == "rarity":
-        names = ["Once", "2 to 4 times", "5 to 19 times", "20 times or more"]
-        counts = summary(comparison, "frequencies", partial(_frequencies, comparison))["count"]
-        return _by_name(names, lambda n: np.digitize(counts.reindex(n, fill_value=0), [2, 5, 20]))
+        times = ("Once", "2 to 4 times", "5 to 19 times", "20 times or more")
+        return Grouping(times, partial(_rarity, comparison))
     study, scored = comparison.study, comparison.documents
-    groups = summary(comparison, "groups", lambda: _by_document(study, facet, scored), facet)
+    groups = summary_table(
+        comparison, ("groups", facet), lambda: _by_document(study, facet, scored)
+    )
     names, codes = list(groups["group"].cat.categories), groups["group"].cat.codes
     sizes = np.bincount(codes[scored], minlength=len(names))
-    return Grouping(names, lambda rows: spread(rows["document"], codes), sizes)
+    return Grouping(names, lambda _, rows: spread(rows["document"], codes), sizes)
 
 
 def breakdown(comparison: Comparison, facet: str) -> pd.DataFrame:
@@ -82,12 +82,10 @@ def breakdown(comparison: Comparison, facet: str) -> pd.DataFrame:
     def make() -> pd.DataFrame:
         groups, parts = grouping(comparison, facet), []
         for system in comparison.systems:
-            rows = items(comparison, system)
-            numbers = groups.of(rows)
+            rows, chosen = items(comparison, system)
+            numbers, size = groups.of(system, rows), len(groups.names)
             counts = {
-                kind: np.bincount(
-                    numbers[among(rows["outcome"], [kind])], minlength=len(groups.names)
-                )
+                kind: np.bincount(numbers[chosen & where(rows, outcome=[kind])], minlength=size)
                 for kind in COUNTS
             }
             sizes = {} if groups.documents is None else {"documents": groups.documents}
@@ -117,33 +115,25 @@ def breakdown_sentence(table: pd.DataFrame, measure: str, title: str) -> str:
     )
 
 
-def _by_name(names: list[str], number: Callable[[pd.Index], object]) -> Grouping:
-    def of(rows: pd.DataFrame) -> Ints:
-        return spread(rows["name"], np.array(number(rows["name"].cat.categories), dtype=np.int8))
+def _rarity(comparison: Comparison, system: str, rows: pd.DataFrame) -> Ints:
+    def look_up() -> Ints:
+        known = summary_table(comparison, "repeated names", partial(_repeated, comparison))
+        codes, _ = pd.factorize(pd.concat([known["name"], rows["name"]]))
+        groups = np.append(np.digitize(known["count"], [2, 5, 20]), 0).astype(np.int8)
+        return np.asarray(groups.take(codes[len(known) :], mode="clip"))
 
-    return Grouping(names, of)
-
-
-def _capitals(name: str) -> int:
-    if name.isupper():
-        return 3
-    if name.islower():
-        return 2
-    if name == name.lower():
-        return 4
-    return int(any(word[0].islower() for word in name.split()))
+    return summary(comparison, ("rarity", system), look_up, len(rows), len)
 
 
-def _frequencies(comparison: Comparison) -> pd.DataFrame:
-    """For each name, the most times that the gold or any one tagger has it."""
-    counts = []
+def _repeated(comparison: Comparison) -> pd.DataFrame:
+    """Each `name` that the gold or one tagger has more than once, with the highest `count`."""
+    parts = []
     for system in comparison.systems:
-        rows = items(comparison, system)
-        codes, names = rows["name"].cat.codes.to_numpy(), rows["name"].cat.categories
-        sides = (codes[among(rows["outcome"], ["tp", kind])] for kind in ("fp", "fn"))
-        most = np.maximum(*(np.bincount(side, minlength=len(names)) for side in sides))
-        counts.append(pd.Series(most, index=names))
-    return pd.concat(counts).groupby(level=0, sort=False).max().to_frame("count")
+        rows, chosen = items(comparison, system)
+        for kind in ("fp", "fn"):
+            counts = tally(rows, chosen & where(rows, outcome=["tp", kind]), ["name"])
+            parts.append(counts[counts["count"] > 1])
+    return pd.concat(parts).groupby("name", sort=False, as_index=False)[["count"]].max()
 
 
 def _by_document(study: Study, facet: str, scored: pd.Index) -> pd.DataFrame:

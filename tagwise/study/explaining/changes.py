@@ -9,14 +9,13 @@ import pandas as pd
 
 from tagwise.corpus.model import squeeze
 from tagwise.scoring.modes import MODES
-from tagwise.scoring.scores import Score
 from tagwise.study.catalogue import catalogue, covered_by_all
 from tagwise.study.choices import Choices, filled_layers
-from tagwise.study.comparison import Comparison
+from tagwise.study.comparison import Comparison, effect
 from tagwise.study.explaining.lines import Line, lines
 from tagwise.study.gold import versions
-from tagwise.study.items import all_items, among, items, joined, positions, spread, summary
-from tagwise.study.ledger import only
+from tagwise.study.items import all_items, items, positions, spread, summary_table
+from tagwise.study.ledger import joined, only, where
 from tagwise.study.store import Study
 from tagwise.study.view import View
 from tagwise.wording import counted, listed
@@ -77,10 +76,10 @@ class Changes:
 
         def make() -> pd.DataFrame:
             found = self._fixed_and_broken() if self.judged else self._changed()
-            return found.iloc[np.argsort(positions(found), kind="stable")]
+            return found.iloc[np.argsort(positions(found), kind="stable")].reset_index(drop=True)
 
         gold = self.view.gold and self.study.version(self.view.gold)
-        return summary(self.comparison, "changes", make, (self.view.key, gold))
+        return summary_table(self.comparison, ("changes", self.view.key, self.judged), make, gold)
 
     def sentence(self) -> str:
         sizes, documents = self.rows["change"].value_counts(), len(self.comparison.documents)
@@ -88,7 +87,7 @@ class Changes:
         if self.rows.empty:
             return f"{scope} the two {'make the same errors' if self.judged else 'are the same'}."
         if self.judged:
-            was, now = (Score.of(self.comparison.counts(s)).f1 for s in (self.before, self.after))
+            was, now = self.comparison.micro_f1()
             return (
                 f"{scope} {self.after} fixes {counted(sizes['fixed'], 'error')} of {self.before} "
                 f"and makes {counted(sizes['broken'], 'new one')}. The overall score (micro F1) "
@@ -106,7 +105,7 @@ class Changes:
         """Columns document, title, one for each kind of change, and changes. The most first."""
         titles, codes = catalogue(self.study)["title"], self.rows["document"].cat.codes.to_numpy()
         counts = {
-            kind: np.bincount(codes[among(self.rows["change"], [kind])], minlength=len(titles))
+            kind: np.bincount(codes[where(self.rows, change=[kind])], minlength=len(titles))
             for kind in self.kinds
         }
         table = titles.reset_index().assign(**counts, changes=sum(counts.values()))
@@ -127,29 +126,26 @@ class Changes:
     def effect(self) -> pd.DataFrame:
         """Each tagger's micro F1 with either layer as the gold."""
         systems = tuple(s for s in self.choices.systems if s not in (self.before, self.after))
-        table = pd.DataFrame({"Tagger": systems})
-        for title, gold in (("Before", self.before), ("After", self.after)):
-            comparison = Comparison(self.study, replace(self.choices, gold=gold, systems=systems))
-            table[title] = [Score.of(comparison.counts(system)).f1 for system in systems]
-        return table.assign(Change=table["After"] - table["Before"])
+        choices = (
+            replace(self.choices, gold=g, systems=systems) for g in (self.before, self.after)
+        )
+        return effect(*(Comparison(self.study, own) for own in choices))
 
     def _fixed_and_broken(self) -> pd.DataFrame:
-        sides, keys = [], []
-        labels, names = pd.Index(self.choices.labels), dict[str, int]()
+        sides, keys, labels = [], [], pd.Index(self.choices.labels)
         for system in (self.before, self.after):
-            rows = only(items(self.comparison, system), outcome=["fp", "fn"])
+            rows, chosen = items(self.comparison, system)
+            chosen &= where(rows, outcome=["fp", "fn"])
+            rows = rows[chosen]
             key = {
-                "document": rows["document"].cat.codes.to_numpy(),
-                "missed": among(rows["outcome"], ["fn"]),
+                "document": rows["document"].cat.codes,
+                "missed": where(rows, outcome=["fn"]),
                 "label": spread(rows["label"], labels.get_indexer(rows["label"].cat.categories)),
             }
             if self.comparison.mode.pairing:
-                key |= {edge: rows[edge].to_numpy() for edge in ("start", "end")}
+                key |= {edge: rows[edge] for edge in ("start", "end")}
             else:
-                own = [
-                    names.setdefault(squeeze(n), len(names)) for n in rows["name"].cat.categories
-                ]
-                key["name"] = spread(rows["name"], own)
+                key["name"] = rows["name"].map(squeeze).astype("str")
             sides.append(rows)
             keys.append(pd.DataFrame(key))
         alone = np.split(~pd.concat(keys).duplicated(keep=False).to_numpy(), [len(sides[0])])
@@ -160,8 +156,8 @@ class Changes:
     def _changed(self) -> pd.DataFrame:
         """A name that changed is listed once, as `after` has it, if its label there is chosen."""
         rows = self.differences()
-        unlisted = among(rows["outcome"], ["fn"]) & ~among(rows["other"], self.choices.labels)
-        rows = rows[among(rows["outcome"], ["fp"]) | unlisted]
+        unlisted = where(rows, outcome=["fn"]) & ~where(rows, other=self.choices.labels)
+        rows = rows[where(rows, outcome=["fp"]) | unlisted]
         kinds = pd.Index(UNJUDGED)
         codes = kinds.get_indexer(
             pd.Index([_CHANGE_OF.get(e, "reshaped") for e in rows["error"].cat.categories])

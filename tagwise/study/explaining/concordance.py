@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import astuple, dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from tagwise.scoring.counting import COUNTS
+from tagwise.scoring.table import Ints
 from tagwise.study.catalogue import catalogue
 from tagwise.study.comparison import Comparison
 from tagwise.study.explaining.breakdowns import facets, grouping
 from tagwise.study.explaining.lines import Line, lines
-from tagwise.study.items import Mask, among, items, positions, spread, summary
+from tagwise.study.items import all_items, positions, scored, spread, summary
+from tagwise.study.ledger import Mask, where
 from tagwise.study.place import causes
 from tagwise.wording import counted, listed
 
@@ -50,77 +54,88 @@ class Selection:
         return KINDS.get(self.kind or "", KINDS["errors"])[1]
 
 
+class _Found(NamedTuple):
+    chosen: dict[str, Mask]
+    """For each system, which of its items."""
+    by_document: Ints
+    by_outcome: Ints
+
+
 class Concordance:
-    """Finding the items is kept; their context is read only for the lines that are asked for."""
+    """Finding the items is kept; they are sorted and read only for the lines that are asked for."""
 
     def __init__(self, comparison: Comparison, selection: Selection) -> None:
         self.comparison = comparison
         self.selection = selection
         self.systems = [s for s in comparison.systems if selection.system in (None, s)]
         self._causes = causes(comparison.study) if selection.cause else {}
-        state = astuple(selection), tuple(self._causes.items())
-        self._found = summary(comparison, "concordance", self._find, state)
+        self._rows = {
+            system: all_items(comparison.view, comparison.gold, system, comparison.mode)
+            for system in self.systems
+        }
+        self._found = summary(
+            comparison,
+            "concordance",
+            self._find,
+            (astuple(selection), *self._causes.items(), *map(len, self._rows.values())),
+            lambda found: sum(map(len, found.chosen.values())) + found.by_document.nbytes,
+        )
 
     def __len__(self) -> int:
-        return len(self._found)
+        return int(self._found.by_outcome.sum())
 
     def lines(self, first: int, count: int) -> Iterator[Line]:
-        wanted, comparison = self._found.iloc[first : first + count], self.comparison
-        if wanted.empty:
+        if first >= len(self):
             return iter(())
+        ends, comparison = self._found.by_document.cumsum(), self.comparison
+        low, high = np.searchsorted(ends, [first, first + count - 1], "right").tolist()
         parts = []
-        for number, own in wanted.groupby("system"):
-            system = self.systems[int(str(number))]
-            rows = items(comparison, system).iloc[own["row"].to_numpy()].set_axis(own.index)
-            parts.append(rows.astype(object).assign(system=system))
+        for system, rows in self._rows.items():
+            document = rows["document"].cat.codes.to_numpy()
+            wanted = self._found.chosen[system] & (document >= low) & (document <= high)
+            own = rows.iloc[np.flatnonzero(wanted)]
+            parts.append(own.astype(object).assign(system=system, at=positions(own)))
+        ordered = pd.concat(parts).sort_values("at", kind="stable")
+        shown = ordered.iloc[first - (ends[low - 1] if low else 0) :].head(count)
         by_name = comparison.mode.pairing is None
-        return lines(
-            comparison.view, comparison.gold, pd.concat(parts).sort_index(), by_name=by_name
-        )
+        return lines(comparison.view, comparison.gold, shown, by_name=by_name)
 
     def sentence(self) -> str:
         if not len(self):
             return "No names fit this selection."
-        sizes = np.bincount(self._found["outcome"], minlength=3)
-        nouns = ("right name", "wrong name", "missed name")
+        sizes, nouns = self._found.by_outcome, ("right name", "wrong name", "missed name")
         parts = [counted(int(size), noun) for size, noun in zip(sizes, nouns, strict=True) if size]
-        documents = counted(self._found["document"].nunique(), "document")
+        documents = counted(int(np.count_nonzero(self._found.by_document)), "document")
         return f"{listed(parts)} of {listed(self.systems)}, in {documents}."
 
-    def _find(self) -> pd.DataFrame:
-        parts = [pd.DataFrame(columns=["system", "row", "outcome", "at"], dtype=np.int8)]
-        for number, system in enumerate(self.systems):
-            rows = items(self.comparison, system)
-            chosen = self._chosen(rows)
-            outcome = among(rows["outcome"], ["fp"]) + np.int8(2) * among(rows["outcome"], ["fn"])
-            own = {
-                "system": np.int16(number),
-                "row": np.flatnonzero(chosen).astype(np.int32),
-                "outcome": outcome[chosen],
-                "at": positions(rows)[chosen],
-            }
-            parts.append(pd.DataFrame(own))
-        found = pd.concat(parts).sort_values("at", kind="stable", ignore_index=True)
-        document = (found.pop("at").to_numpy(np.int64) >> 32).astype(np.int32)
-        return found.assign(document=document)
+    def _find(self) -> _Found:
+        size = len(catalogue(self.comparison.study))
+        found = _Found({}, np.zeros(size, np.int64), np.zeros(len(COUNTS), np.int64))
+        for system, rows in self._rows.items():
+            chosen = found.chosen[system] = self._chosen(system, rows)
+            documents = rows["document"].cat.codes.to_numpy()[chosen]
+            found.by_document[:] += np.bincount(documents, minlength=size)
+            found.by_outcome[:] += [(chosen & where(rows, outcome=[k])).sum() for k in COUNTS]
+        return found
 
-    def _chosen(self, rows: pd.DataFrame) -> Mask:
-        selection, study = self.selection, self.comparison.study
-        chosen = among(rows["outcome"], selection.outcomes)
+    def _chosen(self, system: str, rows: pd.DataFrame) -> Mask:
+        selection, comparison = self.selection, self.comparison
+        chosen = scored(comparison, rows) & where(rows, outcome=selection.outcomes)
         for column in ("label", "error", "other", "name"):
             if (value := getattr(selection, column)) is not None:
-                chosen &= among(rows[column], [value])
-        if selection.facet in facets(study):
-            groups = grouping(self.comparison, str(selection.facet))
-            chosen &= np.array([name == selection.group for name in groups.names])[groups.of(rows)]
+                chosen &= where(rows, **{column: [value]})
+        if selection.facet in facets(comparison.study):
+            groups = grouping(comparison, str(selection.facet))
+            wanted = np.array([name == selection.group for name in groups.names])
+            chosen &= wanted[groups.of(system, rows)]
         if words := " ".join((selection.search or "").split()):
-            titles = catalogue(study)["title"]
+            titles = catalogue(comparison.study)["title"]
             in_document = _holds(titles, words) | _holds(titles.index, words)
-            in_name = _holds(rows["name"].cat.categories, words)
-            chosen &= spread(rows["name"], in_name) | spread(rows["document"], in_document)
+            in_name = _holds(rows["name"][chosen], words)
+            chosen[chosen] = in_name | spread(rows["document"], in_document)[chosen]
         if selection.cause:
             marked = {key for key, cause in self._causes.items() if cause == selection.cause}
-            chosen &= among(rows["document"], {key[0] for key in marked})
+            chosen &= where(rows, document={key[0] for key in marked})
             keys = rows.loc[chosen, ["document", "start", "end", "label"]].itertuples(index=False)
             chosen[chosen] = [tuple(key) in marked for key in keys]
         return chosen

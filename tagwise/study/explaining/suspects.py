@@ -1,7 +1,5 @@
 """Names that the gold may have wrong."""
 
-from functools import reduce
-
 import numpy as np
 import pandas as pd
 
@@ -9,8 +7,16 @@ from tagwise.scoring.error_classes import WRONG_SPAN
 from tagwise.scoring.modes import MODES
 from tagwise.study.checkup import mostly_misplaced
 from tagwise.study.comparison import Comparison
-from tagwise.study.items import all_items, among, positions, summary, tally
-from tagwise.study.ledger import only
+from tagwise.study.items import (
+    all_items,
+    errors_once,
+    positions,
+    scored,
+    spread,
+    summary_table,
+    tally,
+)
+from tagwise.study.ledger import joined, where
 from tagwise.wording import counted, listed
 
 DOUBTS = {
@@ -39,10 +45,12 @@ def suspects(comparison: Comparison) -> pd.DataFrame:
 
     def make() -> pd.DataFrame:
         parts = [_against_all(comparison), _mixed_labels(comparison)]
-        kinds = dict.fromkeys(["outcome", "error", "label", "name", "other", "document"], "str")
-        return pd.concat([part.astype(kinds) for part in parts], ignore_index=True)
+        kinds = dict.fromkeys(["system", "doubt"], "str")
+        return joined(
+            [part.astype(kinds).astype(dict.fromkeys(kinds, "category")) for part in parts]
+        )
 
-    return summary(comparison, "suspects", make)
+    return summary_table(comparison, "suspects", make)
 
 
 def suspects_sentence(comparison: Comparison, found: pd.DataFrame) -> str:
@@ -55,32 +63,36 @@ def suspects_sentence(comparison: Comparison, found: pd.DataFrame) -> str:
 
 
 def _exact(comparison: Comparison, system: str) -> pd.DataFrame:
-    rows = all_items(comparison.view, comparison.gold, system, MODES["exact"])
-    return only(rows, document=comparison.documents)
+    return all_items(comparison.view, comparison.gold, system, MODES["exact"])
 
 
 def _against_all(comparison: Comparison) -> pd.DataFrame:
     systems, labels = witnesses(comparison), pd.Index(comparison.choices.labels)
-    sides = []
-    for system in systems or comparison.systems[:1]:
-        rows = only(_exact(comparison, system), label=labels)
-        rows = rows[among(rows["outcome"], ["fp"]) | among(rows["error"], ["missed"])]
-        code = labels.get_indexer(rows["label"].cat.categories)[rows["label"].cat.codes]
-        sides.append(rows.assign(at=positions(rows), code=code))
-    keys = ["at", "end", "code"]
-    agreed = reduce(lambda left, right: left.merge(right[keys].drop_duplicates(), on=keys), sides)
-    agreed = agreed[(agreed["start"] >= 0) & (len(systems) > 1)].sort_values("at")
-    doubt = agreed["error"].astype("str").map(_DOUBT_OF)
     shown = (systems or comparison.systems)[0]
-    return agreed.drop(columns=["at", "code"]).assign(system=shown, doubt=doubt, note="")
+
+    def errors(rows: pd.DataFrame) -> pd.DataFrame:
+        """Indexed by row."""
+        chosen = scored(comparison, rows) & errors_once(rows)
+        rows = rows[["document", "start", "end", "label"]][chosen]
+        code = spread(rows["label"], labels.get_indexer(rows["label"].cat.categories))
+        return pd.DataFrame({"at": positions(rows), "end": rows["end"], "code": code})
+
+    rows = _exact(comparison, shown)
+    places = errors(rows).reset_index()
+    for system in systems[1:]:
+        places = places.merge(errors(_exact(comparison, system)).drop_duplicates())
+    agreed = rows.iloc[places.sort_values("at")["index"].to_numpy()]
+    agreed = agreed[(agreed["start"] >= 0) & (len(systems) > 1)]
+    doubt = agreed["error"].astype("str").map(_DOUBT_OF)
+    return agreed.assign(system=shown, doubt=doubt, note="")
 
 
 def _mixed_labels(comparison: Comparison) -> pd.DataFrame:
     """The gold's mentions of a name that have another label than most of them, the oddest first."""
     system = (witnesses(comparison) or comparison.systems)[0]
     rows = _exact(comparison, system)
-    rows = rows[among(rows["outcome"], ["tp", "fn"])]
-    counts = tally(rows, ["name", "label"])
+    in_gold = where(rows, outcome=["tp", "fn"], document=comparison.documents)
+    counts = tally(rows, in_gold, ["name", "label"])
     counts = counts[counts["name"].duplicated(keep=False)]
     counts = counts[
         counts["name"].isin(counts.loc[counts["label"].isin(comparison.choices.labels), "name"])
@@ -91,9 +103,10 @@ def _mixed_labels(comparison: Comparison) -> pd.DataFrame:
     by_name = counts.groupby("name")["count"]
     counts = counts.assign(share=counts["count"] / by_name.transform("sum"))
     odd = counts[(counts["count"] < by_name.transform("max")) | (counts["share"] <= 0.5)]
-    rows = rows[among(rows["name"], odd["name"])].astype({"name": "str", "label": "str"})
+    odd = odd.astype({"label": rows["label"].dtype})
+    rows = rows[in_gold & where(rows, name=odd["name"])]
     found = rows.merge(odd[["name", "label", "share"]], on=["name", "label"])
     found = found.iloc[np.lexsort((positions(found), found["share"].to_numpy()))].drop(
         columns="share"
     )
-    return found.assign(system=system, doubt="mixed", note=found["name"].map(notes))
+    return found.assign(system=system, doubt="mixed", note=found["name"].map(notes).astype("str"))
