@@ -24,7 +24,8 @@ cli.main(["run", sys.argv[1], f"--server.port={sys.argv[3]}", "--server.headless
     "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"])
 """
 WATCH = """
-const idle = () => document.querySelector('[data-test-script-state="notRunning"]');
+const idle = () => document.querySelector('[data-test-script-state="notRunning"]')
+  && !document.querySelector('[data-testid="stSkeleton"]');
 const look = () => {
   window.finished = null;
   requestAnimationFrame(() => setTimeout(() => (window.finished = idle() && performance.now())));
@@ -36,7 +37,7 @@ window.WebSocket = class extends WebSocket {
   }
 };
 new MutationObserver(look).observe(
-  document, {subtree: true, attributeFilter: ["data-test-script-state"]});
+  document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
 document.addEventListener("pointerdown", () => {
   window.clicked = performance.now();
   window.finished = null;
@@ -54,7 +55,7 @@ def watched_page(browser: Browser) -> Page:
 
 
 def timed(page: Page, click: Callable[[], object], pause: float = PAUSE) -> float:
-    """From the mouse going down until a watched page has run and been painted."""
+    """From the mouse going down until a watched page has run and is painted, charts too."""
     time.sleep(pause)
     click()
     page.wait_for_function(

@@ -6,7 +6,7 @@ python -m benchmarks.pages 3470 75000   the biographies, repeated to these sizes
 
 import argparse
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from playwright.sync_api import Page
@@ -17,44 +17,72 @@ from tagwise.study.store import Study
 from tests.support.app import chromium
 
 
-def clicks(page: Page, every_lens: bool) -> Iterator[tuple[str, Callable[[], object]]]:
-    def text(label: str) -> Callable[[], object]:
-        return page.get_by_text(label).locator("visible=true").last.click
+Click = tuple[str, Callable[[], object]]
+LATER_PAGES = ("Two runs", "Spot check", "Verdict", "Names and networks")
 
-    def menu(title: str) -> Callable[[], object]:
-        return page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click
 
-    def button(name: str) -> Callable[[], object]:
-        return page.get_by_role("button", name=name).first.click
+class Tour:
+    """A visit to the main pages. A click marked (counts) is the first to need some count."""
 
-    yield "open Compare (counts)", menu("Compare")
-    for mode in ("Partial", "Bag of names", "Exact"):
-        yield f"mode {mode}", page.get_by_test_id("stButtonGroup").get_by_text(mode).click
-    yield "heatmap page", button("Page 2")
-    yield "open Labels", button("Labels")
-    yield "label off", text("Organisations (ORG)")
-    yield "label on", text("Organisations (ORG)")
-    page.keyboard.press("Escape")
-    yield "open Lenses", button("Lenses")
-    for lens in ("annotated-only", "anchor", "trim")[: 3 if every_lens else 1]:
-        for turn in ("on (counts)", "off", "on again"):
-            yield f"lens {lens} {turn}", text(f"({lens})")
-    page.keyboard.press("Escape")
-    yield "open Read", menu("Read")
-    yield "side by side", text("Side by side")
-    yield "next document", button("Next")
-    for title in ("Errors", "Two runs", "Spot check", "Verdict", "Names and networks"):
-        yield f"open {title} (counts)", menu(title)
-    for title in (
-        "Corpus",
-        "Compare",
-        "Errors",
-        "Two runs",
-        "Spot check",
-        "Verdict",
-        "Names and networks",
-    ):
-        yield f"back to {title}", menu(title)
+    def __init__(self, page: Page, lenses: Sequence[str]) -> None:
+        self.page, self.lenses = page, lenses
+
+    def __iter__(self) -> Iterator[Click]:
+        yield from self.compare()
+        yield "open Read", self.menu("Read")
+        yield "side by side", self.text("Side by side")
+        yield "next document", self.button("Next")
+        yield from self.errors()
+        for title in LATER_PAGES:
+            yield f"open {title} (counts)", self.menu(title)
+        for title in ("Corpus", "Compare", "Errors", *LATER_PAGES):
+            yield f"back to {title}", self.menu(title)
+
+    def compare(self) -> Iterator[Click]:
+        yield "open Compare (counts)", self.menu("Compare")
+        for mode in ("Partial", "Bag of names", "Exact"):
+            yield f"mode {mode}", self.page.get_by_test_id("stButtonGroup").get_by_text(mode).click
+        yield "heatmap page", self.button("Page 2")
+        yield from self.labels("")
+        yield "open Lenses", self.button("Lenses")
+        for lens in self.lenses:
+            for turn in ("on (counts)", "off", "on again"):
+                yield f"lens {lens} {turn}", self.text(f"({lens})")
+        self.page.keyboard.press("Escape")
+
+    def labels(self, where: str) -> Iterator[Click]:
+        yield f"{where}open Labels", self.button("Labels")
+        yield f"{where}label off", self.text("Organisations (ORG)")
+        yield f"{where}label on", self.text("Organisations (ORG)")
+        self.page.keyboard.press("Escape")
+
+    def errors(self) -> Iterator[Click]:
+        yield "open Errors (counts)", self.menu("Errors")
+        yield from self.labels("Errors: ")
+        yield "Errors: another tagger", self.option("A closer look at", "xlmr_ner_")
+        yield "Errors: in context", self.text("Every error in context")
+        yield "Errors: next lines", self.button("Next")
+        yield "Errors: missed names", self.option("Show", "Missed names (FN)")
+        yield "Errors: groups", self.text("Where does it go wrong?")
+        yield "Errors: by capitals", self.option("Group by", "Capitals in the name")
+        yield "Errors: by rarity (counts)", self.option("Group by", "How rare the name is")
+        yield "Errors: the gold (counts)", self.text("Is the gold wrong?")
+        yield "Errors: groups again", self.text("Where does it go wrong?")
+        yield "Errors: the gold again", self.text("Is the gold wrong?")
+
+    def text(self, label: str) -> Callable[[], object]:
+        return self.page.get_by_text(label).locator("visible=true").last.click
+
+    def menu(self, title: str) -> Callable[[], object]:
+        return self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click
+
+    def button(self, name: str) -> Callable[[], object]:
+        return self.page.get_by_role("button", name=name).first.click
+
+    def option(self, box: str, name: str) -> Callable[[], object]:
+        self.page.get_by_role("combobox", name=box).click()
+        self.page.get_by_role("combobox", name=box).fill(name)
+        return self.page.get_by_role("option", name=name, exact=True).click
 
 
 def main() -> None:
@@ -78,7 +106,8 @@ def main() -> None:
                 print(f"\n{size or source.document_count():,} documents")
                 print(f"{'first page':36}{first:7.2f} s {first / bare_start:7.1f} x empty")
                 page.locator('[data-test-script-state="notRunning"]').wait_for()
-                for name, click in clicks(page, every_lens=size <= 5_000):
+                lenses = ("annotated-only", "anchor", "trim")[: 3 if size <= 5_000 else 1]
+                for name, click in Tour(page, lenses):
                     seconds = timed(page, click)
                     print(f"{name:36}{seconds:7.2f} s {seconds / bare:7.1f} x empty", flush=True)
             print(f"{'peak memory':36}{peak[0] / 1e6:7.0f} MB")

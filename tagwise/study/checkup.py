@@ -113,9 +113,8 @@ def _survey(study: Study, choices: Choices, layers: list[str]) -> _Survey:
                 _measure_tail(survey, seen[choices.gold], found)
         return survey
 
-    versions = tuple((name, study.version(name)) for name in layers)
-    state = view.key, choices.gold, choices.labels, versions, study.corpus_revision
-    return kept((study.identity, "check-up"), state, read)
+    key = view.key, "check-up", choices.gold, tuple(layers), choices.labels
+    return kept(key, (study.corpus_revision, *map(study.version, layers)), read)
 
 
 def _measure_tail(survey: _Survey, gold: Annotation, found: list[list[Mention]]) -> None:

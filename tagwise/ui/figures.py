@@ -44,10 +44,16 @@ def show_chart(
     figure: "Figure", name: str, alt: str, lenses: Sequence[str] = (), **options: Any
 ) -> Any:
     """`st.plotly_chart` with one button, which saves it as an image that names the lenses."""
-    figure.update_layout(margin={"t": 42, "b": 10, "l": 10, "r": 10}, dragmode=False)
+    layout = figure.layout
+    layout.margin = {"t": 42, "b": 10, "l": 10, "r": 10} | layout.margin.to_plotly_json()
+    layout.dragmode = False
+    # Left to the browser, each of these would cost another drawing of the chart.
+    layout.template.data = None
+    if "on_select" in options:
+        layout.clickmode, layout.hovermode = "event+select", "closest"
     if lenses:
         title = {"text": f"Lenses: {', '.join(lenses)}", "font": {"size": 11, "weight": 400}}
-        figure.update_layout(title=title | {"y": 1, "yanchor": "top", "pad": {"t": 6}})
+        layout.title = title | {"y": 1, "yanchor": "top", "pad": {"t": 6}}
     config = {
         "displaylogo": False,
         "displayModeBar": True,

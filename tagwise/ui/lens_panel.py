@@ -30,8 +30,10 @@ def lens_panel(study: Study, choices: Choices) -> None:
         for lens in offered:
             if lens.name not in _COMMON:
                 _lens(study, choices, lens)
-    with st.expander("Which labels mean the same (label map)"):
-        _label_map(study, choices)
+    title = "Which labels mean the same (label map)"
+    with st.expander(title, key="label-map", on_change="rerun") as panel:
+        if panel.open:
+            _label_map(study, choices)
     if (choices.lenses or choices.label_map) and choices.gold and choices.systems:
         effect = lens_effect(Comparison(study, choices))
         st.caption("Overall score (micro F1) without and with your lenses and label map")

@@ -126,9 +126,8 @@ def _more_options(comparison: Comparison) -> None:
 
 def _rank_chart(totals: pd.DataFrame, colours: Mapping[str, str]) -> go.Figure:
     ranks = totals["f"].round(1).groupby(totals["mode"]).rank(method="min", ascending=False)
-    figure = go.Figure()
-    for number, (system, rows) in enumerate(totals.groupby("system", sort=False)):
-        figure.add_scatter(
+    lines = [
+        go.Scatter(
             x=[MODES[mode].title for mode in rows["mode"]],
             y=ranks[rows.index].tolist(),
             text=[f"{value:.1f}" for value in rows["f"]],
@@ -139,11 +138,14 @@ def _rank_chart(totals: pd.DataFrame, colours: Mapping[str, str]) -> go.Figure:
             marker={"size": 11, "symbol": _SYMBOLS[number % len(_SYMBOLS)]},
             hovertemplate="%{x}: %{text}, rank %{y}",
         )
-    count = totals["system"].nunique()
-    figure.update_layout(
-        height=110 + 42 * count,
-        legend={"orientation": "h", "y": -0.18},
-        xaxis={"fixedrange": True},
-        yaxis={"range": [count + 0.4, 0.3], "dtick": 1, "tickprefix": "#", "fixedrange": True},
-    )
-    return figure
+        for number, (system, rows) in enumerate(totals.groupby("system", sort=False))
+    ]
+    ends = [len(lines) + 0.4, 0.3]
+    layout = {
+        "height": 110 + 42 * len(lines),
+        "margin": {"l": 36, "b": 84},
+        "legend": {"orientation": "h", "y": -0.18},
+        "xaxis": {"fixedrange": True},
+        "yaxis": {"range": ends, "dtick": 1, "tickprefix": "#", "fixedrange": True},
+    }
+    return go.Figure(lines, layout)

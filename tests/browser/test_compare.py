@@ -55,7 +55,7 @@ def test_choices_last_and_text_stays_text(odd, app, page):
     expect(page.get_by_text("By recall")).to_be_visible()
 
     settle(page)
-    page.locator(".st-key-heatmap .point").first.click(force=True)
+    page.locator(".st-key-heatmap .textpoint").first.click(force=True)
     flow = page.locator(".flow")
     expect(flow).to_contain_text("*1820 $5 en $6 <sic> Anna")
     expect(flow.locator(".name")).to_have_text(["Anna", "Delft"])

@@ -37,7 +37,7 @@ def test_a_pasted_text_is_tagged_by_two_real_models_and_read(app, page):
     expect(page.get_by_text("names in 1 text")).to_have_count(2, timeout=300_000)
 
     visit(page, "Compare")
-    page.locator(".st-key-heatmap .point").first.click(force=True)
+    page.locator(".st-key-heatmap .textpoint").first.click(force=True)
     expect(page.get_by_role("heading", name="Read", exact=True)).to_be_visible()
     names = page.locator(".flow .name")
     expect(names.first).to_have_text("Mary Anning")
