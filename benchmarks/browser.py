@@ -58,11 +58,11 @@ def timed(page: Page, click: Callable[[], object], pause: float = PAUSE) -> floa
     """From the mouse going down until a watched page has run and is painted, charts too."""
     time.sleep(pause)
     click()
-    page.wait_for_function(
-        "window.finished && performance.now() - window.finished > 200", polling=100
+    taken = page.wait_for_function(
+        "window.finished && performance.now() - finished > 400 && finished - clicked", polling=100
     )
     assert not page.get_by_test_id("stException").count()
-    return page.evaluate("window.finished - window.clicked") / 1000
+    return taken.json_value() / 1000
 
 
 @contextmanager
