@@ -16,7 +16,6 @@ from benchmarks.browser import empty_app, peak_memory, started, timed
 from tagwise.study.store import Study
 from tests.support.app import chromium
 
-
 Click = tuple[str, Callable[[], object]]
 LATER_PAGES = ("Two runs", "Spot check", "Verdict", "Names and networks")
 

@@ -4,6 +4,9 @@ import streamlit as st
 
 from tagwise.errors import TagwiseError
 from tagwise.study.encoding import collect_garbage_less_often
+from tagwise.study.foresight import likely_next
+from tagwise.study.hosting import host
+from tagwise.study.idling import Idler
 from tagwise.ui import menu, session
 from tagwise.ui.text import plain
 
@@ -22,7 +25,11 @@ h3 { padding-top: 0 !important; }
 </style>"""
 
 
+_idler = Idler()
+
+
 def main() -> None:
+    _idler.stop()
     collect_garbage_less_often()
     st.set_page_config(
         page_title="Tagwise", page_icon="🏷️", layout="wide", initial_sidebar_state=230
@@ -37,3 +44,5 @@ def main() -> None:
         current.run()
     except TagwiseError as error:
         st.error(plain(error))
+    if (study := session.current_study()) and not host.current():
+        _idler.start(likely_next(study))

@@ -1,10 +1,10 @@
 """Finds where in a text a list of names stands."""
 
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain, repeat
+from itertools import accumulate
 
 from tagwise.corpus.model import Span
 
@@ -79,9 +79,11 @@ class NameFinder:
     def _loosely(self, name: str) -> list[Span]:
         """Compares folded forms, so that 'A . de Wit' finds 'A. DE\\nWIT'."""
         folded = _fold(name)
+        starts = list(_starts(self._folded, folded))
+        ends = self._folded_ends if starts else []
         return self._whole(
-            (self._origins[start], self._origins[start + len(folded) - 1] + 1)
-            for start in _starts(self._folded, folded)
+            (bisect_right(ends, start), bisect_left(ends, start + len(folded)) + 1)
+            for start in starts
         )
 
     @cached_property
@@ -89,11 +91,10 @@ class NameFinder:
         return _fold(self._text)
 
     @cached_property
-    def _origins(self) -> list[int]:
-        """For each character of the folded text, the one in the text that it came from."""
+    def _folded_ends(self) -> list[int]:
+        """For each character of the text, where what it folds to ends in the folded text."""
         sizes = {character: len(_fold(character)) for character in set(self._text)}
-        repeats = map(repeat, range(len(self._text)), map(sizes.__getitem__, self._text))
-        return list(chain.from_iterable(repeats))
+        return list(accumulate(map(sizes.__getitem__, self._text)))
 
     def _whole(self, spans: Iterable[Span]) -> list[Span]:
         """Drops those that start or end inside a word, in scripts that put spaces between words."""

@@ -14,6 +14,7 @@ from tagwise.ui.menu import link, next_step
 from tagwise.ui.options import gold_links, titled
 from tagwise.ui.score_panels import leaning_panel, modes_panel, scores_panel, tokens_panel
 from tagwise.ui.text import plain, sentence
+from tagwise.ui.waiting import counting
 
 
 def show() -> None:
@@ -23,10 +24,12 @@ def show() -> None:
     if not choices.systems:
         st.info("There is no tagger to compare. Run one, or tick one under Taggers above.")
         link("taggers", "Choose taggers and run them")
-    elif choices.gold is None:
-        _without_gold(study, choices)
-    else:
-        _with_gold(Comparison(study, choices))
+        return
+    with counting(study):
+        if choices.gold is None:
+            _without_gold(study, choices)
+        else:
+            _with_gold(Comparison(study, choices))
 
 
 def _while_tagging(study: Study, choices: Choices) -> None:

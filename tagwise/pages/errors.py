@@ -15,6 +15,7 @@ from tagwise.ui.explaining.overview import overview
 from tagwise.ui.menu import link, next_step
 from tagwise.ui.options import require_gold, titled
 from tagwise.ui.remembered import bound
+from tagwise.ui.waiting import counting
 
 _VIEWS = {
     "kinds": ("What goes wrong?", overview),
@@ -62,6 +63,6 @@ def show() -> None:
             version_line(study, comparison.gold, "page")
             earlier = gold.versions(study, comparison.gold)[-2:]
             link("runs", "What did this do to the scores?", a=earlier[0], b=earlier[-1])
-    with st.spinner("Sorting the errors…"):
+    with counting(study, "Sorting the errors"):
         _VIEWS[view][1](comparison)
     next_step("runs", "see what changes from one tagger to another")

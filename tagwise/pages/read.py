@@ -19,6 +19,7 @@ from tagwise.ui.menu import next_step
 from tagwise.ui.options import titled
 from tagwise.ui.remembered import bound, remembered
 from tagwise.ui.text import plain, sentence
+from tagwise.ui.waiting import counting
 from tagwise.wording import counted, listed
 
 _VIEWS = {
@@ -32,7 +33,9 @@ _VIEWS = {
 def show() -> None:
     study, choices = titled("Read")
     at = position()
-    excerpt = Excerpt(study, choices, pick_document(study, reading_order(study, choices)), at or 0)
+    with counting(study, "Putting the documents in order"):
+        order = reading_order(study, choices)
+    excerpt = Excerpt(study, choices, pick_document(study, order), at or 0)
     _text(study, excerpt, at)
     if excerpt.lacking:
         st.caption(plain(f"Not covered by {listed(excerpt.lacking, 'or')}."))

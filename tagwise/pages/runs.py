@@ -10,6 +10,7 @@ from tagwise.ui.explaining.changes import agreement_panel, changes_panel
 from tagwise.ui.menu import link, next_step
 from tagwise.ui.options import titled
 from tagwise.ui.remembered import bound, remembered
+from tagwise.ui.waiting import counting
 
 _VIEWS = {"changes": "What changed?", "agreement": "How well do they agree?"}
 _PAIR = {"a": ("runs before", "From (before)"), "b": ("runs after", "To (after)")}
@@ -35,7 +36,7 @@ def show() -> None:
             **remembered(study, "runs view", "changes", _VIEWS.__contains__),
         )
         before, after = _pair(study, choices, layers, choose=view == "changes")
-    with st.spinner("Comparing…"):
+    with counting(study, "Comparing"):
         if view == "agreement":
             agreement_panel(study, choices, (before, after))
         elif before == after:

@@ -17,6 +17,7 @@ from tagwise.ui.options import gold_links, titled
 from tagwise.ui.progress import job_progress
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain, sentence
+from tagwise.ui.waiting import counting
 from tagwise.wording import listed
 
 _SOURCES = {"gold": "The gold", "answers": "My spot check"}
@@ -26,7 +27,8 @@ def show() -> None:
     study, choices = titled("Verdict")
     job_progress(study, fill_in=False)
     try:
-        verdict = Verdict.of(study, choices)
+        with counting(study):
+            verdict = Verdict.of(study, choices)
     except NoEvidenceError as reason:
         st.info(plain(reason))
         gold_links()
@@ -36,7 +38,8 @@ def show() -> None:
         st.warning(
             plain(f"Some passages were marked without {listed(unmarked)}: scores are too low.")
         )
-    _verdict(verdict)
+    with counting(study, "Looking for typical errors"):
+        _verdict(verdict)
     suggest_combination(verdict)
     _scores(verdict)
     if len(choices.systems) > 1 and verdict.by_mode:

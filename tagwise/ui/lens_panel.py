@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from tagwise.corpus.labels import describe
-from tagwise.scoring.lenses import lenses
+from tagwise.scoring.lenses import COMMON, lenses
 from tagwise.scoring.lenses.base import Lens
 from tagwise.study.choices import Choices, label_map, labels_in, switch_lens
 from tagwise.study.comparison import Comparison, lens_effect
@@ -16,26 +16,26 @@ from tagwise.study.store import Study
 from tagwise.ui.figures import show_table
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain
-
-_COMMON = ("anchor", "trim", "titles", "annotated-only")
+from tagwise.ui.waiting import counting
 
 
 def lens_panel(study: Study, choices: Choices) -> None:
     st.caption("A lens changes how names are compared, on every page. Nothing stored changes.")
     offered = [lens for lens in lenses().values() if lens.task == "ner"]
     for lens in offered:
-        if lens.name in _COMMON:
+        if lens.name in COMMON:
             _lens(study, choices, lens)
     with st.expander("Nested and compound names"):
         for lens in offered:
-            if lens.name not in _COMMON:
+            if lens.name not in COMMON:
                 _lens(study, choices, lens)
     title = "Which labels mean the same (label map)"
     with st.expander(title, key="label-map", on_change="rerun") as panel:
         if panel.open:
             _label_map(study, choices)
     if (choices.lenses or choices.label_map) and choices.gold and choices.systems:
-        effect = lens_effect(Comparison(study, choices))
+        with counting(study):
+            effect = lens_effect(Comparison(study, choices))
         st.caption("Overall score (micro F1) without and with your lenses and label map")
         show_table(effect.round(1), "lens-effect", choices.lenses)
 

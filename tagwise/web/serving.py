@@ -9,6 +9,7 @@ from ipaddress import ip_address
 import psutil
 
 from tagwise import pages
+from tagwise.study.foresight import SLOW_IMPORTS
 from tagwise.study.hosting.host import Host
 from tagwise.study.hosting.warming import warm_up
 from tagwise.ui.visitor import streamlit_options
@@ -16,7 +17,6 @@ from tagwise.web.launch import launch
 from tagwise.wording import duration, listed
 
 _EVERYWHERE = "0.0.0.0"
-_IMPORTED_ON_USE = ("networkx", "scipy.stats")
 
 
 def serve(server: Host, address: str | None, port: int, *, browser: bool) -> int:
@@ -32,7 +32,7 @@ def prepare(server: Host) -> None:
     """Does now what would otherwise hold up the first clicks of a whole room."""
     for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
         import_module(module.name)
-    for library in _IMPORTED_ON_USE:
+    for library in SLOW_IMPORTS:
         import_module(library)
     if server.original:
         warm_up(server.visitors)

@@ -5,6 +5,9 @@ from functools import cache
 from tagwise.discovery import discover
 from tagwise.scoring.lenses.base import Lens
 
+COMMON = ("anchor", "annotated-only", "trim", "titles")
+"""The lenses that most comparisons need, the likeliest first."""
+
 
 @cache
 def lenses() -> dict[str, Lens]:

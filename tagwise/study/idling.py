@@ -1,0 +1,42 @@
+"""Uses the time between two clicks, on one thread that gives way to the next click."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+
+from tagwise.errors import TagwiseError
+
+QUIET = 0.3
+"""Seconds to wait first, in which the browser is still drawing."""
+
+
+class Idler:
+    def __init__(self) -> None:
+        self._guard = threading.RLock()
+        self._stop = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def start(self, steps: Iterable[object]) -> None:
+        """Goes through `steps`, in place of any earlier ones. Each should be short."""
+        with self._guard:
+            self.stop()
+            self._stop.clear()
+            self._thread = threading.Thread(target=self._work, args=(steps,), daemon=True)
+            self._thread.start()
+
+    def stop(self) -> None:
+        """Waits for the step in hand: two threads at once would slow each other down far more."""
+        with self._guard:
+            self._stop.set()
+            if self._thread:
+                self._thread.join()
+
+    def _work(self, steps: Iterable[object]) -> None:
+        if self._stop.wait(QUIET):
+            return
+        # A page says what is wrong when it is asked for. The study may also have been closed.
+        with suppress(TagwiseError, sqlite3.ProgrammingError):
+            for _ in steps:
+                if self._stop.is_set():
+                    return

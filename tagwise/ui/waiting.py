@@ -1,0 +1,18 @@
+"""Says that a page is counting, and on a large corpus why that takes long."""
+
+from contextlib import AbstractContextManager
+
+import streamlit as st
+
+from tagwise.study.overview import is_large
+from tagwise.study.store import Study
+
+
+def counting(study: Study, doing: str = "Counting") -> AbstractContextManager[object]:
+    if not is_large(study):
+        return st.spinner(f"{doing}…")
+    return st.spinner(
+        f"{doing}. On a corpus this large that can take minutes. "
+        "The result is kept until you close Tagwise.",
+        show_time=True,
+    )

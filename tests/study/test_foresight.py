@@ -1,0 +1,88 @@
+import threading
+from itertools import count
+
+import pytest
+
+from tagwise.study import foresight, idling
+from tagwise.study.checkup import findings
+from tagwise.study.choices import Choices, switch_lens
+from tagwise.study.comparison import Comparison
+from tagwise.study.foresight import likely_next
+from tagwise.study.heatmap import reading_order
+from tagwise.study.idling import Idler
+from tagwise.study.mistakes import class_counts
+from tagwise.study.view import View
+from tests.study.test_comparison import LAYERS
+from tests.support.studies import fill
+
+
+@pytest.fixture(autouse=True)
+def at_once(monkeypatch):
+    monkeypatch.setattr(idling, "QUIET", 0)
+
+
+def test_afterwards_errors_and_another_lens_need_no_reading(study, monkeypatch):
+    settings = fill(study, LAYERS).settings.all()
+    list(likely_next(study))
+    assert study.settings.all() == settings
+    monkeypatch.delattr(View, "batches")
+    assert class_counts(Comparison(study, Choices.saved(study)))["count"].sum() == 11
+    switch_lens(study, "trim", on=True)
+    choices = Choices.saved(study)
+    assert Comparison(study, choices).micro_f1() == pytest.approx([200 / 3, 200 / 3])
+    assert findings(study, choices) == []
+    assert sorted(reading_order(study, choices)) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        {"one": {"a": "[Anna|PER]"}},
+        {"one": {"a": "Anna"}, "two": {"a": "Anna"}},
+        {"one": {"a": "[Anna|PER]"}, "two": {"b": "[Piet|PER]"}},
+        {"gold": {"a": "[Anna|PER]"}, "one": {"b": "[Piet|PER]"}},
+    ],
+)
+def test_it_gets_through_studies_with_little_to_compare(study, layers):
+    assert list(likely_next(fill(study, layers)))
+
+
+def test_it_leaves_alone_what_is_empty_large_or_being_tagged(study, monkeypatch):
+    assert not list(likely_next(study))
+    fill(study, LAYERS)
+    with monkeypatch.context() as patch:
+        patch.setattr(foresight, "MOST_CHARACTERS", 10)
+        assert not list(likely_next(study))
+    monkeypatch.setattr(foresight, "busy", lambda _: True)
+    assert not list(likely_next(study))
+
+
+def test_no_step_is_under_way_once_it_has_stopped():
+    began, threads, idler = threading.Event(), set(), Idler()
+
+    def steps():
+        for _ in count():
+            threads.add(threading.current_thread())
+            yield began.set()
+
+    for _ in range(2):
+        began.clear()
+        idler.start(steps())
+        assert began.wait(30)
+    idler.stop()
+    assert threads and not any(thread.is_alive() for thread in threads)
+
+
+def test_a_closed_study_ends_it_quietly(study, monkeypatch):
+    errors, began, idler = [], threading.Event(), Idler()
+    monkeypatch.setattr(threading, "excepthook", errors.append)
+    fill(study, LAYERS).close()
+
+    def steps():
+        began.set()
+        yield from likely_next(study)
+
+    idler.start(steps())
+    assert began.wait(30)
+    idler.stop()
+    assert not errors
