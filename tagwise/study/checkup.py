@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from statistics import median_high
 from typing import Any
@@ -10,17 +10,14 @@ from typing import Any
 import numpy as np
 
 from tagwise.corpus.labels import describe
-from tagwise.corpus.model import Annotation, Mention
 from tagwise.study.catalogue import catalogue, coverage, covered_by_all, layer_size
 from tagwise.study.choices import Choices, label_map, labels_in, save_systems, switch_lens
 from tagwise.study.gold import leave_out
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
-from tagwise.study.view import View
+from tagwise.study.survey import Survey, surveyed
 from tagwise.wording import counted, listed
 
-SAMPLE = 500
-"""In a larger corpus, this many evenly spread documents are read."""
 MISFIT_SHARE = 0.02
 TAIL_NAMES, TAIL_SHARE = 5, 0.03
 """A gold stops early in a document if half of the taggers find this many names after its last.
@@ -63,10 +60,10 @@ def findings(study: Study, choices: Choices) -> list[Finding]:
     layers = [*([choices.gold] if choices.gold else []), *choices.systems]
     if not choices.systems:
         return []
-    survey = _survey(study, choices, layers)
+    seen = surveyed(study, choices)
     found = [
-        *_offsets(study, choices, layers, survey),
-        *_stops_early(choices, survey),
+        *_offsets(study, choices, layers, seen),
+        *_stops_early(study, choices, seen),
         *_labels(study, choices, layers),
         *_lacking(study, choices),
         *_duplicates(study, choices, layers),
@@ -76,54 +73,8 @@ def findings(study: Study, choices: Choices) -> list[Finding]:
 
 def mostly_misplaced(study: Study, choices: Choices) -> list[str]:
     """The taggers of whose names fewer than half stand where their offsets say."""
-    survey = _survey(study, choices, [*filter(None, [choices.gold]), *choices.systems])
-    return [name for name in choices.systems if 2 * survey.misfits[name] > survey.mentions[name]]
-
-
-@dataclass
-class _Survey:
-    documents: int = 0
-    sampled: bool = False
-    mentions: Counter[str] = field(default_factory=Counter)
-    misfits: Counter[str] = field(default_factory=Counter)
-    cut_short: int = 0
-    names: int = 0
-    names_in_tails: int = 0
-
-
-def _survey(study: Study, choices: Choices, layers: list[str]) -> _Survey:
-    view = View(study, choices)
-
-    def read() -> _Survey:
-        ids = covered_by_all(study, layers)
-        if ids.empty:
-            ids = covered_by_all(study, layers[-1:])
-        survey = _Survey(min(len(ids), SAMPLE), sampled=len(ids) > SAMPLE)
-        sample = ids[[i * len(ids) // survey.documents for i in range(survey.documents)]]
-        labels = set(labels_in(study, layers[:1], choices.label_map)) & set(choices.labels)
-        for document, seen in view.annotated(layers, sample):
-            fitting = {}
-            for name, annotation in seen.items():
-                fitting[name] = [m for m in annotation.mentions if m.fits(document.text)]
-                survey.mentions[name] += len(annotation.mentions)
-                survey.misfits[name] += len(annotation.mentions) - len(fitting[name])
-            if choices.gold and choices.gold in seen and len(seen) > 1:
-                del fitting[choices.gold]
-                found = [[m for m in own if m.label in labels] for own in fitting.values()]
-                _measure_tail(survey, seen[choices.gold], found)
-        return survey
-
-    key = view.key, "check-up", choices.gold, tuple(layers), choices.labels
-    return kept(key, (study.corpus_revision, *map(study.version, layers)), read)
-
-
-def _measure_tail(survey: _Survey, gold: Annotation, found: list[list[Mention]]) -> None:
-    survey.names += median_high(map(len, found))
-    end = max((mention.end for mention in gold.mentions), default=0)
-    after = median_high(sum(m.start >= end for m in own) for own in found)
-    if gold.regions is None and end >= 0 and after >= TAIL_NAMES:
-        survey.cut_short += 1
-        survey.names_in_tails += after
+    seen = surveyed(study, choices)
+    return [name for name in choices.systems if 2 * seen.misfits[name] > seen.mentions[name]]
 
 
 def _lens(name: str, title: str) -> Mend:
@@ -131,7 +82,7 @@ def _lens(name: str, title: str) -> Mend:
 
 
 def _offsets(
-    study: Study, choices: Choices, layers: list[str], survey: _Survey
+    study: Study, choices: Choices, layers: list[str], survey: Survey
 ) -> Iterator[Finding]:
     if "anchor" in choices.lenses:
         return
@@ -157,13 +108,21 @@ def _offsets(
         )
 
 
-def _stops_early(choices: Choices, survey: _Survey) -> Iterator[Finding]:
-    if "annotated-only" in choices.lenses or survey.names_in_tails <= TAIL_SHARE * survey.names:
+def _stops_early(study: Study, choices: Choices, survey: Survey) -> Iterator[Finding]:
+    if choices.gold is None or "annotated-only" in choices.lenses:
+        return
+    labels = set(labels_in(study, [choices.gold], choices.label_map)) & set(choices.labels)
+
+    def typical(by_tagger: list[Counter[str]]) -> int:
+        return median_high(sum(counts[label] for label in labels) for counts in by_tagger)
+
+    tails = [size for size in map(typical, survey.after_gold) if size >= TAIL_NAMES]
+    if sum(tails) <= TAIL_SHARE * sum(map(typical, survey.found)):
         return
     among = counted(survey.documents, "sampled document" if survey.sampled else "document")
     yield Finding(
         "stops early",
-        f"The gold stops early in {survey.cut_short:,} of {among}, and every name found after "
+        f"The gold stops early in {len(tails):,} of {among}, and every name found after "
         "that counts as wrong.",
         _lens("annotated-only", "Score only what the gold covers"),
     )

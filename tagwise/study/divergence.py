@@ -19,7 +19,7 @@ from tagwise.scoring.scores import with_ratios
 from tagwise.study.catalogue import catalogue, covered_by_all
 from tagwise.study.choices import Choices
 from tagwise.study.comparison import Comparison
-from tagwise.study.ledger import ledger
+from tagwise.study.ledger import ledger, places
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
 from tagwise.study.view import View
@@ -44,7 +44,8 @@ class Matrix:
     @cached_property
     def rows(self) -> pd.DataFrame:
         """`document`, `start`, `end` and `title`, indexed by what the tables call the row."""
-        known = catalogue(self.study).loc[covered_by_all(self.study, self.systems)]
+        known = catalogue(self.study)
+        known = known.iloc[places(covered_by_all(self.study, self.systems), among=known.index)]
         columns = {"document": known.index, "start": 0, "end": known["length"]}
         return pd.DataFrame(columns | {"title": known["title"]})
 
@@ -97,16 +98,16 @@ class Matrix:
 
     def _spread(self, table: pd.DataFrame, columns: list[str], missing: float) -> Floats:
         """Turns rows by document and label into an array."""
-        places = [
-            index.get_indexer(column.cat.categories)[column.cat.codes]
+        row, label = (
+            places(column.cat.categories, among=index)[column.cat.codes]
             for index, column in (
                 (self.rows.index, table["document"].astype("category")),
                 (pd.Index(self.labels), table["label"].astype("category")),
             )
-        ]
-        shown = (places[0] >= 0) & (places[1] >= 0)
+        )
+        shown = (row >= 0) & (label >= 0)
         array = np.full((len(self.rows), len(self.labels), len(columns)), missing, np.float64)
-        array[places[0][shown], places[1][shown]] = table[columns].to_numpy()[shown]
+        array[row[shown], label[shown]] = table[columns].to_numpy()[shown]
         return array
 
 

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.api.types import is_string_dtype, union_categoricals
 
 from tagwise.corpus.formats.base import Annotated
+from tagwise.scoring.table import Ints
 from tagwise.study.catalogue import catalogue, covered_by_all
 from tagwise.study.memory import updated
 from tagwise.study.store import Version
@@ -17,6 +20,9 @@ from tagwise.study.view import View
 
 Compute = Callable[[Sequence[Annotated]], pd.DataFrame]
 Mask = NDArray[np.bool_]
+
+_FEW = 8
+"""Comparing a column with so many values is quicker than looking each row up."""
 
 
 class _Entry(NamedTuple):
@@ -76,11 +82,22 @@ def where(rows: pd.DataFrame, **allowed: Iterable[str]) -> Mask:
         if not isinstance(column, pd.Categorical):
             keep &= rows[name].isin(list(values)).to_numpy()
             continue
-        wanted = np.zeros(len(column.categories) + 1, dtype=bool)  # The last is for the unknown.
-        wanted[column.categories.get_indexer(_index(values))] = True
-        if not wanted[:-1].all():
+        wanted = places(column.categories, among=_index(values)) >= 0
+        if wanted.all():
+            continue
+        if wanted.sum() > _FEW:
             keep &= wanted.take(column.codes)
+        else:
+            keep &= np.isin(
+                column.codes, np.flatnonzero(wanted).astype(column.codes.dtype), kind="sort"
+            )
     return keep
+
+
+def places(values: pd.Index, *, among: pd.Index) -> Ints:
+    """Where each text stands, or -1. Many times faster than `get_indexer`."""
+    own, known = (pa.array(index.array, pa.large_string()) for index in (values, among))
+    return np.asarray(pc.index_in(own, value_set=known).fill_null(-1), np.int64)
 
 
 def joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -71,8 +71,10 @@ def _blocks(heatmap: Heatmap, page: slice) -> list[_Block]:
         return 100 if measure == "f1" else max(1, float(np.nanmax(everything, initial=0)))
 
     def add(title: str, columns: list[str], values: Floats, shades: Floats) -> None:
-        left = blocks[-1].places[-1] + 1 + _GAP if blocks else 0.0
-        blocks.append(_Block(title, columns, values, shades, left + np.arange(len(columns))))
+        left = float(blocks[-1].places[-1]) + 1 + _GAP if blocks else 0.0
+        blocks.append(
+            _Block(title, columns, values, shades, np.arange(len(columns), dtype=np.float64) + left)
+        )
 
     top = darkest(heatmap.by_system)
     for i, label in enumerate(matrix.labels):

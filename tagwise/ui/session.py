@@ -3,6 +3,7 @@
 import streamlit as st
 
 from tagwise.errors import TagwiseError
+from tagwise.study.catalogue import catalogue
 from tagwise.study.store import Study
 from tagwise.study.workspace import Workspace
 from tagwise.ui import visitor
@@ -57,7 +58,7 @@ def close_study() -> None:
 def require_texts() -> Study:
     """The open study. If it has no texts yet, the page ends here with the way to add some."""
     study = current_study()
-    if study is None or not study.document_count():
+    if study is None or catalogue(study).empty:
         st.info("There are no texts yet. Paste a text, upload your sources or open the example.")
         link("corpus", "Bring your texts")
         st.stop()

@@ -18,7 +18,7 @@ from tagwise.study.catalogue import catalogue, covered_by_all, layer_size
 from tagwise.study.choices import Choices
 from tagwise.study.comparison import Comparison
 from tagwise.study.decision.passages import passages
-from tagwise.study.ledger import ledger, only
+from tagwise.study.ledger import ledger, only, places
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
 from tagwise.study.view import View
@@ -140,7 +140,7 @@ def _size(evidence: Evidence) -> int:
 def _summed(counts: pd.DataFrame, documents: pd.Index) -> Floats:
     """TP, FP and FN for each of the documents, over all labels."""
     column = counts["document"].astype("category").cat
-    rows = documents.get_indexer(column.categories)[column.codes.to_numpy()]
+    rows = places(column.categories, among=documents)[column.codes.to_numpy()]
     known = rows >= 0  # Tagging may have moved on since the documents were listed.
     sums = [np.bincount(rows[known], counts[c].to_numpy()[known], len(documents)) for c in COUNTS]
     return np.stack(sums, axis=1).astype(np.float64)

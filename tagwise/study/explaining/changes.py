@@ -15,7 +15,7 @@ from tagwise.study.comparison import Comparison, effect
 from tagwise.study.explaining.lines import Line, lines
 from tagwise.study.gold import versions
 from tagwise.study.items import all_items, items, positions, spread, summary_table
-from tagwise.study.ledger import joined, only, where
+from tagwise.study.ledger import Mask, joined, only, places, where
 from tagwise.study.store import Study
 from tagwise.study.view import View
 from tagwise.wording import counted, listed
@@ -132,26 +132,29 @@ class Changes:
         return effect(*(Comparison(self.study, own) for own in choices))
 
     def _fixed_and_broken(self) -> pd.DataFrame:
-        sides, keys, labels = [], [], pd.Index(self.choices.labels)
-        for system in (self.before, self.after):
-            rows, chosen = items(self.comparison, system)
-            chosen &= where(rows, outcome=["fp", "fn"])
-            rows = rows[chosen]
-            key = {
-                "document": rows["document"].cat.codes,
-                "missed": where(rows, outcome=["fn"]),
-                "label": spread(rows["label"], labels.get_indexer(rows["label"].cat.categories)),
-            }
-            if self.comparison.mode.pairing:
-                key |= {edge: rows[edge] for edge in ("start", "end")}
-            else:
-                key["name"] = rows["name"].map(squeeze).astype("str")
-            sides.append(rows)
-            keys.append(pd.DataFrame(key))
-        alone = np.split(~pd.concat(keys).duplicated(keep=False).to_numpy(), [len(sides[0])])
-        parts = [rows[mask] for rows, mask in zip(sides, alone, strict=True)]
+        sides = [items(self.comparison, system) for system in (self.before, self.after)]
+        keys = [
+            self._keys(rows, chosen & where(rows, outcome=["fp", "fn"])) for rows, chosen in sides
+        ]
+        alone = np.split(~pd.concat(keys).duplicated(keep=False).to_numpy(), [len(keys[0])])
+        parts = [
+            rows.iloc[key.index[mask]]
+            for (rows, _), key, mask in zip(sides, keys, alone, strict=True)
+        ]
         kinds = np.repeat([0, 1], [len(part) for part in parts])
         return joined(parts).assign(change=pd.Categorical.from_codes(kinds, pd.Index(JUDGED)))
+
+    def _keys(self, rows: pd.DataFrame, chosen: Mask) -> pd.DataFrame:
+        """What makes two errors the same, for the chosen rows and indexed by their numbers."""
+        place = ["start", "end"] if self.comparison.mode.pairing else ["name"]
+        errors = rows[["document", "outcome", "label", *place]][chosen]
+        labels = places(errors["label"].cat.categories, among=pd.Index(self.choices.labels))
+        keys = errors.assign(
+            document=errors["document"].cat.codes,
+            outcome=where(errors, outcome=["fn"]),
+            label=spread(errors["label"], labels.astype(np.int16)),
+        )
+        return keys.assign(name=keys["name"].map(squeeze).astype("str")) if "name" in keys else keys
 
     def _changed(self) -> pd.DataFrame:
         """A name that changed is listed once, as `after` has it, if its label there is chosen."""
