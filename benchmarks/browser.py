@@ -67,13 +67,13 @@ def timed(page: Page, click: Callable[[], object], pause: float = PAUSE) -> floa
 
 @contextmanager
 def started(browser: Browser, home: Path, **how: object) -> Iterator[tuple[Page, float, int]]:
-    """The first page, the seconds from starting the server until its title, and the server's id."""
+    """The first page, the seconds from starting the server until it has run, and the server's id."""
     page = watched_page(browser)
     page.set_default_timeout(900_000)
     start = time.perf_counter()
     with running_app(home, **how) as app:
         page.goto(app.url)
-        page.locator("h1").wait_for()
+        page.wait_for_function("window.finished && !!document.querySelector('h1')", polling=20)
         yield page, time.perf_counter() - start, app.process.pid
     page.context.close()
 
@@ -91,12 +91,19 @@ def peak_memory(pid: int) -> Iterator[list[int]]:
     done.set()
 
 
-def empty_app(browser: Browser) -> tuple[float, float]:
-    """Seconds until its first page, and for the median of nine clicks."""
+@contextmanager
+def empty_app(browser: Browser) -> Iterator[tuple[Page, float, int]]:
+    """See `started`."""
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "empty.py")
         script.write_text(EMPTY)
         command = [sys.executable, "-c", START_EMPTY, str(script)]
-        with started(browser, script.parent, command=command) as (page, first, _):
-            click = page.get_by_role("button", name="Click").click
-            return first, statistics.median(timed(page, click) for _ in range(9))
+        with started(browser, script.parent, command=command) as running:
+            yield running
+
+
+def empty_click(browser: Browser) -> float:
+    """The median of nine, in seconds."""
+    with empty_app(browser) as (page, _, _):
+        click = page.get_by_role("button", name="Click").click
+        return statistics.median(timed(page, click) for _ in range(9))

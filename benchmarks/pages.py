@@ -8,11 +8,12 @@ import argparse
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from statistics import median
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks.biographies import biographies, repeated
-from benchmarks.browser import empty_app, peak_memory, started, timed
+from benchmarks.browser import empty_app, empty_click, peak_memory, started, timed
 from tagwise.study.store import Study
 from tests.support.app import chromium
 
@@ -84,6 +85,18 @@ class Tour:
         return self.page.get_by_role("option", name=name, exact=True).click
 
 
+def first_page(browser: Browser, home: Path) -> None:
+    """Seven starts, in turn with the empty app."""
+    ours, peers = [], []
+    for _ in range(7):
+        with empty_app(browser) as (_, seconds, _):
+            peers.append(seconds)
+        with started(browser, home) as (_, seconds, _):
+            ours.append(seconds)
+    ratio, spread = median(ours) / median(peers), f"{min(ours):.2f} to {max(ours):.2f}"
+    print(f"{'first page':36}{median(ours):7.2f} s {ratio:7.1f} x empty ({spread})")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[0])
@@ -91,8 +104,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         folder = Path(scratch)
-        bare_start, bare = empty_app(browser)
-        print(f"Empty app: first page {bare_start:.2f} s, a click {bare:.2f} s")
+        bare = empty_click(browser)
+        print(f"Empty app: a click {bare:.2f} s")
         source = biographies(folder / "0/studies/biographies.tagwise")
         for size in options.sizes:
             home = (options.keep if size and options.keep else folder) / str(size)
@@ -101,10 +114,9 @@ def main() -> None:
                 repeated(source, path, size)
             with Study(path) as study:
                 study.settings.clear()
-            with started(browser, home) as (page, first, pid), peak_memory(pid) as peak:
-                print(f"\n{size or source.document_count():,} documents")
-                print(f"{'first page':36}{first:7.2f} s {first / bare_start:7.1f} x empty")
-                page.locator('[data-test-script-state="notRunning"]').wait_for()
+            print(f"\n{size or source.document_count():,} documents")
+            first_page(browser, home)
+            with started(browser, home) as (page, _, pid), peak_memory(pid) as peak:
                 lenses = ("annotated-only", "anchor", "trim")[: 3 if size <= 5_000 else 1]
                 for name, click in Tour(page, lenses):
                     seconds = timed(page, click)

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.biographies import biographies, repeated
-from benchmarks.browser import empty_app
+from benchmarks.browser import empty_click
 from tagwise.study.store import Study
 from tests.support.app import chromium, new_page, running_app, settle
 
@@ -55,7 +55,7 @@ def main():
         with Study(path, check=False) as study:
             study.settings.update(gold=None, shown={"human_gold": False}, lenses=["anchor"])
         times = next_names(browser, home)
-        _, empty = empty_app(browser)
+        empty = empty_click(browser)
     median = statistics.median(times)
     print(f"Next name: median {median:.2f} s, slowest of {ANSWERS} {max(times):.2f} s.")
     print(f"A click in an empty app: {empty:.2f} s. Ratio {median / empty:.1f}.")

@@ -23,6 +23,8 @@ _STYLE = """<style>
 h1 { padding: 0 0 .4rem !important; }
 h3 { padding-top: 0 !important; }
 </style>"""
+_ICON = """<svg viewBox="0 0 16 16"><path d="M1 1h6l8 8-6 6-8-8z" fill="#2478b8"/>
+<circle cx="4.5" cy="4.5" r="1.3" fill="#fff"/></svg>"""
 
 
 _idler = Idler()
@@ -32,7 +34,7 @@ def main() -> None:
     _idler.stop()
     collect_garbage_less_often()
     st.set_page_config(
-        page_title="Tagwise", page_icon="🏷️", layout="wide", initial_sidebar_state=230
+        page_title="Tagwise", page_icon=_ICON, layout="wide", initial_sidebar_state=230
     )
     sections = {title: [menu.page(n) for n in names] for title, names in menu.SECTIONS.items()}
     current = st.navigation(sections, expanded=True)

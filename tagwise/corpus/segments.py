@@ -3,6 +3,8 @@
 These rules need no model and no language, so every tagger and page sees the same cuts.
 """
 
+from itertools import filterfalse
+
 import regex
 
 from tagwise.corpus.model import Sentences, Span
@@ -29,8 +31,10 @@ def words(text: str, span: Span | None = None) -> list[Span]:
 
 
 def count_words(text: str) -> int:
-    """How many spans `words` gives."""
-    return len(_WORD.findall(text))
+    """How many spans `words` gives. Most stand between spaces, and need no pattern."""
+    pieces = text.split()
+    mixed = list(filterfalse(str.isalnum, pieces))
+    return len(pieces) - len(mixed) + len(_WORD.findall(" ".join(mixed)))
 
 
 def paragraphs(text: str) -> list[Span]:

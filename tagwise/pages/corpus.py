@@ -4,7 +4,6 @@ import streamlit as st
 
 from tagwise.study.choices import filled_layers
 from tagwise.ui import session
-from tagwise.ui.archive import open_archive_box
 from tagwise.ui.corpus.bringing import paste_box, ready_made
 from tagwise.ui.corpus.contents import contents
 from tagwise.ui.corpus.studies import study_list
@@ -46,6 +45,8 @@ def show() -> None:
         upload_box("corpus upload")
     with studies:
         if studies.open:
+            from tagwise.ui.archive import open_archive_box  # Too slow for a first page.
+
             study_list()
             with st.expander("Open a study that someone sent you (archive)"):
                 open_archive_box()

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from tagwise.errors import TagwiseError
 
-QUIET = 0.3
+QUIET = 0.5
 """Seconds to wait first, in which the browser is still drawing."""
 
 

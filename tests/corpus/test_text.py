@@ -30,6 +30,11 @@ def test_sentences_and_paragraphs_lose_nothing_but_white_space(text):
         assert "".join("".join(text[a:b] for a, b in cut(text)).split()) == "".join(text.split())
 
 
+@given(texts | st.text() | st.text("aé\u0301²½_-'\u00ad\u200b\x1c\x85\xa0 ."))
+def test_counting_words_gives_as_many_as_finding_them(text):
+    assert segments.count_words(text) == len(segments.words(text))
+
+
 @given(texts)
 def test_every_word_of_a_text_is_found_where_it_stands(text):
     spans = [(a, b) for a, b in segments.words(text) if text[a:b].isalpha()]

@@ -9,8 +9,6 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from bs4 import UnicodeDammit
-
 from tagwise.errors import TagwiseError
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of every binary file.
@@ -47,6 +45,8 @@ class Source:
     def text(self) -> str:
         """The decoded text with its line ends as they are, without a byte-order mark."""
         if "text" not in self.derived:
+            from bs4 import UnicodeDammit
+
             decoded = UnicodeDammit(self.data, user_encodings=["utf-8"])
             self.derived.update(text=decoded.unicode_markup, encoding=decoded.original_encoding)
         text: str = self.derived["text"] or ""
