@@ -67,7 +67,7 @@ def timed(page: Page, click: Callable[[], object], pause: float = PAUSE) -> floa
 
 @contextmanager
 def started(browser: Browser, home: Path, **how: object) -> Iterator[tuple[Page, float, int]]:
-    """The first page, the seconds from starting the server until it has run, and the server's id."""
+    """The first page, the seconds from starting the server until it is drawn, and its process."""
     page = watched_page(browser)
     page.set_default_timeout(900_000)
     start = time.perf_counter()

@@ -13,7 +13,7 @@ from statistics import median
 from playwright.sync_api import Browser, Page
 
 from benchmarks.biographies import biographies, repeated
-from benchmarks.browser import empty_app, empty_click, peak_memory, started, timed
+from benchmarks.browser import PAUSE, empty_app, empty_click, peak_memory, started, timed
 from tagwise.study.store import Study
 from tests.support.app import chromium
 
@@ -101,6 +101,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[0])
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the large studies")
+    parser.add_argument("--pause", type=float, default=PAUSE, help="seconds between clicks")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         folder = Path(scratch)
@@ -119,7 +120,7 @@ def main() -> None:
             with started(browser, home) as (page, _, pid), peak_memory(pid) as peak:
                 lenses = ("annotated-only", "anchor", "trim")[: 3 if size <= 5_000 else 1]
                 for name, click in Tour(page, lenses):
-                    seconds = timed(page, click)
+                    seconds = timed(page, click, options.pause)
                     print(f"{name:36}{seconds:7.2f} s {seconds / bare:7.1f} x empty", flush=True)
             print(f"{'peak memory':36}{peak[0] / 1e6:7.0f} MB")
         source.close()

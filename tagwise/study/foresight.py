@@ -1,4 +1,4 @@
-"""What the next click is likely to need, worked out in short steps so that it is in the cache."""
+"""What the next click is likely to need, put in the cache in steps that write nothing."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,29 +22,33 @@ SLOW_IMPORTS = ("scipy.special", "scipy.optimize", "scipy.stats", "networkx")
 """Libraries that pages import when they first need them."""
 
 
-def likely_next(study: Study) -> Iterator[object]:
-    """Compare as it is and with one lens more or less, then the later pages. Writes nothing.
+def other_lenses(study: Study) -> Iterator[object]:
+    """Compare as it is, and with one lens more or less."""
+    if choices := _worth_it(study):
+        yield from _compare(study, choices)
+        for name in COMMON:
+            if choices.gold or not lenses()[name].needs_gold:
+                switched = tuple({*choices.lenses} ^ {name})
+                yield from _compare(study, replace(choices, lenses=switched))
 
-    There are no steps while a tagger needs the machine, or where one step would take seconds.
-    """
-    choices = Choices.saved(study)
-    if not choices.systems or catalogue(study)["length"].sum() > MOST_CHARACTERS or busy(study):
+
+def later_pages(study: Study) -> Iterator[object]:
+    """Errors, Verdict and the networks. These steps are longer."""
+    if not (choices := _worth_it(study)):
         return
-    yield from _compare(study, choices)
-    for name in COMMON:
-        if choices.gold or not lenses()[name].needs_gold:
-            yield from _compare(study, replace(choices, lenses=(*{*choices.lenses} ^ {name},)))
     yield from map(import_module, SLOW_IMPORTS)
-    yield from _later_pages(study, choices)
-
-
-def _later_pages(study: Study, choices: Choices) -> Iterator[object]:
     if choices.gold and len((comparison := standard_comparison(study, choices)).documents):
         yield from (items(comparison, system) for system in choices.systems)
         yield gold_evidence(study, choices)
     ids = covered_by_all(study, list(choices.systems)).tolist()
     unit = study.settings.get("tie unit", "sentence")
     yield from (network(study, choices, layer, ids, unit) for layer in choices.systems)
+
+
+def _worth_it(study: Study) -> Choices | None:
+    """Not while a tagger needs the machine, nor where one step would take seconds."""
+    choices, small = Choices.saved(study), catalogue(study)["length"].sum() <= MOST_CHARACTERS
+    return choices if choices.systems and small and not busy(study) else None
 
 
 def _compare(study: Study, choices: Choices) -> Iterator[object]:

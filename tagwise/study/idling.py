@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from tagwise.errors import TagwiseError
 
-QUIET = 0.5
-"""Seconds to wait first, in which the browser is still drawing."""
+QUIET = (0.5, 2.0)
+"""Seconds without a click before the short steps, while the browser draws, and before the long."""
 
 
 class Idler:
@@ -17,12 +17,12 @@ class Idler:
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
 
-    def start(self, steps: Iterable[object]) -> None:
-        """Goes through `steps`, in place of any earlier ones. Each should be short."""
+    def start(self, short: Iterable[object], long: Iterable[object] = ()) -> None:
+        """Goes through these steps, in place of any earlier ones."""
         with self._guard:
             self.stop()
             self._stop.clear()
-            self._thread = threading.Thread(target=self._work, args=(steps,), daemon=True)
+            self._thread = threading.Thread(target=self._work, args=(short, long), daemon=True)
             self._thread.start()
 
     def stop(self) -> None:
@@ -32,11 +32,9 @@ class Idler:
             if self._thread:
                 self._thread.join()
 
-    def _work(self, steps: Iterable[object]) -> None:
-        if self._stop.wait(QUIET):
-            return
+    def _work(self, *stages: Iterable[object]) -> None:
         # A page says what is wrong when it is asked for. The study may also have been closed.
         with suppress(TagwiseError, sqlite3.ProgrammingError):
-            for _ in steps:
-                if self._stop.is_set():
+            for seconds, steps in zip(QUIET, stages, strict=True):
+                if self._stop.wait(seconds) or any(self._stop.is_set() for _ in steps):
                     return

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from html import escape
 from typing import TYPE_CHECKING, Any, get_args
 
 import pandas as pd
@@ -11,6 +12,15 @@ from tagwise.corpus.spreadsheet import TableFormat, table_file
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+_STYLE = """<style>
+.small-table { border-collapse: collapse; width: 100%; font-size: .9rem; }
+.small-table :is(th, td) { padding: .35rem .5rem; text-align: right;
+  font-variant-numeric: tabular-nums; border-bottom: 1px solid rgba(128,128,128,.25); }
+.small-table th { font-weight: 600; }
+.small-table th:first-child { text-align: left; overflow-wrap: anywhere; }
+.small-table tbody th { font-weight: 400; }
+</style>"""
 
 
 def table_download(
@@ -38,6 +48,21 @@ def show_table(table: pd.DataFrame, name: str, lenses: Sequence[str] = (), **opt
     shown = st.dataframe(table, hide_index=True, placeholder="–", **options)
     table_download(table, name, lenses)
     return shown
+
+
+def small_table(table: pd.DataFrame, name: str, lenses: Sequence[str] = ()) -> None:
+    """A few rows of a title and numbers. The browser draws these far sooner than `show_table`."""
+    head = "".join(f'<th scope="col">{escape(title)}</th>' for title in table.columns)
+    body = "".join(
+        f'<tr><th scope="row">{escape(title)}</th>{"".join(map(_number, numbers))}</tr>'
+        for title, *numbers in table.itertuples(index=False)
+    )
+    st.html(f'{_STYLE}<table class="small-table"><thead><tr>{head}</tr></thead>{body}</table>')
+    table_download(table, name, lenses)
+
+
+def _number(value: float) -> str:
+    return "<td>–</td>" if pd.isna(value) else f"<td>{value + 0.0:,.12g}</td>"
 
 
 def show_chart(

@@ -13,7 +13,7 @@ from tagwise.scoring.lenses.base import Lens
 from tagwise.study.choices import Choices, label_map, labels_in, switch_lens
 from tagwise.study.comparison import Comparison, lens_effect
 from tagwise.study.store import Study
-from tagwise.ui.figures import show_table
+from tagwise.ui.figures import small_table
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain
 from tagwise.ui.waiting import counting
@@ -37,7 +37,7 @@ def lens_panel(study: Study, choices: Choices) -> None:
         with counting(study):
             effect = lens_effect(Comparison(study, choices))
         st.caption("Overall score (micro F1) without and with your lenses and label map")
-        show_table(effect.round(1), "lens-effect", choices.lenses)
+        small_table(effect.round(1), "lens-effect", choices.lenses)
 
 
 def _lens(study: Study, choices: Choices, lens: Lens) -> None:

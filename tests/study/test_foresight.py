@@ -7,7 +7,7 @@ from tagwise.study import foresight, idling
 from tagwise.study.checkup import findings
 from tagwise.study.choices import Choices, switch_lens
 from tagwise.study.comparison import Comparison
-from tagwise.study.foresight import likely_next
+from tagwise.study.foresight import later_pages, other_lenses
 from tagwise.study.heatmap import reading_order
 from tagwise.study.idling import Idler
 from tagwise.study.mistakes import class_counts
@@ -18,12 +18,16 @@ from tests.support.studies import fill
 
 @pytest.fixture(autouse=True)
 def at_once(monkeypatch):
-    monkeypatch.setattr(idling, "QUIET", 0)
+    monkeypatch.setattr(idling, "QUIET", (0, 0))
+
+
+def likely_next(study):
+    return [*other_lenses(study), *later_pages(study)]
 
 
 def test_afterwards_errors_and_another_lens_need_no_reading(study, monkeypatch):
     settings = fill(study, LAYERS).settings.all()
-    list(likely_next(study))
+    likely_next(study)
     assert study.settings.all() == settings
     monkeypatch.delattr(View, "batches")
     assert class_counts(Comparison(study, Choices.saved(study)))["count"].sum() == 11
@@ -44,17 +48,17 @@ def test_afterwards_errors_and_another_lens_need_no_reading(study, monkeypatch):
     ],
 )
 def test_it_gets_through_studies_with_little_to_compare(study, layers):
-    assert list(likely_next(fill(study, layers)))
+    assert likely_next(fill(study, layers))
 
 
 def test_it_leaves_alone_what_is_empty_large_or_being_tagged(study, monkeypatch):
-    assert not list(likely_next(study))
+    assert not likely_next(study)
     fill(study, LAYERS)
     with monkeypatch.context() as patch:
         patch.setattr(foresight, "MOST_CHARACTERS", 10)
-        assert not list(likely_next(study))
+        assert not likely_next(study)
     monkeypatch.setattr(foresight, "busy", lambda _: True)
-    assert not list(likely_next(study))
+    assert not likely_next(study)
 
 
 def test_no_step_is_under_way_once_it_has_stopped():
@@ -67,7 +71,7 @@ def test_no_step_is_under_way_once_it_has_stopped():
 
     for _ in range(2):
         began.clear()
-        idler.start(steps())
+        idler.start([1, 2], steps())
         assert began.wait(30)
     idler.stop()
     assert threads and not any(thread.is_alive() for thread in threads)

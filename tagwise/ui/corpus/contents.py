@@ -8,7 +8,7 @@ from tagwise.study.choices import Choices, filled_layers
 from tagwise.study.store import Study
 from tagwise.study.tagging import jobs
 from tagwise.ui import menu
-from tagwise.ui.figures import show_table
+from tagwise.ui.figures import show_table, small_table
 from tagwise.ui.remembered import remembered
 from tagwise.ui.text import plain, sentence
 from tagwise.wording import counted
@@ -64,8 +64,7 @@ def _numbers(study: Study, choices: Choices) -> None:
         with st.spinner("Counting…"):
             table = overview.statistics(study, choices, layer)
         sentence(overview.statistics_sentence(table, layer))
-        config = dict.fromkeys(table.columns[1:], _NUMBER)
-        show_table(table, "corpus-statistics", column_config=config)
+        small_table(table, "corpus-statistics")
 
 
 def _documents(study: Study) -> None:
