@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _STYLE = """<style>
 .small-table { border-collapse: collapse; width: 100%; font-size: .9rem; }
-.small-table :is(th, td) { padding: .35rem .5rem; text-align: right;
+.small-table :is(th, td) { padding: .2rem .5rem; text-align: right;
   font-variant-numeric: tabular-nums; border-bottom: 1px solid rgba(128,128,128,.25); }
 .small-table th { font-weight: 600; }
 .small-table th:first-child { text-align: left; overflow-wrap: anywhere; }
@@ -53,16 +53,18 @@ def show_table(table: pd.DataFrame, name: str, lenses: Sequence[str] = (), **opt
 def small_table(table: pd.DataFrame, name: str, lenses: Sequence[str] = ()) -> None:
     """A few rows of a title and numbers. The browser draws these far sooner than `show_table`."""
     head = "".join(f'<th scope="col">{escape(title)}</th>' for title in table.columns)
+    columns = [_cells(table[name]) for name in table.columns[1:]]
     body = "".join(
-        f'<tr><th scope="row">{escape(title)}</th>{"".join(map(_number, numbers))}</tr>'
-        for title, *numbers in table.itertuples(index=False)
+        f'<tr><th scope="row">{escape(title)}</th>{"".join(cells)}</tr>'
+        for title, *cells in zip(table.iloc[:, 0], *columns, strict=True)
     )
     st.html(f'{_STYLE}<table class="small-table"><thead><tr>{head}</tr></thead>{body}</table>')
     table_download(table, name, lenses)
 
 
-def _number(value: float) -> str:
-    return "<td>–</td>" if pd.isna(value) else f"<td>{value + 0.0:,.12g}</td>"
+def _cells(numbers: pd.Series) -> list[str]:
+    form = "z,.1f" if (numbers.dropna() % 1).any() else "z,.0f"
+    return [f"<td>{'–' if pd.isna(number) else format(number, form)}</td>" for number in numbers]
 
 
 def show_chart(
