@@ -35,6 +35,8 @@ class Tour:
         yield from self.errors()
         for title in LATER_PAGES:
             yield f"open {title} (counts)", self.menu(title)
+            yield from self.labels(f"{title}: ")
+            yield from self.other_lens(f"{title}: ")
         for title in ("Corpus", "Compare", "Errors", *LATER_PAGES):
             yield f"back to {title}", self.menu(title)
 
@@ -56,9 +58,20 @@ class Tour:
         yield f"{where}label on", self.text("Organisations (ORG)")
         self.page.keyboard.press("Escape")
 
+    def other_lens(self, where: str) -> Iterator[Click]:
+        if len(self.lenses) > 1:
+            yield f"{where}open Lenses", self.button("Lenses")
+            yield f"{where}lens off (counts)", self.text(f"({self.lenses[-1]})")
+            yield f"{where}lens on", self.text(f"({self.lenses[-1]})")
+            self.page.keyboard.press("Escape")
+
     def errors(self) -> Iterator[Click]:
         yield "open Errors (counts)", self.menu("Errors")
         yield from self.labels("Errors: ")
+        yield from self.other_lens("Errors: ")
+        if len(self.lenses) > 1:
+            yield "Errors: mode (counts)", self.option("How strictly to count", "Counting: Partial")
+            yield "Errors: mode back", self.option("How strictly to count", "Counting: Exact")
         yield "Errors: another tagger", self.option("A closer look at", "xlmr_ner_")
         yield "Errors: in context", self.text("Every error in context")
         yield "Errors: next lines", self.button("Next")
@@ -94,7 +107,7 @@ def first_page(browser: Browser, home: Path) -> None:
         with started(browser, home) as (_, seconds, _):
             ours.append(seconds)
     ratio, spread = median(ours) / median(peers), f"{min(ours):.2f} to {max(ours):.2f}"
-    print(f"{'first page':36}{median(ours):7.2f} s {ratio:7.1f} x empty ({spread})")
+    print(f"{'first page':40}{median(ours):7.2f} s {ratio:7.1f} x empty ({spread})")
 
 
 def main() -> None:
@@ -121,8 +134,8 @@ def main() -> None:
                 lenses = ("annotated-only", "anchor", "trim")[: 3 if size <= 5_000 else 1]
                 for name, click in Tour(page, lenses):
                     seconds = timed(page, click, options.pause)
-                    print(f"{name:36}{seconds:7.2f} s {seconds / bare:7.1f} x empty", flush=True)
-            print(f"{'peak memory':36}{peak[0] / 1e6:7.0f} MB")
+                    print(f"{name:40}{seconds:7.2f} s {seconds / bare:7.1f} x empty", flush=True)
+            print(f"{'peak memory':40}{peak[0] / 1e6:7.0f} MB")
         source.close()
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from tagwise.errors import TagwiseError
 from tagwise.study.encoding import collect_garbage_less_often
-from tagwise.study.foresight import later_pages, other_lenses
+from tagwise.study.foresight import other_choices, other_pages
 from tagwise.study.hosting import host
 from tagwise.study.idling import Idler
 from tagwise.ui import menu, session
@@ -47,4 +47,4 @@ def main() -> None:
     except TagwiseError as error:
         st.error(plain(error))
     if (study := session.current_study()) and not host.current():
-        _idler.start(other_lenses(study), later_pages(study))
+        _idler.start(other_choices(study, current.url_path), other_pages(study))

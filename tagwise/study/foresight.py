@@ -10,39 +10,43 @@ from tagwise.study.checkup import findings
 from tagwise.study.choices import Choices
 from tagwise.study.comparison import Comparison
 from tagwise.study.decision.evidence import gold_evidence, standard_comparison
+from tagwise.study.decision.examples import examples
 from tagwise.study.decision.names import network
 from tagwise.study.decision.spot_check import MOST_CHARACTERS
+from tagwise.study.decision.votes import prospects
 from tagwise.study.heatmap import Arrangement, Heatmap
 from tagwise.study.items import items
 from tagwise.study.store import Study
 from tagwise.study.tagging import busy
 from tagwise.study.view import View
 
+Steps = Iterator[object]
+
 SLOW_IMPORTS = ("scipy.special", "scipy.optimize", "scipy.stats", "networkx")
 """Libraries that pages import when they first need them."""
 
 
-def other_lenses(study: Study) -> Iterator[object]:
-    """Compare as it is, and with one lens more or less."""
-    if choices := _worth_it(study):
-        yield from _compare(study, choices)
-        for name in COMMON:
-            if choices.gold or not lenses()[name].needs_gold:
-                switched = tuple({*choices.lenses} ^ {name})
-                yield from _compare(study, replace(choices, lenses=switched))
-
-
-def later_pages(study: Study) -> Iterator[object]:
-    """Errors, Verdict and the networks. These steps are longer."""
+def other_choices(study: Study, page: str) -> Steps:
+    """The page with one lens more or less, or in another mode. Other pages lead to Compare."""
     if not (choices := _worth_it(study)):
         return
-    yield from map(import_module, SLOW_IMPORTS)
-    if choices.gold and len((comparison := standard_comparison(study, choices)).documents):
-        yield from (items(comparison, system) for system in choices.systems)
-        yield gold_evidence(study, choices)
-    ids = covered_by_all(study, list(choices.systems)).tolist()
-    unit = study.settings.get("tie unit", "sentence")
-    yield from (network(study, choices, layer, ids, unit) for layer in choices.systems)
+    needs = _NEEDS.get(page, _compare)
+    yield from needs(study, choices)
+    if needs is _errors and choices.gold:
+        for mode in standard_comparison(study, choices).modes:
+            if not mode.on_tokens:
+                yield from needs(study, replace(choices, mode=mode.name))
+    for name in COMMON:
+        if choices.gold or not lenses()[name].needs_gold:
+            yield from needs(study, replace(choices, lenses=tuple({*choices.lenses} ^ {name})))
+
+
+def other_pages(study: Study) -> Steps:
+    """Some of these steps are long."""
+    if choices := _worth_it(study):
+        yield from map(import_module, SLOW_IMPORTS)
+        for needs in _NEEDS.values():
+            yield from needs(study, choices)
 
 
 def _worth_it(study: Study) -> Choices | None:
@@ -51,7 +55,8 @@ def _worth_it(study: Study) -> Choices | None:
     return choices if choices.systems and small and not busy(study) else None
 
 
-def _compare(study: Study, choices: Choices) -> Iterator[object]:
+def _scores(study: Study, choices: Choices) -> Steps:
+    """Every page has the panel of lenses, which shows their effect on the scores."""
     for layer in filter(None, (choices.gold, *choices.systems)):
         yield next(View(study, choices).batches([layer]), None)
     yield findings(study, choices)
@@ -59,4 +64,41 @@ def _compare(study: Study, choices: Choices) -> Iterator[object]:
         comparison = Comparison(study, choices)
         yield from (comparison.counts(system) for system in choices.systems)
         yield comparison.scores()
+
+
+def _compare(study: Study, choices: Choices) -> Steps:
+    yield from _scores(study, choices)
     yield Heatmap(study, choices, Arrangement.saved(study, choices))
+
+
+def _errors(study: Study, choices: Choices) -> Steps:
+    yield from _scores(study, choices)
+    if choices.gold:
+        yield from (items(standard_comparison(study, choices), s) for s in choices.systems)
+
+
+def _verdict(study: Study, choices: Choices) -> Steps:
+    yield from _scores(study, choices)
+    if choices.gold and len((comparison := standard_comparison(study, choices)).documents):
+        yield (evidence := gold_evidence(study, choices))
+        for mode in comparison.modes:
+            if not mode.on_tokens:
+                yield gold_evidence(study, replace(choices, mode=mode.name))
+        yield examples(study, choices, "gold", evidence.estimates.ranking[0])
+        yield prospects(study, choices, evidence)
+
+
+def _networks(study: Study, choices: Choices) -> Steps:
+    yield from _scores(study, choices)
+    ids = covered_by_all(study, list(choices.systems)).tolist()
+    unit = study.settings.get("tie unit", "sentence")
+    yield from (network(study, choices, layer, ids, unit) for layer in choices.systems)
+
+
+_NEEDS = {
+    "compare": _compare,
+    "errors": _errors,
+    "runs": _errors,
+    "verdict": _verdict,
+    "network": _networks,
+}

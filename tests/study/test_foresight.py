@@ -3,16 +3,19 @@ from itertools import count
 
 import pytest
 
-from tagwise.study import foresight, idling
+from tagwise.scoring.counting import Counter
+from tagwise.study import foresight, idling, items
 from tagwise.study.checkup import findings
 from tagwise.study.choices import Choices, switch_lens
 from tagwise.study.comparison import Comparison
-from tagwise.study.foresight import later_pages, other_lenses
+from tagwise.study.decision import names
+from tagwise.study.foresight import other_choices, other_pages
 from tagwise.study.heatmap import reading_order
 from tagwise.study.idling import Idler
 from tagwise.study.mistakes import class_counts
 from tagwise.study.view import View
 from tests.study.test_comparison import LAYERS
+from tests.support.pages import open_page
 from tests.support.studies import fill
 
 
@@ -22,7 +25,7 @@ def at_once(monkeypatch):
 
 
 def likely_next(study):
-    return [*other_lenses(study), *later_pages(study)]
+    return [*other_choices(study, ""), *other_pages(study)]
 
 
 def test_afterwards_errors_and_another_lens_need_no_reading(study, monkeypatch):
@@ -36,6 +39,27 @@ def test_afterwards_errors_and_another_lens_need_no_reading(study, monkeypatch):
     assert Comparison(study, choices).micro_f1() == pytest.approx([200 / 3, 200 / 3])
     assert findings(study, choices) == []
     assert sorted(reading_order(study, choices)) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("page", "choice"),
+    [
+        ("errors", {"mode": "bag"}),
+        ("errors", {"lenses": ["titles"]}),
+        ("runs", {"lenses": ["trim"]}),
+        ("verdict", {"lenses": ["annotated-only"]}),
+        ("network", {"lenses": ["anchor"]}),
+    ],
+)
+def test_afterwards_the_open_page_takes_another_choice_without_counting(
+    study, monkeypatch, page, choice
+):
+    list(other_choices(fill(study, LAYERS), page))
+    study.settings.update(choice)
+    monkeypatch.delattr(items, "itemise")
+    monkeypatch.delattr(names, "_occurrences")
+    monkeypatch.delattr(Counter, "count")
+    assert open_page(page, study).title
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """What is known about the taggers' quality, from a gold or from their agreement."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -47,11 +47,13 @@ class Evidence:
     """With a gold: TP, FP and FN for each resampled unit and each system."""
 
 
-def state_of(study: Study, choices: Choices) -> Hashable:
-    """Changes whenever something that was worked out from these choices may have."""
-    layers = [name for name in (choices.gold, *choices.systems) if name]
-    versions = tuple(study.version(name) for name in layers)
-    return repr(choices), View(study, choices).key, study.corpus_revision, versions
+def _for_choices(
+    study: Study, choices: Choices, name: str, work_out: Callable[[], Evidence]
+) -> Evidence:
+    key = View(study, choices).key, name, choices.gold, choices.systems
+    how = choices.labels, choices.mode, choices.beta
+    versions = (study.version(layer) for layer in (choices.gold, *choices.systems) if layer)
+    return kept((*key, *how), (study.corpus_revision, *versions), work_out, _size)
 
 
 def standard_comparison(study: Study, choices: Choices) -> Comparison:
@@ -84,8 +86,7 @@ def gold_evidence(study: Study, choices: Choices) -> Evidence:
             "gold", estimates, comparison.mode, len(documents), names, enough, unit, units
         )
 
-    key = (study.identity, "gold evidence", choices.mode)
-    return kept(key, state_of(study, choices), work_out, _size)
+    return _for_choices(study, choices, "gold evidence", work_out)
 
 
 def single_taggers(study: Study, choices: Choices) -> tuple[str, ...]:
@@ -127,8 +128,7 @@ def agreement_evidence(study: Study, choices: Choices) -> Evidence:
         enough = int(units.any(axis=(1, 2)).sum()) >= ENOUGH_UNITS
         return Evidence("agreement", estimates, mode, len(documents), 0, enough)
 
-    key = (study.identity, "agreement evidence", mode.name)
-    return kept(key, state_of(study, choices), work_out, _size)
+    return _for_choices(study, choices, "agreement evidence", work_out)
 
 
 def _size(evidence: Evidence) -> int:

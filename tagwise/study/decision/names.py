@@ -7,6 +7,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -80,24 +81,24 @@ def network(study: Study, choices: Choices, layer: str, ids: Sequence[str], unit
     """The layer's names with the chosen labels in these documents, with variants merged."""
     view, merged = View(study, choices), variants(study)
     versions = tuple(study.version(name) for name in (layer, view.gold) if name)
-    state = view.key, versions, choices.labels, unit, hash(tuple(ids))
-    key = (study.identity, layer, len(ids))
+    state = versions, hash(tuple(ids))
+    key = view.key, layer, len(ids), unit
 
     def read() -> tuple[list[Name], pd.DataFrame]:
-        return _occurrences(view, choices.labels, layer, ids, unit)
+        return _occurrences(view, layer, ids, unit)
 
     def build() -> Network:
         found = kept((*key, "occurrences"), state, read, lambda f: 200 * len(f[0]) + 12 * len(f[1]))
-        return _network(*found, merged)
+        return _network(*_labelled(*found, choices.labels), merged)
 
     def size(built: Network) -> int:
         return 150 * len(built.nodes) + 24 * len(built.edges)
 
-    return kept((*key, "network"), (state, tuple(merged.items())), build, size)
+    return kept((*key, "network", choices.labels), (state, tuple(merged.items())), build, size)
 
 
 def _occurrences(
-    view: View, labels: Sequence[str], layer: str, ids: Sequence[str], unit: str
+    view: View, layer: str, ids: Sequence[str], unit: str
 ) -> tuple[list[Name], pd.DataFrame]:
     """The distinct names, and a row for each mention: its name's, document's and unit's number."""
     numbers: dict[Name, int] = {}
@@ -108,7 +109,7 @@ def _occurrences(
         own = within(layers[layer].mentions, layers[layer].regions)
         distinct = {(m.start, m.end, m.label, _tidy(m.name(text))): m for m in own}
         for (start, _, label, name), mention in sorted(distinct.items(), key=lambda item: item[0]):
-            if name and label in labels:
+            if name:
                 # A name that does not stand where its source says is counted, but has no ties.
                 place = first + bisect_right(starts, start) if mention.fits(text) else -1
                 if place >= 0:
@@ -117,6 +118,15 @@ def _occurrences(
         parts.append(np.array(rows, np.int32).reshape(-1, 3))
         first += len(starts) + 1
     return list(numbers), pd.DataFrame(np.concatenate(parts), columns=["node", "document", "unit"])
+
+
+def _labelled(
+    names: list[Name], rows: pd.DataFrame, labels: Sequence[str]
+) -> tuple[list[Name], pd.DataFrame]:
+    """Only the occurrences with these labels."""
+    wanted = np.array([label in labels for label, _ in names], dtype=bool)
+    rows = rows[wanted[rows["node"]]]
+    return list(compress(names, wanted)), rows.assign(node=wanted.cumsum()[rows["node"]] - 1)
 
 
 def _tidy(name: str) -> str:

@@ -113,9 +113,8 @@ class SpotCheck:
 
         watched = [*layers, *([view.gold] if view.gold else [])]
         written = tuple(_last_write(study, name, list(self.documents)) for name in watched)
-        what = choices.systems, tuple(self.taggers), choices.labels, tuple(self.documents.items())
-        state = view.key, what, written, seed(study)
-        return kept((study.identity, "spot check pool"), state, build, size)
+        key = view.key, "spot check pool", choices.systems, tuple(self.taggers), choices.labels
+        return kept(key, (tuple(self.documents.items()), written, seed(study)), build, size)
 
     def sample(self, mode: str | None = None, design: Design | None = None) -> Sample:
         design = design or self.design

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from tagwise.corpus.model import Annotation, Layer, Span
@@ -14,7 +15,7 @@ from tagwise.scoring.uncertainty import from_counts
 from tagwise.scoring.voting import vote
 from tagwise.study.catalogue import covered_by_all, layer_size
 from tagwise.study.choices import Choices
-from tagwise.study.decision.evidence import Evidence, single_taggers, standard_comparison, state_of
+from tagwise.study.decision.evidence import Evidence, single_taggers, standard_comparison
 from tagwise.study.decision.spot_check import SpotCheck, bounded_sample
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
@@ -132,9 +133,7 @@ def prospects(study: Study, choices: Choices, evidence: Evidence) -> list[Prospe
         scores = SpotCheck(study, choices).vote_scores(members)
         gains = [score - evidence.estimates.scores[:, 2].max() for score in scores]
     else:
-        key, state = (study.identity, "vote prospects"), (state_of(study, choices), members)
-        leader = evidence.estimates.ranking[0]
-        gains = kept(key, state, lambda: _gains_on_gold(study, choices, members, leader))
+        gains = _gains_on_gold(study, choices, members, evidence.estimates.ranking[0])
     layers = study.layers()
     stored = [layers[name].provenance for name in choices.systems]
     have = {how.get("at_least") for how in stored if set(how.get("members", ())) == set(members)}
@@ -148,17 +147,21 @@ def _gains_on_gold(
     comparison = standard_comparison(study, choices)
     if comparison.without_offsets:
         return []
-    ids = bounded_sample(study, comparison.documents)
-    batch = list(comparison.view.annotated([comparison.gold, *{leader, *members}], ids))
-    systems = {"0": [layers[leader] for _, layers in batch]} | {
-        str(k): [Annotation(vote(d.text, [a[name] for name in members], k)) for d, a in batch]
-        for k in range(1, len(members) + 1)
-    }
-    counter = Counter([d for d, _ in batch], [a[comparison.gold] for _, a in batch], systems)
 
-    def score(counts: pd.DataFrame) -> float:
-        sums = counts.loc[counts["label"].isin(choices.labels), COUNTS].to_numpy(float).sum(axis=0)
-        return float(from_counts(sums, choices.beta)[2])
+    def count() -> list[pd.DataFrame]:
+        """By label: the leader's counts, then those of each vote."""
+        ids = bounded_sample(study, comparison.documents)
+        batch = list(comparison.view.annotated([comparison.gold, *{leader, *members}], ids))
+        systems = {"0": [layers[leader] for _, layers in batch]} | {
+            str(k): [Annotation(vote(d.text, [a[name] for name in members], k)) for d, a in batch]
+            for k in range(1, len(members) + 1)
+        }
+        counter = Counter([d for d, _ in batch], [a[comparison.gold] for _, a in batch], systems)
+        tables = (counter.count(name, comparison.mode) for name in systems)
+        return [table.groupby("label")[COUNTS].sum() for table in tables]
 
-    base, *scores = (score(counter.count(name, comparison.mode)) for name in systems)
+    key = *comparison.key, "vote prospects", comparison.mode.name, members, leader
+    tables = kept(key, comparison.state, count, lambda found: 2_000 * len(found))
+    sums = [table[table.index.isin(choices.labels)].to_numpy(float).sum(axis=0) for table in tables]
+    base, *scores = from_counts(np.array(sums), choices.beta)[:, 2].tolist()
     return [value - base for value in scores]
