@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from streamlit import runtime
+from streamlit.components.v2 import manifest_scanner
 from streamlit.web import cli
 
 SCRIPT = Path(__file__).with_name("streamlit_app.py")
@@ -22,6 +23,9 @@ def launch(
     if not browser:
         flags["server.headless"] = "true"
     arguments = ["run", str(SCRIPT), *(f"--{name}={value}" for name, value in flags.items())]
+    # Streamlit would search every installed package for components, which is a third of its
+    # start. Tagwise defines its own in code.
+    manifest_scanner.scan_component_manifests = lambda max_workers=None: []
     threading.Thread(target=_load_first_page, daemon=True).start()
     return int(cli.main(arguments, prog_name="streamlit", standalone_mode=False) or 0)
 
