@@ -72,6 +72,8 @@ def test_a_terminals_job_is_seen_and_stopped_from_the_app_but_not_doubled_or_cop
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGINT for one process")
 def test_ctrl_c_stops_the_job_and_keeps_what_is_finished(study, probe):
+    # Tests that run in the background ignore Ctrl+C, and the command would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with halfway_in_a_terminal(study, probe) as terminal:
         terminal.send_signal(signal.SIGINT)
         assert b"Traceback" not in terminal.communicate()[1]
