@@ -1,5 +1,7 @@
 """Facts about a study that nearly every click needs, read once for each change to it."""
 
+from collections.abc import Hashable, Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,11 @@ from tagwise.study.memory import kept
 from tagwise.study.store import Size, Study
 
 _NAME_FIELDS = ("name", "title")
+
+
+def revisions(study: Study, layers: Iterable[str]) -> Hashable:
+    """A state for the cache, which changes when the corpus or one of these layers does."""
+    return study.corpus_revision, *map(study.version, layers)
 
 
 def catalogue(study: Study) -> pd.DataFrame:
@@ -41,9 +48,8 @@ def covered_by_all(study: Study, layers: list[str]) -> pd.Index:
             keep &= coverage(study, layer).reindex(index, fill_value=False).to_numpy()
         return index[keep]
 
-    state = study.corpus_revision, *map(study.version, layers)
     key = study.identity, "covered", tuple(layers)
-    return kept(key, state, intersect, lambda index: index.memory_usage())
+    return kept(key, revisions(study, layers), intersect, lambda index: index.memory_usage())
 
 
 def layer_size(study: Study, layer: str) -> Size:

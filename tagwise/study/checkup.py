@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tagwise.corpus.labels import describe
-from tagwise.study.catalogue import catalogue, coverage, covered_by_all, layer_size
+from tagwise.study.catalogue import catalogue, coverage, covered_by_all, layer_size, revisions
 from tagwise.study.choices import Choices, label_map, labels_in, save_systems, switch_lens
 from tagwise.study.gold import leave_out
 from tagwise.study.memory import kept
@@ -191,7 +191,7 @@ def _duplicates(study: Study, choices: Choices, layers: list[str]) -> Iterator[F
         original = digests.index[digests == digests[copies[0]]][0] if copies else ""
         return copies, original, len(texts)
 
-    state = study.corpus_revision, tuple(study.version(name) for name in layers)
+    state = revisions(study, layers)
     copies, original, total = kept((study.identity, "duplicates"), state, read)
     if copies:
         mend = Mend("Score each text once", partial(leave_out, documents=copies))

@@ -11,7 +11,7 @@ from tagwise.errors import TagwiseError
 from tagwise.scoring.counting import COUNTS, Counter
 from tagwise.scoring.modes import MODES, Mode
 from tagwise.scoring.scores import score_table
-from tagwise.study.catalogue import covered_by_all, layer_size
+from tagwise.study.catalogue import covered_by_all, layer_size, revisions
 from tagwise.study.choices import Choices
 from tagwise.study.ledger import ledger, only
 from tagwise.study.memory import kept
@@ -45,8 +45,7 @@ class Comparison:
 
     @property
     def state(self) -> Hashable:
-        """Changes when the corpus or one of the layers does."""
-        return self.study.corpus_revision, *map(self.study.version, (self.gold, *self.systems))
+        return revisions(self.study, (self.gold, *self.systems))
 
     def require_overlap(self) -> None:
         """Raises, with the reason, where there is nothing to score."""
@@ -92,13 +91,13 @@ class Comparison:
 
     def counts(self, system: str, mode: Mode | None = None) -> pd.DataFrame:
         """Columns document, label, mode, tp, fp and fn, for the chosen labels, without zeros."""
-        mode = mode or self.mode
+        mode = self._allowed(mode)
         rows = self._ledger(system, mode)
         return only(rows, mode=[mode.name], label=self.choices.labels, **self._scope)
 
     def scores(self, mode: Mode | None = None) -> pd.DataFrame:
         """See `score_table`."""
-        mode, choices = mode or self.mode, self.choices
+        mode, choices = self._allowed(mode), self.choices
 
         def add_up() -> pd.DataFrame:
             if choices.average == "documents":
@@ -115,6 +114,14 @@ class Comparison:
         scores = self.scores()
         return scores.loc[scores["total"] & (scores["label"] == "micro"), "f1"].tolist()
 
+    def _allowed(self, mode: Mode | None) -> Mode:
+        """By default the chosen mode."""
+        mode = mode or self.mode
+        if self.as_paper and not mode.paper_rule:
+            names = listed((m.name for m in MODES.values() if m.paper_rule), "or")
+            raise TagwiseError(f"The paper has no {mode.name} mode. Use {names}.")
+        return mode
+
     @property
     def _scope(self) -> dict[str, pd.Index]:
         return {} if self.as_paper else {"document": self.documents}
@@ -125,15 +132,12 @@ class Comparison:
         def add_up() -> dict[str, pd.DataFrame]:
             return {s: _totals(self._ledger(s, mode), self._scope) for s in self.systems}
 
-        key = *self.key, "by label", mode.on_tokens, self.as_paper and not mode.paper_rule
+        key = *self.key, "by label", mode.on_tokens
         totals = kept(key, self.state, add_up, lambda found: 10_000 * len(found))
         return {system: only(rows, mode=[mode.name]) for system, rows in totals.items()}
 
     def _ledger(self, system: str, wanted: Mode) -> pd.DataFrame:
         """Modes are counted together, since reading the mentions costs more than matching them."""
-        if self.as_paper and not wanted.paper_rule:
-            names = listed((m.name for m in MODES.values() if m.paper_rule), "or")
-            raise TagwiseError(f"The paper has no {wanted.name} mode. Use {names}.")
         modes = [
             mode
             for mode in MODES.values()

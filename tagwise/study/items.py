@@ -16,7 +16,7 @@ from tagwise.scoring.outcomes import Case, Item, itemise
 from tagwise.scoring.shapes import capitals, length
 from tagwise.scoring.table import FARTHEST, Ints
 from tagwise.study.comparison import Comparison
-from tagwise.study.ledger import Mask, ledger, where
+from tagwise.study.ledger import Mask, ledger, places, where
 from tagwise.study.memory import kept
 from tagwise.study.stowing import Stowed
 from tagwise.study.view import View
@@ -81,6 +81,12 @@ def spread(column: pd.Series, by_category: object) -> NDArray[Any]:
     return np.asarray(by_category)[column.cat.codes.to_numpy()]
 
 
+def label_codes(rows: pd.DataFrame, labels: Sequence[str]) -> NDArray[np.int16]:
+    """Each row's place among `labels`. Unlike a table's own codes, these hold across tables."""
+    known = places(rows["label"].cat.categories, among=pd.Index(labels))
+    return spread(rows["label"], known.astype(np.int16))
+
+
 def positions(rows: pd.DataFrame) -> Ints:
     """A number for each row that orders them by document, and then by place in the text."""
     document = rows["document"].cat.codes.to_numpy(np.int64)
@@ -100,8 +106,8 @@ def tally(
     if most is not None and len(counts) > most:
         common = counts >= np.partition(counts, -most)[-most]
         cells, counts = cells[common], counts[common]
-    places = np.unravel_index(cells, shape)
-    names = {c: kind.take(at) for c, kind, at in zip(columns, kinds, places, strict=True)}
+    found = np.unravel_index(cells, shape)
+    names = {c: kind.take(at) for c, kind, at in zip(columns, kinds, found, strict=True)}
     table = pd.DataFrame({**names, "count": counts})
     if most is None:
         return table

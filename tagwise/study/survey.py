@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tagwise.corpus.model import Annotation, Mention
-from tagwise.study.catalogue import covered_by_all
+from tagwise.study.catalogue import covered_by_all, revisions
 from tagwise.study.choices import Choices
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
@@ -50,7 +50,7 @@ def surveyed(study: Study, choices: Choices) -> Survey:
         return result
 
     key = view.key, "survey", choices.gold, choices.systems
-    state = study.corpus_revision, *map(study.version, layers)
+    state = revisions(study, layers)
     return kept(key, state, read, lambda result: 600 * result.documents * len(layers))
 
 

@@ -14,7 +14,7 @@ from tagwise.scoring.counting import COUNTS, Counter
 from tagwise.scoring.modes import MODES, Mode
 from tagwise.scoring.uncertainty import Estimates, Floats, paired_bootstrap
 from tagwise.scoring.voting import vote, vote_on_names
-from tagwise.study.catalogue import catalogue, covered_by_all, layer_size
+from tagwise.study.catalogue import catalogue, covered_by_all, layer_size, revisions
 from tagwise.study.choices import Choices
 from tagwise.study.comparison import Comparison
 from tagwise.study.decision.passages import passages
@@ -52,8 +52,8 @@ def _for_choices(
 ) -> Evidence:
     key = View(study, choices).key, name, choices.gold, choices.systems
     how = choices.labels, choices.mode, choices.beta
-    versions = (study.version(layer) for layer in (choices.gold, *choices.systems) if layer)
-    return kept((*key, *how), (study.corpus_revision, *versions), work_out, _size)
+    state = revisions(study, filter(None, (choices.gold, *choices.systems)))
+    return kept((*key, *how), state, work_out, _size)
 
 
 def standard_comparison(study: Study, choices: Choices) -> Comparison:

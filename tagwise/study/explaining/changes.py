@@ -14,8 +14,8 @@ from tagwise.study.choices import Choices, filled_layers
 from tagwise.study.comparison import Comparison, effect
 from tagwise.study.explaining.lines import Line, lines
 from tagwise.study.gold import versions
-from tagwise.study.items import all_items, items, positions, spread, summary_table
-from tagwise.study.ledger import Mask, joined, only, places, where
+from tagwise.study.items import all_items, items, label_codes, positions, spread, summary_table
+from tagwise.study.ledger import Mask, joined, only, where
 from tagwise.study.store import Study
 from tagwise.study.view import View
 from tagwise.wording import counted, listed
@@ -79,7 +79,7 @@ class Changes:
             return found.iloc[np.argsort(positions(found), kind="stable")].reset_index(drop=True)
 
         gold = self.view.gold and self.study.version(self.view.gold)
-        return summary_table(self.comparison, ("changes", self.view.key, self.judged), make, gold)
+        return summary_table(self.comparison, ("changes", self.view.key), make, gold)
 
     def sentence(self) -> str:
         sizes, documents = self.rows["change"].value_counts(), len(self.comparison.documents)
@@ -148,11 +148,10 @@ class Changes:
         """What makes two errors the same, for the chosen rows and indexed by their numbers."""
         place = ["start", "end"] if self.comparison.mode.pairing else ["name"]
         errors = rows[["document", "outcome", "label", *place]][chosen]
-        labels = places(errors["label"].cat.categories, among=pd.Index(self.choices.labels))
         keys = errors.assign(
             document=errors["document"].cat.codes,
             outcome=where(errors, outcome=["fn"]),
-            label=spread(errors["label"], labels.astype(np.int16)),
+            label=label_codes(errors, self.choices.labels),
         )
         return keys.assign(name=keys["name"].map(squeeze).astype("str")) if "name" in keys else keys
 

@@ -10,9 +10,9 @@ from tagwise.study.comparison import Comparison
 from tagwise.study.items import (
     all_items,
     errors_once,
+    label_codes,
     positions,
     scored,
-    spread,
     summary_table,
     tally,
 )
@@ -67,14 +67,14 @@ def _exact(comparison: Comparison, system: str) -> pd.DataFrame:
 
 
 def _against_all(comparison: Comparison) -> pd.DataFrame:
-    systems, labels = witnesses(comparison), pd.Index(comparison.choices.labels)
+    systems = witnesses(comparison)
     shown = (systems or comparison.systems)[0]
 
     def errors(rows: pd.DataFrame) -> pd.DataFrame:
         """Indexed by row."""
         chosen = scored(comparison, rows) & errors_once(rows)
         rows = rows[["document", "start", "end", "label"]][chosen]
-        code = spread(rows["label"], labels.get_indexer(rows["label"].cat.categories))
+        code = label_codes(rows, comparison.choices.labels)
         return pd.DataFrame({"at": positions(rows), "end": rows["end"], "code": code})
 
     rows = _exact(comparison, shown)
