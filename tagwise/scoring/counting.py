@@ -45,7 +45,7 @@ class Counter:
         """Columns document, label, mode, tp, fp and fn. Rows of zeros are left out."""
         counts = np.concatenate([self._count(system, mode, as_paper) for mode in modes])
         rows = np.flatnonzero(counts[:, 0] | counts[:, 1] | counts[:, 2])
-        axes = {"mode": _categories([mode.name for mode in modes]), **self._axes}
+        axes = {"mode": _categories([mode.name for mode in modes]), **self.axes}
         places = np.unravel_index(rows, [len(axis.categories) or 1 for axis in axes.values()])
         columns = {
             name: pd.Categorical.from_codes(codes, dtype=axis, validate=False)
@@ -56,19 +56,24 @@ class Counter:
 
     def matched(self, system: str, mode: Mode) -> tuple[dict[Mention, bool], dict[Mention, bool]]:
         """In a counter of one document, whether each gold and each predicted mention is a hit."""
-        golds, predictions = mode.matched(*(self._table(n, mode.on_tokens) for n in (None, system)))
+        golds, predictions = mode.matched(*self.tables(system, mode))
         return (
             dict(zip(self._mentions[None][0], golds, strict=True)),
             dict(zip(self._mentions[system][0], predictions, strict=True)),
         )
 
+    def tables(self, system: str, mode: Mode) -> tuple[MentionTable, MentionTable]:
+        """The gold and the prediction, as the mode takes them."""
+        return self._table(None, mode.on_tokens), self._table(system, mode.on_tokens)
+
     @cached_property
-    def _axes(self) -> dict[str, pd.CategoricalDtype]:
+    def axes(self) -> dict[str, pd.CategoricalDtype]:
+        """What the tables' numbers for a `document` and a `label` stand for."""
         ids = [document.id for document in self._documents]
         return {"document": _categories(ids), "label": _categories(self._labels)}
 
     def _count(self, system: str, mode: Mode, as_paper: bool) -> Ints:
-        gold, predicted = (self._table(name, mode.on_tokens) for name in (None, system))
+        gold, predicted = self.tables(system, mode)
         if not as_paper:
             return mode.count(gold, predicted)
         if not mode.paper_rule:
@@ -85,8 +90,7 @@ class Counter:
                 ]
                 pairs = zip(mentions, self._gold, strict=True)
                 mentions = [snap_to_tokens(found, g.tokens or ()) for found, g in pairs]
-            codes = {label: code for code, label in enumerate(self._labels)}
-            self._tables[name, on_tokens] = MentionTable(texts, mentions, codes, self._names)
+            self._tables[name, on_tokens] = MentionTable(texts, mentions, self._labels, self._names)
         return self._tables[name, on_tokens]
 
 

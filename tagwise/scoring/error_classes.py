@@ -1,10 +1,15 @@
 """Puts each gold and predicted mention of a document in exactly one class."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
 
 from tagwise import palette
 from tagwise.corpus.model import Mention
+from tagwise.scoring.matching import overlapping, pair_exact
+from tagwise.scoring.table import Ints, MentionTable, NameCodes, sort_keys
 
 CLASSES = {
     "correct": "Correct",
@@ -46,9 +51,24 @@ WRONG_SPAN = ("too long", "too short", "shifted", "split", "merged")
 
 Key = tuple[int, int, str]
 """A start, an end and a label. Mentions with the same key count once."""
-Verdicts = dict[Key, tuple[str, Key | None]]
-"""Each mention's class, and the mention on the other side that it is held against."""
-_Neighbours = dict[Key, list[Key]]
+CODES = {name: code for code, name in enumerate(CLASSES)}
+
+
+class Verdicts:
+    """For each row of one side, its class among `CODES`, and the row on the other side that it is
+    held against, or -1."""
+
+    def __init__(self, rows: Ints, alone: str) -> None:
+        self.rows = rows
+        self.error = np.full(len(rows), CODES[alone], np.int8)
+        self.against = np.full(len(rows), -1)
+
+    def settle(self, error: int | Ints, own: Ints, others: Ints) -> None:
+        """A row keeps the first verdict that it gets."""
+        rows, first = np.unique(own, return_index=True)
+        first = first[self.against[rows] < 0]
+        self.error[own[first]] = np.broadcast_to(error, own.shape)[first]
+        self.against[own[first]] = others[first]
 
 
 def classify(
@@ -59,87 +79,76 @@ def classify(
     Mentions that differ only in their claimed text, confidence or link are all there, with the
     same class. Count them once, by `mention[:3]`.
     """
-    golds, predictions = judge((m[:3] for m in gold), (m[:3] for m in predicted))
-    return {m: golds[m[:3]][0] for m in gold}, {m: predictions[m[:3]][0] for m in predicted}
+    labels = sorted({mention.label for mention in (*gold, *predicted)})
+    tables = [MentionTable([""], [side], labels, NameCodes()) for side in (gold, predicted)]
+    verdicts, names = judge(*(table.places.rows for table in tables)), list(CLASSES)
+    on_gold, on_predicted = (
+        dict(zip(t.mentions, [names[code] for code in v.error[t.places.of]], strict=True))
+        for t, v in zip(tables, verdicts, strict=True)
+    )
+    return on_gold, on_predicted
 
 
-def judge(gold: Iterable[Key], predicted: Iterable[Key]) -> tuple[Verdicts, Verdicts]:
-    """The verdicts on the gold and on the prediction, whatever order the mentions come in.
+def judge(gold: Ints, predicted: Ints) -> tuple[Verdicts, Verdicts]:
+    """The verdicts on both sides, which are rows as in `MentionTable.places`.
 
     The closest likeness decides. A mention that is settled by the same span, whether with the
     right label or not, explains no other mention.
     """
-    golds, predictions = set(gold), set(predicted)
-    on_gold: Verdicts = {key: ("correct", key) for key in golds & predictions}
-    on_predicted = dict(on_gold)
-    left, right = sorted(golds - predictions), sorted(predictions - golds)
-    if left and right:
-        for verdicts, own, others in ((on_gold, left, right), (on_predicted, right, left)):
-            spans = {key[:2]: key for key in reversed(others) if 0 <= key[0] < key[1]}
-            verdicts.update({k: ("wrong label", spans[k[:2]]) for k in own if k[:2] in spans})
-        _judge_overlaps(
-            [key for key in left if key not in on_gold],
-            [key for key in right if key not in on_predicted],
-            on_gold,
-            on_predicted,
-        )
-    on_gold.update({key: ("missed", None) for key in left if key not in on_gold})
-    on_predicted.update({key: ("spurious", None) for key in right if key not in on_predicted})
+    on_gold, on_predicted = Verdicts(gold, "missed"), Verdicts(predicted, "spurious")
+
+    def settle(error: int | Ints, g: Ints, p: Ints) -> None:
+        on_gold.settle(error, g, p)
+        on_predicted.settle(error, p, g)
+
+    def unsettled(g: Ints, p: Ints) -> tuple[Ints, Ints]:
+        both = (on_gold.against[g] < 0) & (on_predicted.against[p] < 0)
+        return g[both], p[both]
+
+    settle(CODES["correct"], *pair_exact(gold, predicted))
+    g, p = unsettled(*overlapping(gold, predicted))
+    distance = np.abs(gold[g, 1] - predicted[p, 1]) + np.abs(gold[g, 2] - predicted[p, 2])
+    closest_first = np.argsort(sort_keys(np.stack([distance, g, p], axis=1)))
+    g, p, same_span = g[closest_first], p[closest_first], distance[closest_first] == 0
+    settle(CODES["wrong label"], g[same_span], p[same_span])
+    g, p = unsettled(g, p)
+    _one_for_several(CODES["merged"], on_predicted, on_gold, p, g)
+    _one_for_several(CODES["split"], on_gold, on_predicted, g, p)
+    alike = gold[g, 3] == predicted[p, 3]
+    settle(_edges(gold[g[alike]], predicted[p[alike]]), g[alike], p[alike])
+    settle(CODES["both wrong"], *unsettled(g, p))
     return on_gold, on_predicted
 
 
-def _judge_overlaps(
-    gold: list[Key], predicted: list[Key], on_gold: Verdicts, on_predicted: Verdicts
-) -> None:
-    pairs = sorted(_overlaps(gold, predicted), key=_closest_first)
-    of_gold: _Neighbours = defaultdict(list)
-    of_predicted: _Neighbours = defaultdict(list)
-    for g, p in pairs:
-        of_gold[g].append(p)
-        of_predicted[p].append(g)
-    _one_for_several("merged", of_predicted, on_predicted, on_gold)
-    _one_for_several("split", of_gold, on_gold, on_predicted)
-    for g, p in pairs:
-        if g[2] == p[2]:
-            on_gold.setdefault(g, (_edges(g, p), p))
-            on_predicted.setdefault(p, (_edges(g, p), g))
-    for g, p in [(g, p) for g, p in pairs if g not in on_gold and p not in on_predicted]:
-        on_gold.setdefault(g, ("both wrong", p))
-        on_predicted.setdefault(p, ("both wrong", g))
+def _one_for_several(error: int, wholes: Verdicts, parts: Verdicts, w: Ints, p: Ints) -> None:
+    """A mention over several that stand side by side, of which at least one has its label.
+
+    `w` and `p` are pairs that overlap. A whole that comes earlier has the first pick of the parts.
+    """
+    free = (wholes.against[w] < 0) & (parts.against[p] < 0)
+    _, first, of, sizes = np.unique_all(w)
+    _, start, end, label = parts.rows[p].T
+    alike = label == wholes.rows[w, 3]
+    order = np.lexsort((p, ~alike, -end, start, first[of]))
+    order = order[(free & (sizes[of] > 1) & np.isin(w, w[alike]))[order]]
+    pairs = zip(*(column[order].tolist() for column in (w, p, start, end, alike)), strict=True)
+    whole_of: dict[int, int] = {}
+    part_of: dict[int, int] = {}
+    for whole, near in groupby(pairs, itemgetter(0)):
+        row, with_label, reached = [], [], 0
+        for _, part, begins, ends, same in near:
+            if begins >= reached and part not in whole_of:
+                row.append(part)
+                with_label += [part] * same
+                reached = ends
+        if len(row) > 1 and with_label:
+            part_of[whole] = with_label[0]
+            whole_of.update(dict.fromkeys(row, whole))
+    for side, found in ((wholes, part_of), (parts, whole_of)):
+        side.settle(error, np.fromiter(found, np.int64), np.fromiter(found.values(), np.int64))
 
 
-def _one_for_several(name: str, near: _Neighbours, on_whole: Verdicts, on_parts: Verdicts) -> None:
-    """A mention over several that stand side by side, of which at least one has its label."""
-    for whole, others in near.items():
-        if len(others) < 2 or whole in on_whole:
-            continue
-        parts: list[Key] = []
-        for other in sorted(others, key=lambda key: (key[0], -key[1], key[2] != whole[2])):
-            if other not in on_parts and (not parts or other[0] >= parts[-1][1]):
-                parts.append(other)
-        alike = [part for part in parts if part[2] == whole[2]]
-        if len(parts) > 1 and alike:
-            on_whole[whole] = name, alike[0]
-            on_parts.update(dict.fromkeys(parts, (name, whole)))
-
-
-def _overlaps(gold: list[Key], predicted: list[Key]) -> Iterator[tuple[Key, Key]]:
-    """One sweep over both. Offsets that form no span hold no character, so they overlap nothing."""
-    open_: list[list[Key]] = [[], []]
-    for key, side in sorted([*((key, 0) for key in gold), *((key, 1) for key in predicted)]):
-        if 0 <= key[0] < key[1]:
-            others = open_[1 - side] = [other for other in open_[1 - side] if other[1] > key[0]]
-            for other in others:
-                yield (other, key) if side else (key, other)
-            open_[side].append(key)
-
-
-def _closest_first(pair: tuple[Key, Key]) -> tuple[int, Key, Key]:
-    g, p = pair
-    return abs(g[0] - p[0]) + abs(g[1] - p[1]), g, p
-
-
-def _edges(gold: Key, predicted: Key) -> str:
-    if predicted[0] <= gold[0] and gold[1] <= predicted[1]:
-        return "too long"
-    return "too short" if gold[0] <= predicted[0] and predicted[1] <= gold[1] else "shifted"
+def _edges(gold: Ints, predicted: Ints) -> Ints:
+    before, after = gold[:, 1] - predicted[:, 1], predicted[:, 2] - gold[:, 2]
+    kinds = [(before >= 0) & (after >= 0), (before <= 0) & (after <= 0)]
+    return np.select(kinds, [CODES["too long"], CODES["too short"]], CODES["shifted"])

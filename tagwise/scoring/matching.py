@@ -1,6 +1,7 @@
 """Which predicted spans are right. Spans are sorted, distinct rows of group, start and end."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagwise.scoring.table import Ints, sort_keys
 
@@ -26,20 +27,24 @@ def pair_contained(gold: Ints, predicted: Ints) -> Pairs:
 
 def pair_partial(gold: Ints, predicted: Ints) -> Pairs:
     """As many predictions as possible, each with a gold span of its own that it overlaps."""
+    return _one_to_one(*overlapping(gold, predicted), len(gold), len(predicted))
+
+
+def overlapping(gold: Ints, predicted: Ints) -> Pairs:
+    """All pairs that share a character."""
     g1, p1 = _starting_within(gold, predicted, inclusive=True)
     p2, g2 = _starting_within(predicted, gold, inclusive=False)
-    g, p = np.concatenate([g1, g2]), np.concatenate([p1, p2])
-    return _one_to_one(g, p, len(gold), len(predicted))
+    return np.concatenate([g1, g2]), np.concatenate([p1, p2])
+
+
+def is_span(rows: Ints) -> NDArray[np.bool_]:
+    """Other offsets hold no character, so they overlap nothing."""
+    return (rows[:, 1] >= 0) & (rows[:, 1] < rows[:, 2])
 
 
 def _starting_within(outer: Ints, inner: Ints, *, inclusive: bool) -> Pairs:
-    """All pairs where `inner` starts within `outer` (or, if inclusive, where it starts).
-
-    Offsets that form no span hold no character, so they pair with nothing.
-    """
-    outer_rows, inner_rows = (
-        np.flatnonzero((spans[:, 1] >= 0) & (spans[:, 1] < spans[:, 2])) for spans in (outer, inner)
-    )
+    """All pairs where `inner` starts within `outer` (or, if inclusive, where it starts)."""
+    outer_rows, inner_rows = np.flatnonzero(is_span(outer)), np.flatnonzero(is_span(inner))
     outer, inner = outer.T.take(outer_rows, axis=1).T, inner.T.take(inner_rows, axis=1).T
     starts, base = (inner[:, 0] << 32) + inner[:, 1], outer[:, 0] << 32
     low = np.searchsorted(starts, base + outer[:, 1], "left" if inclusive else "right")

@@ -1,68 +1,70 @@
 """The mentions behind the counts: one item for each right, wrong and missed name."""
 
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
-from tagwise.corpus.model import Annotation, Mention, squeeze
-from tagwise.corpus.segments import tokenise
-from tagwise.scoring.counting import snap_to_tokens, within
-from tagwise.scoring.error_classes import Key, Verdicts, judge
-from tagwise.scoring.matching import pair_exact
+from tagwise.corpus.model import Mention
+from tagwise.scoring.counting import Counter
+from tagwise.scoring.error_classes import CLASSES, CODES, Verdicts, judge
+from tagwise.scoring.matching import is_span, pair_exact
 from tagwise.scoring.modes import Mode, Pairing
-from tagwise.scoring.table import FARTHEST
+from tagwise.scoring.table import Ints, Items, MentionTable, sort_keys
 
 OUTCOMES = {"tp": "Right", "fp": "Wrong", "fn": "Missed"}
+NOTHING = "(nothing)"
+"""Stands for the other side's label where the other side has no mention."""
+
+Flags = NDArray[np.bool_]
 
 
-class Item(NamedTuple):
-    """One unit of TP, FP or FN: the gold's mention for `fn`, and else the tagger's."""
+class _Side(NamedTuple):
+    """For each unit that a mode counts in the gold, or in the prediction."""
 
-    outcome: str
-    error: str
-    """Its class, which under a lenient mode may be an error although it counts as right."""
-    start: int
-    end: int
-    label: str
-    name: str
-    other: str | None
-    """The label of the mention on the other side that it is held against."""
+    mention: Ints
+    """Counting on from the gold's mentions into the prediction's."""
+    hit: Flags
+    error: NDArray[np.int8]
+    other: Ints
+    """The label that it is held against, or -1."""
 
 
-Case = tuple[str, Annotation, Annotation]
-"""A text, its gold, and a prediction."""
+def itemise(counter: Counter, system: str, mode: Mode) -> pd.DataFrame:
+    """A row for each unit of TP, FP and FN: the gold's mention for `fn`, and else the tagger's.
 
+    Columns: `outcome`; `error`, its class, which under a lenient mode may be an error although it
+    counts as right; `start`, `end`, `label` and `name`; `other`, the label of the mention on the
+    other side that it is held against; and `document`.
+    """
+    gold, found = counter.tables(system, mode)
+    golds, founds = _by_place(gold, found, mode.pairing) if mode.pairing else _by_name(gold, found)
+    missed = ~golds.hit
+    shown = np.concatenate([founds.mention, golds.mention[missed]])
 
-def itemise(cases: Sequence[Case], mode: Mode) -> list[list[Item]]:
-    """Each case's items. By label and outcome they number just what `mode` counts."""
-    sides = [_sides(case, mode) for case in cases]
-    if mode.pairing is None:
-        return [list(_by_name(c[0], *both)) for c, both in zip(cases, sides, strict=True)]
-    keyed = [({m[:3]: m for m in gold}, {m[:3]: m for m in found}) for gold, found in sides]
-    verdicts = [judge(gold, found) for gold, found in keyed]
-    hits = _hits(verdicts, mode.pairing)
-    items = []
-    for (text, _, _), (gold, found), (on_gold, on_found), (matched, right) in zip(
-        cases, keyed, verdicts, hits, strict=True
-    ):
-        own = [
-            Item(
-                "tp" if k in right else "fp",
-                error,
-                *k,
-                shown_name(gold.get(k) or found[k], text),
-                o and o[2],
-            )
-            for k, (error, o) in on_found.items()
-        ]
-        own += [
-            Item("fn", error, *k, shown_name(gold[k], text), o and o[2])
-            for k, (error, o) in on_gold.items()
-            if k not in matched
-        ]
-        items.append(own)
-    return items
+    def column(of_gold: Ints, of_found: Ints) -> Ints:
+        return np.concatenate([of_gold, of_found]).take(shown)
+
+    document = column(gold.document, found.document)
+    start, end = (column(*both) for both in zip(gold.offsets, found.offsets, strict=True))
+    mentions = map([*gold.mentions, *found.mentions].__getitem__, shown.tolist())
+    names = list(map(shown_name, mentions, map(gold.texts.__getitem__, document.tolist())))
+    outcome = np.concatenate([~founds.hit, np.full(missed.sum(), 2)])
+    others = np.concatenate([founds.other, golds.other[missed]])
+    return pd.DataFrame(
+        {
+            "outcome": _named(outcome, list(OUTCOMES)),
+            "error": _named(np.concatenate([founds.error, golds.error[missed]]), list(CLASSES)),
+            "start": start.astype(np.int32),
+            "end": end.astype(np.int32),
+            "label": _named(column(gold.label, found.label), list(gold.labels)),
+            "name": pd.array(names, dtype="str"),
+            "other": _named(others, [*gold.labels, NOTHING]),
+            "document": pd.Categorical.from_codes(document, dtype=counter.axes["document"]),
+        },
+        copy=False,
+    )
 
 
 def shown_name(mention: Mention, text: str) -> str:
@@ -73,79 +75,70 @@ def shown_name(mention: Mention, text: str) -> str:
     return " ".join(name.split())
 
 
-def _sides(case: Case, mode: Mode) -> tuple[Sequence[Mention], Sequence[Mention]]:
-    text, gold, predicted = case
-    golds, found = (within(side.mentions, gold.regions) for side in (gold, predicted))
-    if not mode.on_tokens:
-        return golds, found
-    tokens = gold.tokens or tokenise(text)
-    return snap_to_tokens(golds, tokens), snap_to_tokens(found, tokens)
+def _named(codes: Ints, names: list[str]) -> pd.Categorical:
+    known = pd.Categorical(names, categories=pd.Index(sorted(set(names)), dtype="str"))
+    return known.take(codes)
 
 
-def _by_name(text: str, gold: Sequence[Mention], found: Sequence[Mention]) -> Iterator[Item]:
-    """A bag has no edges to get wrong. Each name stands at its first mention."""
-    golds, founds = (
-        {(squeeze(m.name(text)), m.label): m for m in sorted(side, key=_last_first)}
-        for side in (gold, found)
-    )
-    for outcome, alone, own, others in (
-        ("fp", "spurious", founds, golds),
-        ("fn", "missed", golds, founds),
-    ):
-        labels = dict(sorted(others.keys() - own.keys()))
-        for key, mention in own.items():
-            place = *mention[:3], shown_name(mention, text)
-            if key not in others:
-                other = labels.get(key[0])
-                yield Item(outcome, alone if other is None else "wrong label", *place, other)
-            elif outcome == "fp":
-                yield Item("tp", "correct", *place, mention.label)
+def _by_place(gold: MentionTable, found: MentionTable, pairing: Pairing) -> list[_Side]:
+    verdicts = judge(gold.places.rows, found.places.rows)
+    hits = _hits(gold.spans.rows, found.spans.rows, pairing)
+
+    def side(table: MentionTable, hit: Flags, own: Verdicts, other: Verdicts) -> _Side:
+        mention = _one_each(table.places, np.zeros_like(table.label))
+        labels = np.append(other.rows[:, 3], -1)
+        return _Side(mention, hit[table.spans.of[mention]], own.error, labels[own.against])
+
+    golds, founds = map(side, (gold, found), hits, verdicts, verdicts[::-1])
+    founds.mention[:] += len(gold.mentions)
+    correct = founds.error == CODES["correct"]
+    founds.mention[correct] = golds.mention[verdicts[1].against[correct]]  # In the gold's words.
+    return [golds, founds]
 
 
-def _last_first(mention: Mention) -> int:
-    return -mention.start
-
-
-def _hits(
-    verdicts: Sequence[tuple[Verdicts, Verdicts]], pairing: Pairing
-) -> list[tuple[set[Key], set[Key]]]:
-    """The gold and predicted mentions that are paired, in each case.
+def _hits(gold: Ints, found: Ints, pairing: Pairing) -> list[Flags]:
+    """Which spans of each side are paired.
 
     Of the largest pairings, that one is taken in which equal mentions go together, if there is one.
     """
-    equal = [gold.keys() & found.keys() for gold, found in verdicts]
+    equal = _paired(gold, found, pair_exact)
     if pairing is pair_exact:
-        return [(keys, keys) for keys in equal]
-    largest = _paired(verdicts, [set()] * len(verdicts), pairing)
-    rest = _paired(verdicts, equal, pairing)
-    return [
-        (gold | keys, found | keys) if len(gold) + len(keys) == len(full[0]) else full
-        for full, (gold, found), keys in zip(largest, rest, equal, strict=True)
-    ]
+        return equal
+    largest = _paired(gold, found, pairing)
+    equal = [hit & is_span(rows) for hit, rows in zip(equal, (gold, found), strict=True)]
+    for hit, rest in zip(equal, _paired(gold[~equal[0]], found[~equal[1]], pairing), strict=True):
+        hit[~hit] = rest
+    groups, short = np.unique(gold[:, 0], return_inverse=True)
+    short = groups[np.bincount(short, largest[0]) > np.bincount(short, equal[0])]
+    sides = zip((gold, found), largest, equal, strict=True)
+    return [np.where(np.isin(rows[:, 0], short), most, hit) for rows, most, hit in sides]
 
 
-def _paired(
-    verdicts: Sequence[tuple[Verdicts, Verdicts]], without: Sequence[set[Key]], pairing: Pairing
-) -> list[tuple[set[Key], set[Key]]]:
-    groups: dict[tuple[int, str], int] = {}
-    rows = [
-        sorted(
-            (groups.setdefault((i, key[2]), len(groups)), key, i)
-            for i, both in enumerate(verdicts)
-            for key in both[side].keys() - without[i]
-        )
-        for side in (0, 1)
-    ]
-    gold, found = (
-        np.array([(group, *key[:2]) for group, key, _ in side], dtype=np.float64)
-        .clip(-FARTHEST, FARTHEST)
-        .astype(np.int64)
-        .reshape(-1, 3)
-        for side in rows
-    )
-    hits: list[tuple[set[Key], set[Key]]] = [(set(), set()) for _ in verdicts]
-    for side, numbers in enumerate(pairing(gold, found)):
-        for number in numbers.tolist():
-            _, key, i = rows[side][number]
-            hits[i][side].add(key)
-    return hits
+def _paired(gold: Ints, found: Ints, pairing: Pairing) -> list[Flags]:
+    sides = zip((gold, found), pairing(gold, found), strict=True)
+    return [np.bincount(paired, minlength=len(rows)) > 0 for rows, paired in sides]
+
+
+def _by_name(gold: MentionTable, found: MentionTable) -> list[_Side]:
+    """A bag has no edges to get wrong. Each name stands at its first mention."""
+    tables, hits = (gold, found), _paired(gold.names.rows, found.names.rows, pair_exact)
+    group, name = np.concatenate([table.names.rows for table in tables]).T
+    document, label = np.divmod(group, max(1, len(gold.labels)))
+    _, word = np.unique(sort_keys(np.stack([document, name], axis=1)), return_inverse=True)
+    hit, in_gold = np.concatenate(hits), np.arange(len(word)) < len(hits[0])
+    sides = []
+    for table, own, alone in ((gold, in_gold, "missed"), (found, ~in_gold, "spurious")):
+        instead = np.full(len(word), -1)
+        np.maximum.at(instead, word[~own & ~hit], label[~own & ~hit])
+        other = np.where(hit, label, instead[word])[own]
+        kinds = [CODES["correct"], CODES["wrong label"]]
+        error = np.select([hit[own], other >= 0], kinds, CODES[alone]).astype(np.int8)
+        sides.append(_Side(_one_each(table.names, -table.offsets[0]), hit[own], error, other))
+    sides[1].mention[:] += len(gold.mentions)
+    return sides
+
+
+def _one_each(items: Items, rank: Ints) -> Ints:
+    """For each row, the last of its mentions that have the highest rank."""
+    order = np.lexsort((rank, items.of))
+    return np.asarray(order[np.bincount(items.of).cumsum() - 1])

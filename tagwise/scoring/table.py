@@ -1,6 +1,6 @@
 """One layer's mentions in many documents, as columns, so that they are matched all at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, count
 from operator import itemgetter
@@ -46,23 +46,35 @@ class MentionTable:
         self,
         texts: Sequence[str],
         mentions: Sequence[Sequence[Mention]],
-        labels: Mapping[str, int],
+        labels: Sequence[str],
         names: NameCodes,
     ) -> None:
         self.texts = texts
         self.mentions = list(chain.from_iterable(mentions))
         self.document = np.repeat(np.arange(len(texts)), [len(found) for found in mentions])
         self.size = len(texts) * len(labels)
-        codes = map(labels.__getitem__, map(itemgetter(2), self.mentions))
-        self.group: Ints = self.document * len(labels) + np.fromiter(codes, np.int64)
+        self.labels = labels
+        codes = {label: code for code, label in enumerate(labels)}
+        self.label = np.fromiter(map(codes.get, map(itemgetter(2), self.mentions)), np.int64)
+        self.group: Ints = self.document * len(labels) + self.label
         """One number for each pair of a document and a label. Only its members can match."""
         self._names = names
 
     @cached_property
+    def offsets(self) -> list[Ints]:
+        """Each mention's start, and each one's end."""
+        columns = (np.fromiter(map(itemgetter(i), self.mentions), np.int64) for i in (0, 1))
+        return [column.clip(-FARTHEST, FARTHEST) for column in columns]
+
+    @cached_property
     def spans(self) -> Items:
         """Rows of group, start and end."""
-        offsets = (np.fromiter(map(itemgetter(i), self.mentions), np.int64) for i in (0, 1))
-        return _distinct(self.group, *(column.clip(-FARTHEST, FARTHEST) for column in offsets))
+        return _distinct(self.group, *self.offsets)
+
+    @cached_property
+    def places(self) -> Items:
+        """Rows of document, start, end and label."""
+        return _distinct(self.document, *self.offsets, self.label)
 
     @cached_property
     def names(self) -> Items:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,11 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tagwise.corpus.formats.base import Annotated
-from tagwise.scoring.counting import within
+from tagwise.scoring.counting import Counter, within
 from tagwise.scoring.modes import Mode
-from tagwise.scoring.outcomes import Case, Item, itemise
+from tagwise.scoring.outcomes import itemise
 from tagwise.scoring.shapes import capitals, length
-from tagwise.scoring.table import FARTHEST, Ints
+from tagwise.scoring.table import Ints
 from tagwise.study.comparison import Comparison
 from tagwise.study.ledger import Mask, ledger, places, where
 from tagwise.study.memory import kept
@@ -22,9 +21,6 @@ from tagwise.study.stowing import Stowed
 from tagwise.study.view import View
 
 T = TypeVar("T")
-
-NOTHING = "(nothing)"
-"""Stands for the other side's label where the other side has no mention."""
 
 
 def items(comparison: Comparison, system: str) -> tuple[pd.DataFrame, Mask]:
@@ -44,29 +40,18 @@ def scored(comparison: Comparison, rows: pd.DataFrame) -> Mask:
 def all_items(
     view: View, gold: str, system: str, mode: Mode, *, mutual: bool = False
 ) -> pd.DataFrame:
-    """The columns of `Item`, `document`, and the name's `length` and `capitals` from `shapes`.
+    """The columns of `itemise`, and the name's `length` and `capitals` from `shapes`.
 
     With `mutual`, only in the parts of a text that both layers cover.
     """
 
     def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
-        cases: list[Case] = []
-        for document, layers in batch:
-            first, second = layers[gold], layers[system]
-            if mutual:
-                first = replace(first, mentions=tuple(within(first.mentions, second.regions)))
-            cases.append((document.text, first, second))
-        found = itemise(cases, mode)
-        rows = pd.DataFrame(list(chain.from_iterable(found)), columns=list(Item._fields))
-        ids = np.array([document.id for document, _ in batch], dtype=object)
-        rows["document"] = ids.repeat([len(own) for own in found])
-        rows["other"] = rows["other"].fillna(NOTHING)
-        for edge in ("start", "end"):
-            rows[edge] = rows[edge].astype(float).clip(-FARTHEST, FARTHEST).astype(np.int32)
-        codes, names = pd.factorize(rows["name"])
-        for shape in (length, capitals):
-            rows[shape.__name__] = np.fromiter(map(shape, names.tolist()), np.int8)[codes]
-        return rows
+        first, second = ([layers[name] for _, layers in batch] for name in (gold, system))
+        if mutual:
+            pairs = zip(first, second, strict=True)
+            first = [replace(a, mentions=tuple(within(a.mentions, b.regions))) for a, b in pairs]
+        rows = itemise(Counter([d for d, _ in batch], first, {system: second}), system, mode)
+        return rows.assign(length=length(rows["name"]), capitals=capitals(rows["name"]))
 
     return ledger(view, ("items", mode.name, mutual), [gold, system], compute, varied="name")
 

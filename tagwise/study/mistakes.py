@@ -7,9 +7,10 @@ import pandas as pd
 
 from tagwise.corpus.labels import describe
 from tagwise.scoring.error_classes import CLASSES
+from tagwise.scoring.outcomes import NOTHING
 from tagwise.study.comparison import Comparison
 from tagwise.study.context import Context, in_context
-from tagwise.study.items import NOTHING, all_items, errors_once, items, summary, tally
+from tagwise.study.items import all_items, errors_once, items, summary, tally
 from tagwise.study.ledger import only, where
 from tagwise.study.memory import kept
 from tagwise.wording import counted, listed

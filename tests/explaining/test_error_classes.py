@@ -25,6 +25,16 @@ mentions = st.lists(
 regions = st.sampled_from([None, None, ((0, 12), (20, 30))])
 
 
+def counter_of(cases):
+    documents = [Document(str(number), text) for number, (text, _, _) in enumerate(cases)]
+    return Counter(documents, [case[1] for case in cases], {"tagger": [case[2] for case in cases]})
+
+
+def items_of(cases, mode, *columns):
+    rows = itemise(counter_of(cases), "tagger", MODES[mode])
+    return sorted(rows[list(columns)].itertuples(index=False, name=None))
+
+
 @pytest.mark.parametrize(
     ("gold", "predicted", "on_gold", "on_predicted"),
     [
@@ -84,32 +94,50 @@ def test_the_classes_sum_to_the_counts(mode, documents):
         (TEXT, Annotation(gold + shared, covered), Annotation(shared + predicted))
         for gold, predicted, shared, covered in documents
     ]
-    counter = Counter(
-        [Document(str(number), TEXT) for number in range(len(cases))],
-        [gold for _, gold, _ in cases],
-        {"tagger": [predicted for _, _, predicted in cases]},
-    )
-    counts = counter.count("tagger", mode).set_index(["document", "label"])[COUNTS].stack()
-    items = [(str(n), item) for n, own in enumerate(itemise(cases, mode)) for item in own]
-    found = Tally((document, item.label, item.outcome) for document, item in items)
+    counts = counter_of(cases).count("tagger", mode)
+    counts = counts.set_index(["document", "label"])[COUNTS].stack()
+    found = Tally(items_of(cases, mode.name, "document", "label", "outcome"))
     assert found == counts[counts > 0].to_dict()
-    assert all(item.error in CLASSES for _, item in items)
+
+
+@pytest.mark.parametrize("mode", ["exact", "bag"])
+@given(st.lists(st.tuples(mentions, mentions), min_size=2, max_size=3))
+def test_a_documents_items_do_not_depend_on_the_others(mode, documents):
+    cases = [(TEXT, Annotation(gold), Annotation(predicted)) for gold, predicted in documents]
+    columns = "outcome", "error", "start", "end", "label", "name", "other"
+    alone = [item for case in cases for item in items_of([case], mode, *columns)]
+    assert items_of(cases, mode, *columns) == sorted(alone)
+
+
+def test_equal_offsets_that_form_no_span_overlap_nothing():
+    nowhere = Mention(-1, 4, "PER")
+    gold = Annotation((nowhere, Mention(0, 3, "PER"), Mention(0, 11, "PER")))
+    found = Annotation((nowhere, Mention(0, 11, "PER"), Mention(7, 11, "PER")))
+    items = items_of([(TEXT, gold, found)], "partial", "start", "outcome")
+    assert items == [(-1, "fn"), (-1, "fp"), (0, "tp"), (7, "tp")]
+
+
+def test_a_right_name_is_shown_in_the_golds_words():
+    gold, found = Mention(15, 20, "LOC"), Mention(15, 20, "LOC", "Delfshaven")
+    cases = [(TEXT, Annotation((gold,)), Annotation((found,)))]
+    assert items_of(cases, "exact", "outcome", "name") == [("tp", "Delft")]
 
 
 def test_a_lenient_mode_forgives_edges_and_prefers_the_equal_name():
     text, (whole,) = marked("[Jan de Witt|PER]")
     part, gold = Mention(0, 3, "PER"), Annotation((whole,))
     cases = [(text, gold, Annotation((part,))), (text, gold, Annotation((part, whole)))]
-    alone, beside = (sorted(i[:2] for i in own) for own in itemise(cases, MODES["partial"]))
-    assert alone == [("tp", "too short")]
-    assert beside == [("fp", "spurious"), ("tp", "correct")]
+    assert items_of(cases, "partial", "document", "outcome", "error") == [
+        ("0", "tp", "too short"),
+        ("1", "fp", "spurious"),
+        ("1", "tp", "correct"),
+    ]
 
 
 def test_a_bag_tells_wrong_labels_without_positions():
     text, gold = marked("[Anna|PER] te [Delft|LOC]")
     listed = Annotation((Mention(-1, -1, "ORG", "Delft"), Mention(-1, -1, "PER", "Piet")))
-    (items,) = itemise([(text, Annotation(gold), listed)], MODES["bag"])
-    assert sorted((item.outcome, item.error, item.name) for item in items) == [
+    assert items_of([(text, Annotation(gold), listed)], "bag", "outcome", "error", "name") == [
         ("fn", "missed", "Anna"),
         ("fn", "wrong label", "Delft"),
         ("fp", "spurious", "Piet"),

@@ -10,10 +10,9 @@ from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import Mention
 from tagwise.corpus.placing import NameFinder
 from tagwise.scoring.error_classes import CLASSES
-from tagwise.scoring.outcomes import shown_name
+from tagwise.scoring.outcomes import NOTHING, shown_name
 from tagwise.study.catalogue import catalogue
 from tagwise.study.context import Context, in_context
-from tagwise.study.items import NOTHING
 from tagwise.study.place import causes
 from tagwise.study.view import View
 

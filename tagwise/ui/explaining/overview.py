@@ -9,10 +9,9 @@ import streamlit as st
 from tagwise.corpus.labels import in_order
 from tagwise.palette import BLUE, layer_colours, tint
 from tagwise.scoring.error_classes import CLASS_COLOURS, CLASS_MEANINGS, CLASSES
-from tagwise.scoring.outcomes import OUTCOMES
+from tagwise.scoring.outcomes import NOTHING, OUTCOMES
 from tagwise.study import mistakes
 from tagwise.study.comparison import Comparison
-from tagwise.study.items import NOTHING
 from tagwise.ui.explaining import grid
 from tagwise.ui.explaining.address import point_to
 from tagwise.ui.figures import show_chart, table_download
