@@ -1,6 +1,7 @@
 """Scores with their uncertainty, and what follows from it for a choice between systems."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -96,19 +97,28 @@ def paired_bootstrap(counts: Floats, beta: float, seed: int = 0) -> tuple[Floats
     """
     from scipy.special import ndtri, stdtrit
 
-    random = np.random.default_rng(seed)
     scores = from_counts(counts.sum(axis=0), beta)
     if len(counts) < 2:
-        return scores, random.uniform(-10, 110, (RESAMPLES, *scores.shape)).clip(0, 100)
-    if len(counts) > _GROUPS:
-        firsts = np.arange(_GROUPS) * len(counts) // _GROUPS
-        counts = np.add.reduceat(counts[random.permutation(len(counts))], firsts)
-    units = len(counts)
-    picks = random.integers(units, size=(RESAMPLES, units)) + units * np.arange(RESAMPLES)[:, None]
-    times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+        anything = np.random.default_rng(seed).uniform(-10, 110, (RESAMPLES, *scores.shape))
+        return scores, anything.clip(0, 100)
+    order, times = _resamples(len(counts), seed)
+    units = times.shape[1]
+    counts = np.add.reduceat(counts[order], np.arange(units) * len(counts) // units)
     draws = from_counts(np.tensordot(times.astype(np.float64), counts, 1), beta)
     spread = np.sqrt(units / (units - 1)) * stdtrit(units - 1, 0.975) / ndtri(0.975)
     return scores, scores + spread * (draws - scores)
+
+
+@lru_cache(maxsize=2)
+def _resamples(units: int, seed: int) -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
+    """The order in which units fill the groups, and how often each resample takes each group."""
+    random = np.random.default_rng(seed)
+    order = random.permutation(units) if units > _GROUPS else np.arange(units)
+    groups = min(units, _GROUPS)
+    picks = random.integers(groups, size=(RESAMPLES, groups))
+    picks += groups * np.arange(RESAMPLES)[:, None]
+    times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+    return order, times.astype(np.uint16)
 
 
 class RankTest(NamedTuple):

@@ -4,7 +4,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tagwise.corpus.formats.base import Annotated
 from tagwise.errors import TagwiseError
@@ -13,7 +15,7 @@ from tagwise.scoring.modes import MODES, Mode
 from tagwise.scoring.scores import score_table
 from tagwise.study.catalogue import covered_by_all, layer_size, revisions
 from tagwise.study.choices import Choices
-from tagwise.study.ledger import ledger, only
+from tagwise.study.ledger import ledger, only, places, where
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
 from tagwise.study.view import View
@@ -95,6 +97,18 @@ class Comparison:
         rows = self._ledger(system, mode)
         return only(rows, mode=[mode.name], label=self.choices.labels, **self._scope)
 
+    def by_document(self) -> NDArray[np.int32]:
+        """TP, FP and FN in the chosen labels, for each of `documents` and each system."""
+        mode, labels = self.mode, self.choices.labels
+
+        def add_up() -> NDArray[np.int32]:
+            ledgers = (self._ledger(system, mode) for system in self.systems)
+            return np.stack([_by_mode(rows, labels, self.documents) for rows in ledgers], axis=2)
+
+        key = *self.key, "by document", mode.on_tokens, labels
+        by_mode = kept(key, self.state, add_up, lambda sums: sums.nbytes)
+        return np.asarray(by_mode[list(MODES).index(mode.name)])
+
     def scores(self, mode: Mode | None = None) -> pd.DataFrame:
         """See `score_table`."""
         mode, choices = self._allowed(mode), self.choices
@@ -159,6 +173,19 @@ class Comparison:
 def _totals(rows: pd.DataFrame, scope: Mapping[str, pd.Index]) -> pd.DataFrame:
     groups = only(rows, **scope).groupby(["mode", "label"], observed=True, as_index=False)
     return groups[COUNTS].sum()
+
+
+def _by_mode(rows: pd.DataFrame, labels: Sequence[str], documents: pd.Index) -> NDArray[np.int32]:
+    """Sums for each of `MODES` and each document. One pass serves all modes."""
+    chosen = np.flatnonzero(where(rows, label=labels))
+    mode, document = (
+        places(rows[name].cat.categories, among=known)[rows[name].cat.codes.to_numpy()[chosen]]
+        for name, known in (("mode", pd.Index(list(MODES))), ("document", documents))
+    )
+    size = len(documents) + 1  # The first place gathers the documents that are not asked for.
+    cells = mode * size + document + 1
+    sums = [np.bincount(cells, rows[c].to_numpy()[chosen], len(MODES) * size) for c in COUNTS]
+    return np.stack(sums, axis=1).astype(np.int32).reshape(-1, size, 3)[:, 1:]
 
 
 def effect(before: Comparison, after: Comparison) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from math import prod
 from typing import Any, TypeVar
 
 import numpy as np
@@ -83,13 +84,15 @@ def tally(
 ) -> pd.DataFrame:
     """The `count` of each combination of some columns among the chosen rows.
 
-    With `most`, only so many of the commonest. Ties go by the columns' values.
+    With `most`, only so many of the commonest for each value of the first column. Ties go by the
+    columns' values.
     """
     codes, kinds = zip(*(_coded(rows[column], chosen) for column in columns), strict=True)
     shape = [max(1, len(kind)) for kind in kinds]
     cells, counts = np.unique(np.ravel_multi_index(codes, shape), return_counts=True)
     if most is not None and len(counts) > most:
-        common = counts >= np.partition(counts, -most)[-most]
+        parts = np.split(counts, np.flatnonzero(np.diff(cells // prod(shape[1:]))) + 1)
+        common = np.concatenate([part >= np.sort(part)[-most:][0] for part in parts])
         cells, counts = cells[common], counts[common]
     found = np.unravel_index(cells, shape)
     names = {c: kind.take(at) for c, kind, at in zip(columns, kinds, found, strict=True)}
@@ -97,7 +100,7 @@ def tally(
     if most is None:
         return table
     rising = [False] + [True] * len(columns)
-    return table.sort_values(["count", *columns], ascending=rising).head(most)
+    return table.sort_values(["count", *columns], ascending=rising).groupby(columns[0]).head(most)
 
 
 def _coded(column: pd.Series, chosen: Mask) -> tuple[NDArray[Any], pd.Index]:

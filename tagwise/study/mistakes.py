@@ -10,7 +10,7 @@ from tagwise.scoring.error_classes import CLASSES
 from tagwise.scoring.outcomes import NOTHING
 from tagwise.study.comparison import Comparison
 from tagwise.study.context import Context, in_context
-from tagwise.study.items import all_items, errors_once, items, summary, tally
+from tagwise.study.items import all_items, errors_once, summary, tally
 from tagwise.study.ledger import only, where
 from tagwise.study.memory import kept
 from tagwise.wording import counted, listed
@@ -51,22 +51,33 @@ def typical_mistakes(comparison: Comparison, system: str, limit: int = 10) -> li
     """The most repeated first. An error that is both a wrong and a missed name is listed once."""
 
     def make() -> list[Mistake]:
-        rows, chosen = items(comparison, system)
-        chosen &= errors_once(rows)
-        columns = ["name", "error", "label", "other", "outcome"]
-        top = tally(rows, chosen, columns, limit)
-        rows = rows[chosen & where(rows, name=top["name"])]
+        top = only(_commonest(comparison, system, limit), label=comparison.choices.labels)
         mistakes = []
-        for found in top.to_dict("records"):
-            same = only(rows, **{column: [found[column]] for column in columns})
-            first = same.sort_values(["document", "start"]).iloc[0]
-            text = comparison.study.document(first["document"]).text
-            example = in_context(text, int(first["start"]), int(first["end"]), found["name"], 45)
-            fields = {str(key): value for key, value in found.items()}
-            mistakes.append(Mistake(**fields, document=first["document"], example=example))
+        for row in top.head(limit).to_dict("records"):
+            found = {str(key): value for key, value in row.items()}
+            text = comparison.study.document(found["document"]).text
+            example = in_context(text, found.pop("start"), found.pop("end"), found["name"], 45)
+            mistakes.append(Mistake(**found, example=example))
         return mistakes
 
     return summary(comparison, ("mistakes", system, limit), make)
+
+
+def _commonest(comparison: Comparison, system: str, limit: int) -> pd.DataFrame:
+    """So many for every label, each where it first occurs, so that choosing labels is quick."""
+
+    def make() -> pd.DataFrame:
+        rows = all_items(comparison.view, comparison.gold, system, comparison.mode)
+        chosen = errors_once(rows) & where(rows, document=comparison.documents)
+        columns = ["label", "name", "error", "other", "outcome"]
+        top = tally(rows, chosen, columns, limit)
+        rows = rows[chosen & where(rows, name=top["name"])].sort_values(["document", "start"])
+        firsts = rows.drop_duplicates(columns)[[*columns, "document", "start", "end"]]
+        order = ["count", "name", "error", "label", "other", "outcome"]
+        return top.merge(firsts).sort_values(order, ascending=[c != "count" for c in order])
+
+    key = *comparison.key, "commonest", comparison.mode.name, system, limit
+    return kept(key, comparison.state, make, lambda table: 300 * len(table))
 
 
 def class_counts(comparison: Comparison) -> pd.DataFrame:

@@ -22,6 +22,8 @@ KEPT_UP_TO = 4_000_000
 """A corpus of at most this many characters keeps its mentions in memory between clicks."""
 
 Layered = dict[str, Annotation]
+Scope = frozenset[str] | None
+"""Some documents' ids, or all."""
 
 
 class View:
@@ -55,23 +57,29 @@ class View:
         return self._read([document], layers)[0]
 
     def annotated(
-        self, layers: Sequence[str], ids: Iterable[str] | None = None
+        self, layers: Sequence[str], ids: Iterable[str] | None = None, *, sample: bool = False
     ) -> Iterator[Annotated]:
-        """Each document (by default all texts) with its annotation in the layers that cover it."""
-        for batch in self.batches(layers, ids):
+        """Each document (by default all texts) with its annotation in the layers that cover it.
+
+        A `sample` is likely to be asked for again, so it is kept as a small corpus would be.
+        """
+        for batch in self.batches(layers, ids, sample=sample):
             yield from batch
 
     def batches(
-        self, layers: Sequence[str], ids: Iterable[str] | None = None
+        self, layers: Sequence[str], ids: Iterable[str] | None = None, *, sample: bool = False
     ) -> Iterator[list[Annotated]]:
         lengths = catalogue(self.study)["length"]
         wanted = lengths.index.tolist() if ids is None else list(ids)
         keep = lengths.sum() <= KEPT_UP_TO and len(wanted) * 2 > len(lengths)
+        scope = None
+        if sample and not keep:
+            keep, scope = lengths[lengths.index.isin(wanted)].sum() <= KEPT_UP_TO, frozenset(wanted)
         for first in range(0, len(wanted), BATCH):
             some = wanted[first : first + BATCH]
             if keep:
-                texts = self.shared()._texts()
-                seen = {name: self.shared(name)._whole(name, self.lenses) for name in layers}
+                texts = self.shared()._texts(scope)
+                seen = {name: self.shared(name)._whole(name, self.lenses, scope) for name in layers}
                 yield _by_document([texts[id_] for id_ in some if id_ in texts], seen)
             else:
                 yield self._read(list(self.study.documents(some)), layers)
@@ -86,27 +94,29 @@ class View:
                 seen[name] = self._through(lens, seen[name], texts, gold)
         return _by_document(documents, {name: seen[name] for name in layers})
 
-    def _texts(self) -> dict[str, Document]:
+    def _texts(self, scope: Scope) -> dict[str, Document]:
         return kept(
-            (self.study.identity, "texts"),
+            (self.study.identity, "texts", scope),
             self.study.corpus_revision,
-            lambda: {d.id: d for d in self.study.documents(self.study.ids(None))},
+            lambda: {d.id: d for d in self.study.documents(scope or self.study.ids(None))},
             lambda texts: sum(1_000 + 2 * len(d.text) for d in texts.values()),
         )
 
-    def _whole(self, layer: str, applied: list[Lens]) -> Layered:
+    def _whole(self, layer: str, applied: list[Lens], scope: Scope) -> Layered:
         """A whole layer. It is kept after each lens, so that adding one costs only that one."""
         gold = self.gold if any(lens.needs_gold for lens in applied) else None
 
         def read() -> Layered:
             if not applied:
-                return self.study.annotations(layer, self.study.ids(None), self.labels)
-            beside = self._whole(gold, applied) if gold and gold != layer else {}
-            before = self._whole(layer, applied[:-1])
-            return self._through(applied[-1], before, self._texts(), beside)
+                return self.study.annotations(
+                    layer, list(scope or self.study.ids(None)), self.labels
+                )
+            beside = self._whole(gold, applied, scope) if gold and gold != layer else {}
+            before = self._whole(layer, applied[:-1], scope)
+            return self._through(applied[-1], before, self._texts(scope), beside)
 
         options = json.dumps([(lens.name, self.options[lens.name]) for lens in applied])
-        key = self.study.identity, "layer", layer, gold, self._respelt, options
+        key = self.study.identity, "layer", layer, gold, self._respelt, options, scope
         state = tuple(self.study.version(name) for name in (layer, gold) if name)
         return kept(key, state, read, _memory)
 

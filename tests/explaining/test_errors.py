@@ -149,6 +149,23 @@ def test_the_most_repeated_mistake_comes_first(study, compare):
     assert (second.error, second.name, second.count) == ("missed", "Anna", 1)
 
 
+def test_the_commonest_mistakes_are_those_of_the_chosen_labels(study, compare):
+    gold = {"a": "Zuid Oost Anna West", "b": "Anna Piet Piet Piet Anna Oost"}
+    found = {
+        "a": "[Zuid|LOC] [Oost|LOC] [Anna|PER] [West|LOC]",
+        "b": "[Anna|PER] [Piet|PER] [Piet|PER] [Piet|PER] [Anna|PER] [Oost|LOC]",
+    }
+    fill(study, {"gold": gold, "tagger": found}).settings["gold"] = "gold"
+
+    def two(*labels):
+        mistakes = typical_mistakes(compare(study, labels=labels), "tagger", 2)
+        return [(m.name, m.count, m.document, m.example.at) for m in mistakes]
+
+    assert two("PER", "LOC") == [("Anna", 3, "a", 10), ("Piet", 3, "b", 5)]
+    assert two("LOC") == [("Oost", 2, "a", 5), ("West", 1, "a", 15)]
+    assert two("ORG") == []
+
+
 def test_a_misplaced_name_is_shown_where_it_stands():
     assert in_context("Anna te Delft", 0, 5, "Delft") == ("Anna te ", "Delft", "", 8, True)
     assert in_context("Anna te Delft", 90, 99, "Piet").at is None

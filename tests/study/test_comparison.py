@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from tagwise.corpus.model import UNPLACED, Annotation, Document, Layer, Mention
 from tagwise.scoring.lenses import lenses
+from tagwise.scoring.modes import MODES
 from tagwise.scoring.scores import Score
-from tagwise.study import rankings
+from tagwise.study import rankings, view
 from tagwise.study.choices import Choices, save_systems
 from tagwise.study.comparison import Comparison, lens_effect
 from tagwise.study.heatmap import AS_ADDED, OVERALL, Arrangement, Heatmap, reading_order
@@ -223,3 +224,33 @@ def test_the_lenses_mend_the_biographies(biographies_file, cli):
         "xlmr": 71.4,
         "gpt-": 0.3,
     }
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("labels", [("PER", "LOC"), ("LOC",), ("ORG",)])
+def test_counts_by_document_add_up_to_the_scores(small, mode, labels):
+    comparison = Comparison(small, replace(Choices.saved(small), mode=mode, labels=labels))
+    sums = [Score(*row) for row in comparison.by_document().sum(axis=0).tolist()]
+    assert sums == list(totals(small, mode=mode, labels=labels).values())
+
+
+def test_counts_by_document_leave_out_what_a_system_has_not_done(small):
+    small.uncover("careful", ["a"])
+    assert Comparison(small, Choices.saved(small)).by_document().tolist() == [
+        [[1, 0, 0], [0, 1, 1]]
+    ]
+
+
+def test_a_sample_of_a_large_corpus_is_read_once_until_it_changes(small, monkeypatch):
+    monkeypatch.setattr(view, "KEPT_UP_TO", 30)
+    seen = view.View(small, replace(Choices.saved(small), lenses=("trim", "annotated-only")))
+    layers = ["gold", "eager"]
+    expected = {id_: list(seen.annotated(layers, [id_])) for id_ in "ab"}
+    assert {id_: list(seen.annotated(layers, [id_], sample=True)) for id_ in "ab"} == expected
+    with monkeypatch.context() as patch:
+        patch.delattr(Study, "annotations")
+        assert list(seen.annotated(layers, ["b"], sample=True)) == expected["b"]
+    small.put("eager", {"b": Annotation((Mention(0, 4, "LOC"),))})
+    ((_, after),) = seen.annotated(layers, ["b"], sample=True)
+    assert [m[:3] for m in after["eager"].mentions] == [(0, 4, "LOC")]
+    assert list(seen.annotated(layers, [], sample=True)) == []

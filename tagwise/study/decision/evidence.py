@@ -72,7 +72,7 @@ def gold_evidence(study: Study, choices: Choices) -> Evidence:
     def work_out() -> Evidence:
         comparison = standard_comparison(study, choices)
         documents = comparison.documents
-        units = np.stack([_summed(comparison.counts(s), documents) for s in choices.systems], 1)
+        units = comparison.by_document().astype(np.float64)
         scores, draws = paired_bootstrap(units, choices.beta)
         names, unit = int(units[:, 0, [0, 2]].sum()), "document"
         lengths = catalogue(study)["length"]

@@ -4,10 +4,13 @@ import io
 import json
 import re
 import unicodedata
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import compress
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
@@ -103,21 +106,36 @@ def _occurrences(
     """The distinct names, and a row for each mention: its name's, document's and unit's number."""
     numbers: dict[Name, int] = {}
     parts, first = [np.zeros((0, 3), np.int32)], 0
-    for count, (document, layers) in enumerate(view.annotated([layer], ids)):
-        text, rows = document.text, []
-        starts = [start for start, _ in UNITS[unit](text)]
+    tidy, cuts = cache(_tidy), _unit_starts(view.study, ids, unit)
+    for count, (document, layers) in enumerate(view.annotated([layer], ids, sample=True)):
+        text, rows, starts = document.text, [], cuts[document.id]
         own = within(layers[layer].mentions, layers[layer].regions)
-        distinct = {(m.start, m.end, m.label, _tidy(m.name(text))): m for m in own}
-        for (start, _, label, name), mention in sorted(distinct.items(), key=lambda item: item[0]):
+        distinct = {(*m[:3], tidy(m[3] or m.name(text))): m for m in own}
+        for (start, end, label, name), mention in sorted(distinct.items(), key=itemgetter(0)):
             if name:
                 # A name that does not stand where its source says is counted, but has no ties.
                 place = first + bisect_right(starts, start) if mention.fits(text) else -1
                 if place >= 0:
-                    name = _tidy(text[start : mention.end])
+                    name = tidy(text[start:end])
                 rows.append((numbers.setdefault((label, name), len(numbers)), count, place))
         parts.append(np.array(rows, np.int32).reshape(-1, 3))
         first += len(starts) + 1
     return list(numbers), pd.DataFrame(np.concatenate(parts), columns=["node", "document", "unit"])
+
+
+def _unit_starts(study: Study, ids: Sequence[str], unit: str) -> dict[str, Sequence[int]]:
+    """Where each document's sentences or paragraphs begin. All layers and lenses share this."""
+
+    def cut() -> dict[str, Sequence[int]]:
+        return {
+            d.id: array("i", map(itemgetter(0), UNITS[unit](d.text))) for d in study.documents(ids)
+        }
+
+    def size(cuts: dict[str, Sequence[int]]) -> int:
+        return sum(200 + 4 * len(starts) for starts in cuts.values())
+
+    state = study.corpus_revision, hash(tuple(ids))
+    return kept((study.identity, "unit starts", len(ids), unit), state, cut, size)
 
 
 def _labelled(

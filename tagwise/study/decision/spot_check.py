@@ -104,7 +104,7 @@ class SpotCheck:
         layers = list(dict.fromkeys([*choices.systems, *self.taggers]))
 
         def build() -> Design | None:
-            documents = view.annotated(layers, sorted(self.documents))
+            documents = view.annotated(layers, sorted(self.documents), sample=True)
             pool = build_pool(documents, choices.systems, self.taggers, choices.labels)
             return Design(pool, seed(study), self.documents) if pool.candidates else None
 

@@ -151,7 +151,8 @@ def _gains_on_gold(
     def count() -> list[pd.DataFrame]:
         """By label: the leader's counts, then those of each vote."""
         ids = bounded_sample(study, comparison.documents)
-        batch = list(comparison.view.annotated([comparison.gold, *{leader, *members}], ids))
+        needed = [comparison.gold, *{leader, *members}]
+        batch = list(comparison.view.annotated(needed, ids, sample=True))
         systems = {"0": [layers[leader] for _, layers in batch]} | {
             str(k): [Annotation(vote(d.text, [a[name] for name in members], k)) for d, a in batch]
             for k in range(1, len(members) + 1)
