@@ -47,4 +47,6 @@ def main() -> None:
     except TagwiseError as error:
         st.error(plain(error))
     if (study := session.current_study()) and not host.current():
-        _idler.start(other_choices(study, current.url_path), other_pages(study))
+        choosing = bool(st.session_state.get("choose-Lenses"))
+        nearest = other_choices(study, current.url_path, lenses_first=choosing)
+        _idler.start(nearest, other_pages(study))

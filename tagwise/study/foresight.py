@@ -26,19 +26,20 @@ SLOW_IMPORTS = ("scipy.special", "scipy.optimize", "scipy.stats", "networkx")
 """Libraries that pages import when they first need them."""
 
 
-def other_choices(study: Study, page: str) -> Steps:
-    """The page with one lens more or less, or in another mode. Other pages lead to Compare."""
+def other_choices(study: Study, page: str, *, lenses_first: bool = False) -> Steps:
+    """The page in another mode, or with one lens more or less. Other pages lead to Compare."""
     if not (choices := _worth_it(study)):
         return
     needs = _NEEDS.get(page, _compare)
-    yield from needs(study, choices)
-    if needs is _errors and choices.gold:
-        for mode in standard_comparison(study, choices).modes:
-            if not mode.on_tokens:
-                yield from needs(study, replace(choices, mode=mode.name))
-    for name in COMMON:
-        if choices.gold or not lenses()[name].needs_gold:
-            yield from needs(study, replace(choices, lenses=tuple({*choices.lenses} ^ {name})))
+    modes = standard_comparison(study, choices).modes if needs is _errors and choices.gold else []
+    by_mode = [replace(choices, mode=mode.name) for mode in modes if not mode.on_tokens]
+    by_lens = [
+        replace(choices, lenses=tuple({*choices.lenses} ^ {name}))
+        for name in COMMON
+        if choices.gold or not lenses()[name].needs_gold
+    ]
+    for other in (choices, *(by_lens + by_mode if lenses_first else by_mode + by_lens)):
+        yield from needs(study, other)
 
 
 def other_pages(study: Study) -> Steps:

@@ -138,7 +138,7 @@ def _flagged(study: Study, choices: Choices, layer: str) -> pd.DataFrame:
 
 def _text_counts(study: Study) -> pd.DataFrame:
     def count() -> pd.DataFrame:
-        texts = (document.text for document in study.documents())
+        texts = (document.text for document, _ in View(study, Choices()).annotated([]))
         rows = [(segments.count_words(text), len(segments.sentences(text))) for text in texts]
         return pd.DataFrame(rows, columns=["tokens", "sentences"], index=catalogue(study).index)
 

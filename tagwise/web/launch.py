@@ -35,3 +35,4 @@ def _load_first_page() -> None:
     while not runtime.exists() or runtime.get_instance().state == runtime.RuntimeState.INITIAL:
         time.sleep(0.05)
     import_module("tagwise.app")
+    import_module("tagwise.pages.corpus")

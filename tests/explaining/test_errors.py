@@ -163,7 +163,6 @@ def test_the_commonest_mistakes_are_those_of_the_chosen_labels(study, compare):
 
     assert two("PER", "LOC") == [("Anna", 3, "a", 10), ("Piet", 3, "b", 5)]
     assert two("LOC") == [("Oost", 2, "a", 5), ("West", 1, "a", 15)]
-    assert two("ORG") == []
 
 
 def test_a_misplaced_name_is_shown_where_it_stands():

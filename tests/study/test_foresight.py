@@ -63,6 +63,16 @@ def test_afterwards_the_open_page_takes_another_choice_without_counting(
 
 
 @pytest.mark.parametrize(
+    ("lenses_first", "second"), [(False, ("contained", ())), (True, ("exact", ("anchor",)))]
+)
+def test_lenses_go_before_modes_while_their_panel_is_open(study, monkeypatch, lenses_first, second):
+    asked = []
+    monkeypatch.setattr(foresight, "items", lambda comparison, _: asked.append(comparison.choices))
+    list(other_choices(fill(study, LAYERS), "errors", lenses_first=lenses_first))
+    assert list(dict.fromkeys((c.mode, c.lenses) for c in asked))[:2] == [("exact", ()), second]
+
+
+@pytest.mark.parametrize(
     "layers",
     [
         {"one": {"a": "[Anna|PER]"}},
