@@ -69,19 +69,28 @@ class Tour:
         yield "open Errors (counts)", self.menu("Errors")
         yield from self.labels("Errors: ")
         yield from self.other_lens("Errors: ")
-        if len(self.lenses) > 1:
-            yield "Errors: mode (counts)", self.option("How strictly to count", "Counting: Partial")
-            yield "Errors: mode back", self.option("How strictly to count", "Counting: Exact")
         yield "Errors: another tagger", self.option("A closer look at", "xlmr_ner_")
         yield "Errors: in context", self.text("Every error in context")
         yield "Errors: next lines", self.button("Next")
         yield "Errors: missed names", self.option("Show", "Missed names (FN)")
+        yield from self.labels("Errors in context: ")
         yield "Errors: groups", self.text("Where does it go wrong?")
         yield "Errors: by capitals", self.option("Group by", "Capitals in the name")
         yield "Errors: by rarity (counts)", self.option("Group by", "How rare the name is")
+        yield from self.labels("Errors by rarity: ")
         yield "Errors: the gold (counts)", self.text("Is the gold wrong?")
+        yield from self.labels("Errors, the gold: ")
         yield "Errors: groups again", self.text("Where does it go wrong?")
         yield "Errors: the gold again", self.text("Is the gold wrong?")
+        yield "Errors: kinds again", self.text("What goes wrong?")
+        yield "Errors: mode (counts)", self.counting("Bag of names")
+        yield "Two runs as a bag (counts)", self.menu("Two runs")
+        yield from self.labels("Two runs as a bag: ")
+        yield "Errors as a bag", self.menu("Errors")
+        yield "Errors: mode back", self.counting("Exact")
+
+    def counting(self, mode: str) -> Callable[[], object]:
+        return self.option("How strictly to count", f"Counting: {mode}")
 
     def text(self, label: str) -> Callable[[], object]:
         return self.page.get_by_text(label).locator("visible=true").last.click

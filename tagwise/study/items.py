@@ -34,6 +34,12 @@ def items(comparison: Comparison, system: str) -> tuple[pd.DataFrame, Mask]:
     return rows, scored(comparison, rows)
 
 
+def unfiltered(comparison: Comparison, system: str) -> tuple[pd.DataFrame, Mask]:
+    """As `items`, but for every label."""
+    rows = all_items(comparison.view, comparison.gold, system, comparison.mode)
+    return rows, where(rows, document=comparison.documents)
+
+
 def scored(comparison: Comparison, rows: pd.DataFrame) -> Mask:
     return where(rows, label=comparison.choices.labels, document=comparison.documents)
 
@@ -116,18 +122,32 @@ def summary(
     make: Callable[[], T],
     also: Hashable = None,
     size: Callable[[T], int] = lambda _: 10_000,
+    *,
+    any_labels: bool = False,
 ) -> T:
-    """`make()`, kept for each choice behind the items until a layer or `also` changes."""
-    key = *comparison.key, "summary", name, comparison.mode.name, comparison.choices.labels
+    """`make()`, kept for each choice behind the items until a layer or `also` changes.
+
+    Slow work should hold for `any_labels`, so that choosing others need not wait for it.
+    """
+    labels = None if any_labels else comparison.choices.labels
+    key = *comparison.key, "summary", name, comparison.mode.name, labels
     return kept(key, (also, comparison.state), make, size)
 
 
 def summary_table(
-    comparison: Comparison, name: Hashable, make: Callable[[], pd.DataFrame], also: Hashable = None
+    comparison: Comparison,
+    name: Hashable,
+    make: Callable[[], pd.DataFrame],
+    also: Hashable = None,
+    *,
+    any_labels: bool = False,
 ) -> pd.DataFrame:
     """A `summary` that may have millions of rows."""
-    folder = comparison.study.path.parent
-    return summary(comparison, name, lambda: Stowed(make(), folder), also, _weight).read()
+
+    def stow() -> Stowed:
+        return Stowed(make(), comparison.study.path.parent)
+
+    return summary(comparison, name, stow, also, _weight, any_labels=any_labels).read()
 
 
 def _weight(table: Stowed) -> int:

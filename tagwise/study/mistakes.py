@@ -10,11 +10,11 @@ from tagwise.scoring.error_classes import CLASSES
 from tagwise.scoring.outcomes import NOTHING
 from tagwise.study.comparison import Comparison
 from tagwise.study.context import Context, in_context
-from tagwise.study.items import all_items, errors_once, summary, tally
+from tagwise.study.items import errors_once, summary, tally, unfiltered
 from tagwise.study.ledger import only, where
-from tagwise.study.memory import kept
 from tagwise.wording import counted, listed
 
+_MOST = 10
 _FAMILIES = {
     "wrong label": "a wrong label",
     "both wrong": "a wrong label with wrong edges",
@@ -47,13 +47,13 @@ class Mistake:
         return f"{words}, where the gold has {self.other}" if differs else words
 
 
-def typical_mistakes(comparison: Comparison, system: str, limit: int = 10) -> list[Mistake]:
+def typical_mistakes(comparison: Comparison, system: str, limit: int = _MOST) -> list[Mistake]:
     """The most repeated first. An error that is both a wrong and a missed name is listed once."""
 
     def make() -> list[Mistake]:
-        top = only(_commonest(comparison, system, limit), label=comparison.choices.labels)
+        top = _commonest(comparison, system, max(limit, _MOST))
         mistakes = []
-        for row in top.head(limit).to_dict("records"):
+        for row in only(top, label=comparison.choices.labels).head(limit).to_dict("records"):
             found = {str(key): value for key, value in row.items()}
             text = comparison.study.document(found["document"]).text
             example = in_context(text, found.pop("start"), found.pop("end"), found["name"], 45)
@@ -67,8 +67,8 @@ def _commonest(comparison: Comparison, system: str, limit: int) -> pd.DataFrame:
     """So many for every label, each where it first occurs, so that choosing labels is quick."""
 
     def make() -> pd.DataFrame:
-        rows = all_items(comparison.view, comparison.gold, system, comparison.mode)
-        chosen = errors_once(rows) & where(rows, document=comparison.documents)
+        rows, chosen = unfiltered(comparison, system)
+        chosen &= errors_once(rows)
         columns = ["label", "name", "error", "other", "outcome"]
         top = tally(rows, chosen, columns, limit)
         rows = rows[chosen & where(rows, name=top["name"])].sort_values(["document", "start"])
@@ -76,8 +76,8 @@ def _commonest(comparison: Comparison, system: str, limit: int) -> pd.DataFrame:
         order = ["count", "name", "error", "label", "other", "outcome"]
         return top.merge(firsts).sort_values(order, ascending=[c != "count" for c in order])
 
-    key = *comparison.key, "commonest", comparison.mode.name, system, limit
-    return kept(key, comparison.state, make, lambda table: 300 * len(table))
+    name = "commonest", system, limit
+    return summary(comparison, name, make, size=lambda table: 300 * len(table), any_labels=True)
 
 
 def class_counts(comparison: Comparison) -> pd.DataFrame:
@@ -87,13 +87,11 @@ def class_counts(comparison: Comparison) -> pd.DataFrame:
         columns = ["outcome", "error", "label", "other"]
         parts = []
         for system in comparison.systems:
-            rows = all_items(comparison.view, comparison.gold, system, comparison.mode)
-            scored = where(rows, document=comparison.documents)
-            parts.append(tally(rows, scored, columns).assign(system=system))
+            parts.append(tally(*unfiltered(comparison, system), columns).assign(system=system))
+            _commonest(comparison, system, _MOST)  # The next click may ask for any system's.
         return pd.concat(parts, ignore_index=True)[["system", *columns, "count"]]
 
-    key = *comparison.key, "classes", comparison.mode.name
-    every_label = kept(key, comparison.state, make, lambda table: 100 * len(table))
+    every_label = summary(comparison, "classes", make, size=lambda t: 100 * len(t), any_labels=True)
     return only(every_label, label=comparison.choices.labels)
 
 

@@ -14,7 +14,7 @@ from tagwise.scoring.shapes import CAPITALS, LENGTHS
 from tagwise.scoring.table import Ints
 from tagwise.study.catalogue import catalogue, metadata
 from tagwise.study.comparison import Comparison
-from tagwise.study.items import items, spread, summary, summary_table, tally
+from tagwise.study.items import items, spread, summary, summary_table, tally, unfiltered
 from tagwise.study.ledger import where
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
@@ -69,7 +69,7 @@ def grouping(comparison: Comparison, facet: str) -> Grouping:
         return Grouping(times, partial(_rarity, comparison))
     study, scored = comparison.study, comparison.documents
     groups = summary_table(
-        comparison, ("groups", facet), lambda: _by_document(study, facet, scored)
+        comparison, ("groups", facet), lambda: _by_document(study, facet, scored), any_labels=True
     )
     names, codes = list(groups["group"].cat.categories), groups["group"].cat.codes
     sizes = np.bincount(codes[scored], minlength=len(names))
@@ -117,19 +117,21 @@ def breakdown_sentence(table: pd.DataFrame, measure: str, title: str) -> str:
 
 def _rarity(comparison: Comparison, system: str, rows: pd.DataFrame) -> Ints:
     def look_up() -> Ints:
-        known = summary_table(comparison, "repeated names", partial(_repeated, comparison))
+        count = partial(_repeated, comparison)
+        known = summary_table(comparison, "repeated names", count, any_labels=True)
         codes, _ = pd.factorize(pd.concat([known["name"], rows["name"]]))
         groups = np.append(np.digitize(known["count"], [2, 5, 20]), 0).astype(np.int8)
         return np.asarray(groups.take(codes[len(known) :], mode="clip"))
 
-    return summary(comparison, ("rarity", system), look_up, len(rows), len)
+    return summary(comparison, ("rarity", system), look_up, len(rows), len, any_labels=True)
 
 
 def _repeated(comparison: Comparison) -> pd.DataFrame:
-    """Each `name` that the gold or one tagger has more than once, with the highest `count`."""
+    """Each `name` that the gold or one tagger has more than once, whatever its labels, with the
+    highest `count`."""
     parts = []
     for system in comparison.systems:
-        rows, chosen = items(comparison, system)
+        rows, chosen = unfiltered(comparison, system)
         for kind in ("fp", "fn"):
             counts = tally(rows, chosen & where(rows, outcome=["tp", kind]), ["name"])
             parts.append(counts[counts["count"] > 1])

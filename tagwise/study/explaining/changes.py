@@ -14,7 +14,7 @@ from tagwise.study.choices import Choices, filled_layers
 from tagwise.study.comparison import Comparison, effect
 from tagwise.study.explaining.lines import Line, lines
 from tagwise.study.gold import versions
-from tagwise.study.items import all_items, items, label_codes, positions, spread, summary_table
+from tagwise.study.items import all_items, label_codes, positions, spread, summary_table, unfiltered
 from tagwise.study.ledger import Mask, joined, only, where
 from tagwise.study.store import Study
 from tagwise.study.view import View
@@ -27,6 +27,8 @@ UNJUDGED = {
     "relabelled": "Relabelled",
     "reshaped": "Other edges",
 }
+_BLOCK = 5_000
+"""The errors of so many documents are compared at once, which limits the memory."""
 _CHANGE_OF = {"spurious": "added", "missed": "removed", "wrong label": "relabelled"}
 
 
@@ -66,20 +68,33 @@ class Changes:
 
     def differences(self) -> pd.DataFrame:
         """The items of `after`, with `before` taken as right, where both cover the text."""
+        return only(self._differences(), label=self.choices.labels)
+
+    def _differences(self) -> pd.DataFrame:
         mode = MODES["bag" if self._plain.without_offsets else "exact"]
-        rows = all_items(self.view, self.before, self.after, mode, mutual=True)
-        return only(rows, label=self.choices.labels)
+        return all_items(self.view, self.before, self.after, mode, mutual=True)
 
     @cached_property
     def rows(self) -> pd.DataFrame:
         """Items with their `change`, in the order of the texts."""
 
-        def make() -> pd.DataFrame:
-            found = self._fixed_and_broken() if self.judged else self._changed()
+        def in_order(found: pd.DataFrame) -> pd.DataFrame:
             return found.iloc[np.argsort(positions(found), kind="stable")].reset_index(drop=True)
 
+        def every_label() -> pd.DataFrame:
+            return in_order(self._fixed_and_broken() if self.judged else self._changed())
+
+        def choose() -> pd.DataFrame:
+            """A name that changed is listed once: as `after` has it, if that label is chosen."""
+            rows = summary_table(self.comparison, name, every_label, gold, any_labels=True)
+            chosen = where(rows, label=self.choices.labels)
+            if not self.judged:
+                chosen &= ~where(rows, outcome=["fn"], other=self.choices.labels)
+            return rows[chosen].reset_index(drop=True)
+
+        name = "changes", self.view.key
         gold = self.view.gold and self.study.version(self.view.gold)
-        return summary_table(self.comparison, ("changes", self.view.key), make, gold)
+        return summary_table(self.comparison, name, choose, gold)
 
     def sentence(self) -> str:
         sizes, documents = self.rows["change"].value_counts(), len(self.comparison.documents)
@@ -132,34 +147,35 @@ class Changes:
         return effect(*(Comparison(self.study, own) for own in choices))
 
     def _fixed_and_broken(self) -> pd.DataFrame:
-        sides = [items(self.comparison, system) for system in (self.before, self.after)]
-        keys = [
-            self._keys(rows, chosen & where(rows, outcome=["fp", "fn"])) for rows, chosen in sides
-        ]
-        alone = np.split(~pd.concat(keys).duplicated(keep=False).to_numpy(), [len(keys[0])])
-        parts = [
-            rows.iloc[key.index[mask]]
-            for (rows, _), key, mask in zip(sides, keys, alone, strict=True)
-        ]
+        sides = [unfiltered(self.comparison, system) for system in (self.before, self.after)]
+        labels = sorted({label for rows, _ in sides for label in rows["label"].cat.categories})
+        errors = [chosen & where(rows, outcome=["fp", "fn"]) for rows, chosen in sides]
+        blocks = [rows["document"].cat.codes.to_numpy(np.int32) // _BLOCK for rows, _ in sides]
+        for block in range(len(catalogue(self.study)) // _BLOCK + 1):
+            keys = [
+                self._keys(rows, wrong & (numbers == block), labels)
+                for (rows, _), wrong, numbers in zip(sides, errors, blocks, strict=True)
+            ]
+            shared = np.split(pd.concat(keys).duplicated(keep=False).to_numpy(), [len(keys[0])])
+            for wrong, key, both in zip(errors, keys, shared, strict=True):
+                wrong[key.index[both]] = False
+        parts = [rows[wrong] for (rows, _), wrong in zip(sides, errors, strict=True)]
         kinds = np.repeat([0, 1], [len(part) for part in parts])
         return joined(parts).assign(change=pd.Categorical.from_codes(kinds, pd.Index(JUDGED)))
 
-    def _keys(self, rows: pd.DataFrame, chosen: Mask) -> pd.DataFrame:
+    def _keys(self, rows: pd.DataFrame, chosen: Mask, labels: list[str]) -> pd.DataFrame:
         """What makes two errors the same, for the chosen rows and indexed by their numbers."""
         place = ["start", "end"] if self.comparison.mode.pairing else ["name"]
         errors = rows[["document", "outcome", "label", *place]][chosen]
         keys = errors.assign(
             document=errors["document"].cat.codes,
             outcome=where(errors, outcome=["fn"]),
-            label=label_codes(errors, self.choices.labels),
+            label=label_codes(errors, labels),
         )
         return keys.assign(name=keys["name"].map(squeeze).astype("str")) if "name" in keys else keys
 
     def _changed(self) -> pd.DataFrame:
-        """A name that changed is listed once, as `after` has it, if its label there is chosen."""
-        rows = self.differences()
-        unlisted = where(rows, outcome=["fn"]) & ~where(rows, other=self.choices.labels)
-        rows = rows[where(rows, outcome=["fp"]) | unlisted]
+        rows = only(self._differences(), outcome=["fp", "fn"])
         kinds = pd.Index(UNJUDGED)
         codes = kinds.get_indexer(
             pd.Index([_CHANGE_OF.get(e, "reshaped") for e in rows["error"].cat.categories])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import astuple, dataclass, fields
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +69,7 @@ class Concordance:
         self.comparison = comparison
         self.selection = selection
         self.systems = [s for s in comparison.systems if selection.system in (None, s)]
+        self._words = " ".join((selection.search or "").split())
         self._causes = causes(comparison.study) if selection.cause else {}
         self._rows = {
             system: all_items(comparison.view, comparison.gold, system, comparison.mode)
@@ -118,6 +120,11 @@ class Concordance:
             found.by_outcome[:] += [(chosen & where(rows, outcome=[k])).sum() for k in COUNTS]
         return found
 
+    @cached_property
+    def _documents_sought(self) -> Mask:
+        titles = catalogue(self.comparison.study)["title"]
+        return _holds(titles, self._words) | _holds(titles.index, self._words)
+
     def _chosen(self, system: str, rows: pd.DataFrame) -> Mask:
         selection, comparison = self.selection, self.comparison
         chosen = scored(comparison, rows) & where(rows, outcome=selection.outcomes)
@@ -128,11 +135,9 @@ class Concordance:
             groups = grouping(comparison, str(selection.facet))
             wanted = np.array([name == selection.group for name in groups.names])
             chosen &= wanted[groups.of(system, rows)]
-        if words := " ".join((selection.search or "").split()):
-            titles = catalogue(comparison.study)["title"]
-            in_document = _holds(titles, words) | _holds(titles.index, words)
-            in_name = _holds(rows["name"][chosen], words)
-            chosen[chosen] = in_name | spread(rows["document"], in_document)[chosen]
+        if self._words:
+            in_name = _holds(rows["name"][chosen], self._words)
+            chosen[chosen] = in_name | spread(rows["document"], self._documents_sought)[chosen]
         if selection.cause:
             marked = {key for key, cause in self._causes.items() if cause == selection.cause}
             chosen &= where(rows, document={key[0] for key in marked})

@@ -12,11 +12,10 @@ from tagwise.study.items import (
     errors_once,
     label_codes,
     positions,
-    scored,
     summary_table,
     tally,
 )
-from tagwise.study.ledger import joined, where
+from tagwise.study.ledger import Mask, joined, only, where
 from tagwise.wording import counted, listed
 
 DOUBTS = {
@@ -50,7 +49,16 @@ def suspects(comparison: Comparison) -> pd.DataFrame:
             [part.astype(kinds).astype(dict.fromkeys(kinds, "category")) for part in parts]
         )
 
-    return summary_table(comparison, "suspects", make)
+    def choose() -> pd.DataFrame:
+        """A name with several labels is listed if any of them is chosen."""
+        rows = summary_table(comparison, "suspects", make, any_labels=True)
+        labels = comparison.choices.labels
+        mixed, chosen = where(rows, doubt=["mixed"]), where(rows, label=labels)
+        names = only(_several_labels(comparison), label=labels)["name"]
+        chosen[mixed] = where(rows[["name"]][mixed], name=names)
+        return rows[chosen].reset_index(drop=True)
+
+    return summary_table(comparison, "suspects", choose)
 
 
 def suspects_sentence(comparison: Comparison, found: pd.DataFrame) -> str:
@@ -62,22 +70,27 @@ def suspects_sentence(comparison: Comparison, found: pd.DataFrame) -> str:
     return f"{against} The gold gives {counted(mixed, 'name')} more than one label."
 
 
+def _shown(comparison: Comparison) -> str:
+    return (witnesses(comparison) or comparison.systems)[0]
+
+
 def _exact(comparison: Comparison, system: str) -> pd.DataFrame:
     return all_items(comparison.view, comparison.gold, system, MODES["exact"])
 
 
 def _against_all(comparison: Comparison) -> pd.DataFrame:
     systems = witnesses(comparison)
-    shown = (systems or comparison.systems)[0]
+    shown = _shown(comparison)
+    rows = _exact(comparison, shown)
+    labels = rows["label"].cat.categories.tolist()
 
     def errors(rows: pd.DataFrame) -> pd.DataFrame:
         """Indexed by row."""
-        chosen = scored(comparison, rows) & errors_once(rows)
+        chosen = where(rows, document=comparison.documents) & errors_once(rows)
         rows = rows[["document", "start", "end", "label"]][chosen]
-        code = label_codes(rows, comparison.choices.labels)
+        code = label_codes(rows, labels)
         return pd.DataFrame({"at": positions(rows), "end": rows["end"], "code": code})
 
-    rows = _exact(comparison, shown)
     places = errors(rows).reset_index()
     for system in systems[1:]:
         places = places.merge(errors(_exact(comparison, system)).drop_duplicates())
@@ -87,16 +100,25 @@ def _against_all(comparison: Comparison) -> pd.DataFrame:
     return agreed.assign(system=shown, doubt=doubt, note="")
 
 
+def _gold_items(comparison: Comparison) -> tuple[pd.DataFrame, Mask]:
+    rows = _exact(comparison, _shown(comparison))
+    return rows, where(rows, outcome=["tp", "fn"], document=comparison.documents)
+
+
+def _several_labels(comparison: Comparison) -> pd.DataFrame:
+    """The `count` of each `name` and `label`, for names to which the gold gives more than one."""
+
+    def make() -> pd.DataFrame:
+        counts = tally(*_gold_items(comparison), ["name", "label"])
+        return counts[counts["name"].duplicated(keep=False)].reset_index(drop=True)
+
+    return summary_table(comparison, "several labels", make, any_labels=True)
+
+
 def _mixed_labels(comparison: Comparison) -> pd.DataFrame:
     """The gold's mentions of a name that have another label than most of them, the oddest first."""
-    system = (witnesses(comparison) or comparison.systems)[0]
-    rows = _exact(comparison, system)
-    in_gold = where(rows, outcome=["tp", "fn"], document=comparison.documents)
-    counts = tally(rows, in_gold, ["name", "label"])
-    counts = counts[counts["name"].duplicated(keep=False)]
-    counts = counts[
-        counts["name"].isin(counts.loc[counts["label"].isin(comparison.choices.labels), "name"])
-    ]
+    system, (rows, in_gold) = _shown(comparison), _gold_items(comparison)
+    counts = _several_labels(comparison)
     counts = counts.sort_values(["count", "label"], ascending=[False, True])
     parts = counts["count"].map("{:,} × ".format).astype("str") + counts["label"]
     notes = "In the gold: " + parts.groupby(counts["name"]).agg(", ".join).astype("str")

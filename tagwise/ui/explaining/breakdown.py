@@ -56,7 +56,7 @@ def breakdown_panel(comparison: Comparison) -> None:
     kinds = grid.headings([title, *OUTCOMES.values()]) * len(comparison.systems)
     head = f'<tr><td style="min-width:13em"></td>{names}</tr><tr><td></td>{kinds}</tr>'
     grid.show_grid(head, rows, "breakdown")
-    rarity = " Rarity is the most times that the gold or one tagger has that name."
+    rarity = " Rarity is the most times that the gold or one tagger has that name, with any label."
     st.caption(
         f"Click a number to see its names. \\* Under {FEW_NAMES} gold names, a score says little."
         + rarity * (facet == "rarity")

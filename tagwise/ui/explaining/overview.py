@@ -174,7 +174,7 @@ def _confusions(comparison: Comparison, counts: pd.DataFrame, system: str) -> No
 
 def _repeated(comparison: Comparison, system: str) -> None:
     st.subheader("Which mistakes does it repeat?", anchor=False)
-    found = mistakes.typical_mistakes(comparison, system, 10)
+    found = mistakes.typical_mistakes(comparison, system)
     if not found:
         sentence(f"{system} makes no mistakes here.")
         return
