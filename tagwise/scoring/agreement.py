@@ -15,30 +15,42 @@ Rating = str | int | None
 """A word's label in one layer, `NO_NAME`, or None where the layer does not cover it."""
 Ratings = Mapping[tuple[Rating, ...], int]
 """How many words have each combination of ratings."""
+Touching = tuple[str, ...] | None
+"""The labels on a word in one layer, the longest mention's first. None where it is not covered."""
 
 
-def rate_words(
-    text: str, layers: Sequence[Annotation | None], labels: Collection[str]
-) -> Counter[tuple[Rating, ...]]:
-    """A word has the label of the longest mention that touches it. Punctuation marks are words."""
+def label_words(text: str, layers: Sequence[Annotation | None]) -> Counter[tuple[Touching, ...]]:
+    """How many words have each combination of labels. Punctuation marks are words."""
     spans = words(text)
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
 
-    def rate(annotation: Annotation | None) -> list[Rating]:
-        ratings: list[Rating] = [None] * len(spans)
+    def label(annotation: Annotation | None) -> list[Touching]:
+        found: list[Touching] = [None] * len(spans)
         if annotation is None:
-            return ratings
+            return found
         for start, end in [(0, len(text))] if annotation.regions is None else annotation.regions:
             first, last = bisect_left(starts, start), bisect_left(starts, end)
-            ratings[first:last] = [NO_NAME] * (last - first)
-        chosen = (m for m in annotation.mentions if m.label in labels and m.inside(text))
-        for mention in sorted(chosen, key=lambda m: (m.end - m.start, m[:3])):
+            found[first:last] = [()] * (last - first)
+        placed = (m for m in annotation.mentions if m.inside(text))
+        for mention in sorted(placed, key=lambda m: (m.end - m.start, m[:3]), reverse=True):
             for i in range(bisect_right(ends, mention.start), bisect_left(starts, mention.end)):
-                if ratings[i] is not None:
-                    ratings[i] = mention.label
-        return ratings
+                if (labels := found[i]) is not None and mention.label not in labels:
+                    found[i] = (*labels, mention.label)
+        return found
 
-    return Counter(zip(*map(rate, layers), strict=True))
+    return Counter(zip(*map(label, layers), strict=True))
+
+
+def rate_words(labelled: Mapping[tuple[Touching, ...], int], labels: Collection[str]) -> Ratings:
+    """A word has the label of the longest mention that touches it and has one of these labels."""
+
+    def rate(found: Touching) -> Rating:
+        return None if found is None else next(filter(labels.__contains__, found), NO_NAME)
+
+    ratings: Counter[tuple[Rating, ...]] = Counter()
+    for pattern, count in labelled.items():
+        ratings[tuple(map(rate, pattern))] += count
+    return ratings
 
 
 def cohen_kappa(ratings: Ratings, first: int, second: int) -> float | None:

@@ -6,13 +6,16 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from tagwise.corpus.model import Annotation, Mention
-from tagwise.scoring.agreement import cohen_kappa, krippendorff_alpha, rate_words
+from tagwise.scoring.agreement import cohen_kappa, krippendorff_alpha, label_words, rate_words
 from tagwise.scoring.modes import MODES
 from tagwise.scoring.scores import Score
 from tagwise.study import gold
 from tagwise.study.choices import Choices
+from tagwise.study.comparison import Comparison
 from tagwise.study.explaining.agreement import agreement
 from tagwise.study.explaining.changes import Changes
+from tagwise.study.explaining.suspects import suspects
+from tagwise.study.view import View
 from tests.support.pages import open_page
 from tests.support.studies import fill
 
@@ -47,6 +50,35 @@ def test_fixed_less_broken_is_the_change_in_errors(letters, mode):
     was, now = (Score.of(found.comparison.counts(system)) for system in ("first", "second"))
     sizes = found.rows["change"].value_counts()
     assert sizes["fixed"] - sizes["broken"] == was.fp + was.fn - now.fp - now.fn
+
+
+@pytest.mark.parametrize("mode", ["exact", "bag"])
+def test_changes_are_the_same_a_few_documents_at_a_time(letters, monkeypatch, mode):
+    expected = listing(changes(letters, mode=mode))
+    monkeypatch.setattr("tagwise.study.explaining.changes._BLOCK", 2)
+    letters.set_metadata({"a": {}})
+    assert listing(changes(letters)) == expected != []
+
+
+def test_other_labels_need_no_new_count(letters, monkeypatch):
+    def seen(*labels):
+        letters.settings["labels"] = labels
+        choices = Choices.saved(letters)
+        comparison, pair = Comparison(letters, choices), ("first", "second")
+        return (
+            len(Changes(letters, choices, *pair).rows),
+            Changes(letters, choices, *pair, judge=False).rows["name"].tolist(),
+            round(agreement(letters, choices, pair).pairs["f1"][0]),
+            suspects(comparison)["doubt"].tolist(),
+        )
+
+    seen("PER", "LOC", "ORG")
+    monkeypatch.delattr(View, "batches")
+    monkeypatch.delattr(Changes, "differences")
+    monkeypatch.delattr(Changes, "_keys")
+    assert seen("PER") == (5, ["Jan de Witt", "Anna", "van der Meer"], 0, [])
+    assert seen("LOC") == (1, ["Meer"], 89, ["unseen", "absent", "label", "mixed"])
+    assert seen("ORG") == (2, ["VOC"], 0, ["mixed"])
 
 
 def test_without_a_gold_the_differences_are_listed(letters):
@@ -90,7 +122,9 @@ def test_agreement_is_only_on_passages_that_both_cover(letters):
 
 def test_a_word_takes_the_label_of_its_longest_name():
     nested = Annotation((Mention(0, 14, "ORG"), Mention(9, 14, "LOC")))
-    assert rate_words("Bank van Delft", [nested, None], ["ORG", "LOC"]) == {("ORG", None): 3}
+    labelled = label_words("Bank van Delft", [nested, None])
+    assert rate_words(labelled, ["ORG", "LOC"]) == {("ORG", None): 3}
+    assert rate_words(labelled, ["LOC"]) == {(0, None): 2, ("LOC", None): 1}
 
 
 @given(ratings)

@@ -7,13 +7,20 @@ from itertools import combinations
 
 import pandas as pd
 
-from tagwise.scoring.agreement import Rating, cohen_kappa, krippendorff_alpha, rate_words
+from tagwise.scoring.agreement import (
+    Touching,
+    cohen_kappa,
+    krippendorff_alpha,
+    label_words,
+    rate_words,
+)
 from tagwise.scoring.counting import COUNTS
 from tagwise.scoring.scores import Score
-from tagwise.study.catalogue import coverage
+from tagwise.study.catalogue import coverage, revisions
 from tagwise.study.choices import Choices
 from tagwise.study.explaining.changes import Changes
-from tagwise.study.ledger import where
+from tagwise.study.items import tally
+from tagwise.study.ledger import only, where
 from tagwise.study.memory import kept
 from tagwise.study.store import Study
 from tagwise.study.view import View
@@ -50,23 +57,26 @@ def agreement(study: Study, choices: Choices, layers: Sequence[str]) -> Agreemen
     """For two or more layers, and the chosen labels."""
     view = View(study, choices)
 
-    def make() -> Agreement:
-        covers = pd.concat([coverage(study, layer) for layer in layers], axis=1).sum(axis=1)
-        ratings: Counter[tuple[Rating, ...]] = Counter()
-        for document, seen in view.annotated(layers, covers.index[covers > 1]):
-            ratings.update(rate_words(document.text, list(map(seen.get, layers)), choices.labels))
-        rows = []
-        for (i, first), (j, second) in combinations(enumerate(layers), 2):
-            changes = Changes(study, choices, first, second)
-            outcomes = changes.differences()[["outcome"]]
-            score = Score(*(int(where(outcomes, outcome=[kind]).sum()) for kind in COUNTS))
-            f1 = score.f1 if len(outcomes) else None
-            rows.append((first, second, len(changes.shared), f1, cohen_kappa(ratings, i, j)))
-        pairs = pd.DataFrame(rows, columns=["first", "second", "documents", "f1", "kappa"])
-        words = sum(n for pattern, n in ratings.items() if len(layers) - pattern.count(None) > 1)
-        return Agreement(pairs, krippendorff_alpha(ratings), words)
+    pairs = list(combinations(range(len(layers)), 2))
+    changes = [Changes(study, choices, layers[i], layers[j]) for i, j in pairs]
 
-    watched = (*layers, *filter(None, [view.gold]))
-    versions = tuple((layer, study.version(layer)) for layer in watched)
-    state = view.key, choices.labels, versions, study.corpus_revision
-    return kept((study.identity, "agreement"), state, make)
+    def count() -> tuple[Counter[tuple[Touching, ...]], list[pd.DataFrame]]:
+        """For all labels, so that choosing others takes no time."""
+        covers = pd.concat([coverage(study, layer) for layer in layers], axis=1).sum(axis=1)
+        labelled: Counter[tuple[Touching, ...]] = Counter()
+        for document, seen in view.annotated(layers, covers.index[covers > 1]):
+            labelled.update(label_words(document.text, list(map(seen.get, layers))))
+        tables = (change.differences() for change in changes)
+        return labelled, [tally(rows, where(rows), ["label", "outcome"]) for rows in tables]
+
+    state = revisions(study, (*layers, *filter(None, [view.gold])))
+    key = view.key, "agreement", tuple(layers)
+    labelled, outcomes = kept(key, state, count, lambda found: 500 * len(found[0]))
+    ratings, rows = rate_words(labelled, choices.labels), []
+    for (i, j), change, counts in zip(pairs, changes, outcomes, strict=True):
+        sums = only(counts, label=choices.labels).groupby("outcome")["count"].sum()
+        f1 = Score(*(int(sums.get(kind, 0)) for kind in COUNTS)).f1 if len(sums) else None
+        rows.append((layers[i], layers[j], len(change.shared), f1, cohen_kappa(ratings, i, j)))
+    table = pd.DataFrame(rows, columns=["first", "second", "documents", "f1", "kappa"])
+    words = sum(n for pattern, n in ratings.items() if len(layers) - pattern.count(None) > 1)
+    return Agreement(table, krippendorff_alpha(ratings), words)

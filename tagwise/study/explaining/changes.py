@@ -67,10 +67,7 @@ class Changes:
         return versions(self.study, gold)[0] == versions(self.study, self.after)[0]
 
     def differences(self) -> pd.DataFrame:
-        """The items of `after`, with `before` taken as right, where both cover the text."""
-        return only(self._differences(), label=self.choices.labels)
-
-    def _differences(self) -> pd.DataFrame:
+        """All items of `after`, with `before` taken as right, where both cover the text."""
         mode = MODES["bag" if self._plain.without_offsets else "exact"]
         return all_items(self.view, self.before, self.after, mode, mutual=True)
 
@@ -175,7 +172,7 @@ class Changes:
         return keys.assign(name=keys["name"].map(squeeze).astype("str")) if "name" in keys else keys
 
     def _changed(self) -> pd.DataFrame:
-        rows = only(self._differences(), outcome=["fp", "fn"])
+        rows = only(self.differences(), outcome=["fp", "fn"])
         kinds = pd.Index(UNJUDGED)
         codes = kinds.get_indexer(
             pd.Index([_CHANGE_OF.get(e, "reshaped") for e in rows["error"].cat.categories])
