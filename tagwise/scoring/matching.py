@@ -1,9 +1,8 @@
 """Which predicted spans are right. Spans are sorted, distinct rows of group, start and end."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tagwise.scoring.table import Ints, sort_keys
+from tagwise.scoring.table import Flags, Ints, sort_keys
 
 Pairs = tuple[Ints, Ints]
 """Row numbers in the gold and in the prediction."""
@@ -37,7 +36,7 @@ def overlapping(gold: Ints, predicted: Ints) -> Pairs:
     return np.concatenate([g1, g2]), np.concatenate([p1, p2])
 
 
-def is_span(rows: Ints) -> NDArray[np.bool_]:
+def is_span(rows: Ints) -> Flags:
     """Other offsets hold no character, so they overlap nothing."""
     return (rows[:, 1] >= 0) & (rows[:, 1] < rows[:, 2])
 

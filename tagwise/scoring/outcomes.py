@@ -11,13 +11,11 @@ from tagwise.scoring.counting import Counter
 from tagwise.scoring.error_classes import CLASSES, CODES, Verdicts, judge
 from tagwise.scoring.matching import is_span, pair_exact
 from tagwise.scoring.modes import Mode, Pairing
-from tagwise.scoring.table import Ints, Items, MentionTable, sort_keys
+from tagwise.scoring.table import Flags, Ints, Items, MentionTable, sort_keys
 
 OUTCOMES = {"tp": "Right", "fp": "Wrong", "fn": "Missed"}
 NOTHING = "(nothing)"
 """Stands for the other side's label where the other side has no mention."""
-
-Flags = NDArray[np.bool_]
 
 
 class _Side(NamedTuple):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tagwise.corpus.model import Mention, squeeze
 
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 FARTHEST = 2**31 - 1
 """Offsets are cut off here, far beyond any text, so that one fits in half of a sort key."""
 
@@ -69,19 +70,19 @@ class MentionTable:
     @cached_property
     def spans(self) -> Items:
         """Rows of group, start and end."""
-        return _distinct(self.group, *self.offsets)
+        return distinct(self.group, *self.offsets)
 
     @cached_property
     def places(self) -> Items:
         """Rows of document, start, end and label."""
-        return _distinct(self.document, *self.offsets, self.label)
+        return distinct(self.document, *self.offsets, self.label)
 
     @cached_property
     def names(self) -> Items:
         """Rows of group and name."""
         texts = map(self.texts.__getitem__, self.document.tolist())
         names = [m[3] or m.name(text) for m, text in zip(self.mentions, texts, strict=True)]
-        return _distinct(self.group, self._names.of(names))
+        return distinct(self.group, self._names.of(names))
 
 
 def sort_keys(rows: Ints) -> Ints:
@@ -95,7 +96,7 @@ def sort_keys(rows: Ints) -> Ints:
     return keys
 
 
-def _distinct(*columns: Ints) -> Items:
+def distinct(*columns: Ints) -> Items:
     rows = np.stack(columns).T
     _, first, of = np.unique(sort_keys(rows), return_index=True, return_inverse=True)
     return Items(rows.T.take(first, axis=1).T, of)

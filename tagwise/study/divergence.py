@@ -1,8 +1,8 @@
 """The divergence matrix: documents, paragraphs or sentences by tagger and label."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -111,11 +111,17 @@ class Matrix:
         return array
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class _Cut:
     rows: pd.DataFrame
     units: list[Annotated]
     frequencies: pd.DataFrame
+    scores: dict[Hashable, pd.DataFrame] = field(default_factory=dict)
+
+    @cached_property
+    def tokens(self) -> NDArray[np.int64]:
+        spans = zip(self.units, self.rows["start"], self.rows["end"], strict=True)
+        return np.array([segments.count_words(d.text[a:b]) for (d, _), a, b in spans], np.int64)
 
 
 class UnitMatrix(Matrix):
@@ -128,7 +134,10 @@ class UnitMatrix(Matrix):
         super().__init__(study, choices)
         self._unit = unit
         whole = Matrix(study, choices)
-        ranked = whole.rows.iloc[np.argsort(-whole.disputed.sum(axis=1), kind="stable")]
+        # In all labels, or choosing others would mean cutting other documents.
+        disputed = whole._frequencies.groupby("document", observed=False)["disputed"].sum()
+        own = places(whole.rows.index, among=catalogue(study).index)
+        ranked = whole.rows.iloc[np.argsort(-disputed.to_numpy()[own], kind="stable")]
         fitting = ranked.index[ranked["end"].cumsum() - ranked["end"] < CUT_UP_TO]
         self.documents = whole.rows.index[whole.rows.index.isin(fitting)]
         self.is_complete = len(self.documents) == len(whole.rows)
@@ -159,17 +168,18 @@ class UnitMatrix(Matrix):
         return _Cut(table, units, self._count(units))
 
     def _tokens(self) -> NDArray[np.int64]:
-        spans = zip(self._cut.units, self.rows["start"], self.rows["end"], strict=True)
-        return np.array([segments.count_words(d.text[a:b]) for (d, _), a, b in spans], np.int64)
+        return self._cut.tokens
 
     def _scores(self, system: str) -> pd.DataFrame:
         comparison = Comparison(self.study, self.choices)
         mode = MODES["exact"] if comparison.mode.on_tokens else comparison.mode
-        judged = [unit for unit in self._cut.units if comparison.gold in unit[1]]
-        documents = [document for document, _ in judged]
-        gold, found = ([layers[name] for _, layers in judged] for name in (comparison.gold, system))
-        counter = Counter(documents, gold, {system: found})
-        return counter.count(system, mode, as_paper=comparison.as_paper)
+        key = comparison.gold, system, mode.name, comparison.as_paper
+        if key not in self._cut.scores:
+            judged = [unit for unit in self._cut.units if comparison.gold in unit[1]]
+            gold, found = ([own[name] for _, own in judged] for name in (comparison.gold, system))
+            counter = Counter([document for document, _ in judged], gold, {system: found})
+            self._cut.scores[key] = counter.count(system, mode, as_paper=comparison.as_paper)
+        return self._cut.scores[key]
 
 
 def _share_out(mentions: Sequence[Mention], spans: list[Span]) -> list[list[Mention]]:

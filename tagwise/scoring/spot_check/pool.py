@@ -1,7 +1,6 @@
 """All names that some tagger found, in strata, each stratum in a lasting random order."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import NamedTuple
@@ -9,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.corpus.formats.base import Annotated
-from tagwise.corpus.model import squeeze
-from tagwise.scoring.table import Ints
+from tagwise.scoring.matching import is_span, overlapping
+from tagwise.scoring.table import Flags, Ints, MentionTable, NameCodes, distinct, sort_keys
 from tagwise.scoring.uncertainty import Floats
 
 ESTIMATED_MODES = ("exact", "partial", "bag")
@@ -100,45 +99,77 @@ def build_pool(
     labels: Collection[str],
 ) -> Pool:
     """The names that `systems` found, in strata by which of `taggers` found them."""
-    candidates: list[Candidate] = []
-    numbers: dict[Stratum, int] = {}
-    stratum_of, members, clusters, names = [], [], [], []
-    nowhere = np.zeros(len(systems))
-    for document, layers in documents:
-        text = document.text
-        finders: dict[tuple[int, int, str], set[str]] = defaultdict(set)
-        for name in {*systems, *taggers} & layers.keys():
-            for mention in layers[name].mentions:
-                if mention.inside(text):
-                    finders[mention[:3]].add(name)
-        for column, name in enumerate(systems):
-            chosen = [m for m in layers[name].mentions if m.label in labels]
-            nowhere[column] += len({m[:3] for m in chosen if not m.inside(text)})
-        reach: dict[str, tuple[int, int]] = {}
-        for (start, end, label), stratum in _stratified(finders, taggers):
-            member = [name in finders[start, end, label] for name in systems]
-            if label in labels and any(member):
-                cluster, until = reach.get(label, (0, 0))
-                reach[label] = (cluster if start < until else len(candidates), max(end, until))
-                clusters.append(reach[label][0])
-                names.append((document.id, label, squeeze(text[start:end])))
-                candidates.append(Candidate(document.id, start, end, label))
-                stratum_of.append(numbers.setdefault(stratum, len(numbers)))
-                members.append(member)
-    strata = np.array(stratum_of, dtype=np.int64)
-    table = np.array(members, dtype=np.float64).reshape(-1, len(systems))
-    first_with_name: dict[tuple[str, str, str], int] = {}
+    batch, layers = list(documents), list(dict.fromkeys([*systems, *taggers]))
+    known, spans, found, nowhere = _spans(batch, layers)
+    found_by = found[:, [layers.index(name) for name in taggers]]
+    traits = np.column_stack([spans[:, 3], found_by, _rivalry(spans, found_by.sum(axis=1))])
+    wanted = np.array([label in labels for label in known], dtype=bool)
+    chosen = wanted[spans[:, 3]] & found[:, : len(systems)].any(axis=1)
+    spans, traits, table = spans[chosen], traits[chosen], found[chosen, : len(systems)]
+    firsts, stratum_of = np.unique(_first_alike(traits), return_inverse=True)
+    strata = [
+        Stratum(known[label], tuple(map(bool, row[:-3])), *map(bool, row[-3:]))
+        for label, *row in traits[firsts].tolist()
+    ]
+    places = list(zip(*spans.T.tolist(), strict=True))
+    candidates = [Candidate(batch[d][0].id, start, end, known[n]) for d, start, end, n in places]
+    names = NameCodes().of([batch[d][0].text[start:end] for d, start, end, _ in places])
     same_as = {
-        "exact": list(range(len(candidates))),
-        "partial": clusters,
-        "bag": [first_with_name.setdefault(name, row) for row, name in enumerate(names)],
+        "exact": np.arange(len(spans)),
+        "partial": _first_alike(_chains(spans)[:, None]),
+        "bag": _first_alike(np.column_stack([spans[:, 0], spans[:, 3], names])),
     }
+    unplaced = nowhere[: len(systems), wanted].sum(axis=1)
     shares = {
-        mode: _shares(table, np.array(groups, dtype=np.int64), strata, mode, nowhere)
+        mode: _shares(table.astype(np.float64), groups, stratum_of, mode, unplaced)
         for mode, groups in same_as.items()
     }
     rows = {candidate: row for row, candidate in enumerate(candidates)}
-    return Pool(tuple(systems), candidates, rows, list(numbers), strata, shares)
+    return Pool(tuple(systems), candidates, rows, strata, stratum_of, shares)
+
+
+def _spans(batch: list[Annotated], layers: list[str]) -> tuple[list[str], Ints, Flags, Floats]:
+    """The labels; rows of document, start, end and label; which layers have each row; and by layer
+    and label, how many names stand nowhere in their text."""
+    texts = [document.text for document, _ in batch]
+    mentions = [[own[name].mentions if name in own else () for _, own in batch] for name in layers]
+    labels = sorted({m[2] for layer in mentions for own in layer for m in own})
+    lengths, placed = np.array(list(map(len, texts))), []
+    nowhere = np.zeros((len(layers), len(labels)))
+    for number, layer in enumerate(mentions):
+        rows = MentionTable(texts, layer, labels, NameCodes()).places.rows
+        inside = is_span(rows) & (rows[:, 2] <= lengths[rows[:, 0]])
+        placed.append(rows[inside])
+        nowhere[number] = np.bincount(rows[~inside, 3], minlength=len(labels))
+    spans, of = distinct(*np.concatenate(placed).T)
+    found = np.zeros((len(spans), len(layers)), dtype=bool)
+    found[of, np.repeat(np.arange(len(layers)), list(map(len, placed)))] = True
+    return labels, spans, found, nowhere
+
+
+def _rivalry(spans: Ints, votes: Ints) -> Flags:
+    """Columns for the last three fields of `Stratum`."""
+    own, other = overlapping(spans, spans)
+    rivals = (own != other) & (votes[own] > 0) & (votes[other] > 0)
+    alike = spans[own, 3] == spans[other, 3]
+    kinds = alike, ~alike, votes[own] < votes[other]
+    return np.column_stack([np.bincount(own, rivals & kind, len(spans)) > 0 for kind in kinds])
+
+
+def _chains(spans: Ints) -> Ints:
+    """A number that spans with one label share if overlaps lead from one to the other."""
+    document, start, end, label = spans.T
+    group = sort_keys(np.column_stack([document, label])) << 32
+    order = np.argsort(group, kind="stable")
+    reach = np.maximum.accumulate((group + end)[order])
+    begins = (group + start)[order] >= np.roll(reach, 1)
+    return np.asarray(begins.cumsum()[np.argsort(order)])
+
+
+def _first_alike(rows: Ints) -> Ints:
+    """For each row, the number of the first that equals it."""
+    _, first, of = np.unique(sort_keys(rows), return_index=True, return_inverse=True)
+    return np.asarray(first[of])
 
 
 def _shares(table: Floats, same_as: Ints, strata: Ints, mode: str, nowhere: Floats) -> Shares:
@@ -151,25 +182,3 @@ def _shares(table: Floats, same_as: Ints, strata: Ints, mode: str, nowhere: Floa
 
 def _sums(table: Floats, group: Ints, size: int) -> Floats:
     return np.stack([np.bincount(group, column, size) for column in table.T], axis=1).astype(float)
-
-
-def _stratified(
-    finders: Mapping[tuple[int, int, str], set[str]], taggers: Sequence[str]
-) -> Iterator[tuple[tuple[int, int, str], Stratum]]:
-    """One document's spans in order, each with its stratum."""
-    spans = sorted(finders)
-    found_by = [tuple(name in finders[span] for name in taggers) for span in spans]
-    votes = [sum(pattern) for pattern in found_by]
-    same: Counter[int] = Counter()
-    other: Counter[int] = Counter()
-    outvoted = set()
-    for first, (_, end, label) in enumerate(spans):
-        second = first + 1
-        while second < len(spans) and spans[second][0] < end:
-            if votes[first] and votes[second]:
-                (same if spans[second][2] == label else other).update((first, second))
-                if votes[first] != votes[second]:
-                    outvoted.add(first if votes[first] < votes[second] else second)
-            second += 1
-    for n, span in enumerate(spans):
-        yield span, Stratum(span[2], found_by[n], n in same, n in other, n in outvoted)
