@@ -43,7 +43,10 @@ class Tour:
     def compare(self) -> Iterator[Click]:
         yield "open Compare (counts)", self.menu("Compare")
         for mode in ("Partial", "Bag of names", "Exact"):
-            yield f"mode {mode}", self.page.get_by_test_id("stButtonGroup").get_by_text(mode).click
+            yield f"mode {mode}", self.mode(mode)
+        if len(self.lenses) > 1:
+            yield "mode Tokens (counts)", self.mode("Tokens")
+            yield "mode Exact again", self.mode("Exact")
         yield "heatmap page", self.button("Page 2")
         yield from self.labels("")
         yield "open Lenses", self.button("Lenses")
@@ -88,6 +91,9 @@ class Tour:
         yield from self.labels("Two runs as a bag: ")
         yield "Errors as a bag", self.menu("Errors")
         yield "Errors: mode back", self.counting("Exact")
+
+    def mode(self, name: str) -> Callable[[], object]:
+        return self.page.get_by_test_id("stButtonGroup").get_by_text(name).click
 
     def counting(self, mode: str) -> Callable[[], object]:
         return self.option("How strictly to count", f"Counting: {mode}")

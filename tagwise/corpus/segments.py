@@ -3,6 +3,7 @@
 These rules need no model and no language, so every tagger and page sees the same cuts.
 """
 
+from functools import cache
 from itertools import filterfalse
 
 import regex
@@ -10,7 +11,8 @@ import regex
 from tagwise.corpus.model import Sentences, Span
 
 _LETTER = r"[\p{L}\p{N}\p{M}]"
-_WORD = regex.compile(rf"{_LETTER}+(?:[-'’\u00ad]{_LETTER}+)*|[^\s\p{{Cf}}\p{{Cc}}]")
+_JOINER, _MARK = r"[-'’\u00ad]", r"[^\s\p{Cf}\p{Cc}]"
+_WORD = regex.compile(rf"{_LETTER}+(?:{_JOINER}{_LETTER}+)*|{_MARK}")
 _BLANK_LINE = regex.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 _LINE_END = regex.compile(r"[\n\r\u2028]")
 _STOP = regex.compile(r"([.!?…。！？])['\"’”»)\]]{0,3}(?=\s++['\"‘“«„(\[¿¡]?[\p{Lu}\p{Lo}])")
@@ -28,6 +30,12 @@ def words(text: str, span: Span | None = None) -> list[Span]:
     """Words and single punctuation marks. A hyphen or apostrophe inside a word stays in it."""
     start, end = span or (0, len(text))
     return [match.span() for match in _WORD.finditer(text, start, end)]
+
+
+@cache
+def character_kind(character: str) -> tuple[bool, ...]:
+    """Whether it is a letter, joins two letters into a word, and can be a word by itself."""
+    return tuple(bool(regex.match(kind, character)) for kind in (_LETTER, _JOINER, _MARK))
 
 
 def count_words(text: str) -> int:

@@ -1,6 +1,5 @@
 """Counts right, wrong and missed names for each document and label."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
@@ -9,11 +8,11 @@ from operator import itemgetter
 import numpy as np
 import pandas as pd
 
-from tagwise.corpus.model import Annotation, Document, Mention, Sentences, Span
-from tagwise.corpus.segments import tokenise
+from tagwise.corpus.model import Annotation, Document, Mention, Span
 from tagwise.scoring.modes import Mode
 from tagwise.scoring.paper import count_as_paper
 from tagwise.scoring.table import Ints, MentionTable, NameCodes
+from tagwise.scoring.tokens import Tokens
 
 COUNTS = ["tp", "fp", "fn"]
 
@@ -31,6 +30,7 @@ class Counter:
         systems: Mapping[str, Sequence[Annotation]],
     ) -> None:
         self._documents = documents
+        self._texts = [document.text for document in documents]
         self._gold = gold
         self._mentions = {
             name: [within(a.mentions, g.regions) for a, g in zip(layer, gold, strict=True)]
@@ -72,6 +72,10 @@ class Counter:
         ids = [document.id for document in self._documents]
         return {"document": _categories(ids), "label": _categories(self._labels)}
 
+    @cached_property
+    def _tokens(self) -> Tokens:
+        return Tokens(self._texts, [annotation.tokens for annotation in self._gold])
+
     def _count(self, system: str, mode: Mode, as_paper: bool) -> Ints:
         gold, predicted = self.tables(system, mode)
         if not as_paper:
@@ -82,15 +86,11 @@ class Counter:
 
     def _table(self, name: str | None, on_tokens: bool) -> MentionTable:
         if (name, on_tokens) not in self._tables:
-            texts, mentions = [d.text for d in self._documents], self._mentions[name]
-            if on_tokens:
-                self._gold = [
-                    g if g.tokens else Annotation(tokens=tokenise(text))
-                    for g, text in zip(self._gold, texts, strict=True)
-                ]
-                pairs = zip(mentions, self._gold, strict=True)
-                mentions = [snap_to_tokens(found, g.tokens or ()) for found, g in pairs]
-            self._tables[name, on_tokens] = MentionTable(texts, mentions, self._labels, self._names)
+            self._tables[name, on_tokens] = (
+                self._tokens.snap(self._table(name, on_tokens=False))
+                if on_tokens
+                else MentionTable(self._texts, self._mentions[name], self._labels, self._names)
+            )
         return self._tables[name, on_tokens]
 
 
@@ -104,16 +104,3 @@ def within(mentions: Sequence[Mention], regions: Iterable[Span] | None) -> Seque
         return mentions
     spans = list(regions)
     return [m for m in mentions if m.start < 0 or any(a <= m.start < b for a, b in spans)]
-
-
-def snap_to_tokens(mentions: Iterable[Mention], tokens: Sentences) -> list[Mention]:
-    """Stretches each mention over the whole tokens it touches. One that touches none stays."""
-    flat = list(chain.from_iterable(tokens))
-    starts, ends = [start for start, _ in flat], [end for _, end in flat]
-    snapped = []
-    for mention in mentions:
-        first, last = bisect_right(ends, mention.start), bisect_left(starts, mention.end) - 1
-        if first <= last and 0 <= mention.start < mention.end:
-            mention = mention.at(starts[first], ends[last])
-        snapped.append(mention)
-    return snapped

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -60,6 +60,15 @@ class MentionTable:
         self.group: Ints = self.document * len(labels) + self.label
         """One number for each pair of a document and a label. Only its members can match."""
         self._names = names
+
+    def moved(self, rows: Ints, starts: Ints, ends: Ints) -> "MentionTable":
+        """A table in which these mentions have other offsets."""
+        mentions = list(self.mentions)
+        for row, start, end in zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True):
+            mentions[row] = mentions[row].at(start, end)
+        edges = np.searchsorted(self.document, np.arange(len(self.texts) + 1)).tolist()
+        own = [mentions[first:last] for first, last in pairwise(edges)]
+        return MentionTable(self.texts, own, self.labels, self._names)
 
     @cached_property
     def offsets(self) -> list[Ints]:

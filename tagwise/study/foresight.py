@@ -32,7 +32,7 @@ def other_choices(study: Study, page: str, *, lenses_first: bool = False) -> Ste
         return
     needs = _NEEDS.get(page, _compare)
     modes = standard_comparison(study, choices).modes if needs is _errors and choices.gold else []
-    by_mode = [replace(choices, mode=mode.name) for mode in modes if not mode.on_tokens]
+    by_mode = [replace(choices, mode=mode.name) for mode in modes]
     by_lens = [
         replace(choices, lenses=tuple({*choices.lenses} ^ {name}))
         for name in COMMON
@@ -48,6 +48,7 @@ def other_pages(study: Study) -> Steps:
         yield from map(import_module, SLOW_IMPORTS)
         for needs in _NEEDS.values():
             yield from needs(study, choices)
+        yield from _scores(study, replace(choices, counting="paper"))
 
 
 def _worth_it(study: Study) -> Choices | None:

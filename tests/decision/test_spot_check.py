@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.spot_check import simulate
-from tagwise.corpus.model import Annotation, Mention
-from tagwise.scoring.spot_check.pool import Candidate
+from tagwise.corpus.model import Annotation, Document, Mention
+from tagwise.scoring.spot_check.pool import Candidate, build_pool
 from tagwise.study.choices import Choices, save_systems
 from tagwise.study.decision import spot_check
 from tagwise.study.decision.evidence import gold_evidence
@@ -14,7 +14,7 @@ from tagwise.study.decision.votes import add_vote
 from tagwise.study.store import Study
 from tests.decision.letters import add_letters, answer, check_of
 from tests.support.pages import open_page
-from tests.support.studies import fill
+from tests.support.studies import fill, marked
 
 
 def counting(study):
@@ -45,6 +45,27 @@ def test_the_simulation_picks_the_best_and_its_intervals_mostly_hold(study):
     results = simulate(study, Choices.saved(study), trials=15, answers=40)
     assert results["good pick"] == results["told to stop"] == 100
     assert min(results[f"{measure} held"] for measure in "PRF") >= 80
+
+
+def test_strata_and_names_that_stand_for_one():
+    marks = {
+        "one": "[Jan|PER] de [Witt|PER] te [Delft|LOC] en [Delft|LOC]",
+        "two": "[Jan de Witt|PER] te [Delft|ORG] en Delft",
+        "three": "[Jan de Witt|PER] te [Delft|LOC] en Delft",
+    }
+    layers = {name: Annotation(marked(text)[1]) for name, text in marks.items()}
+    document = Document("a", marked(marks["one"])[0])
+    pool = build_pool([(document, layers)], list(marks), list(marks), ["PER", "LOC"])
+    rows = zip(pool.candidates, pool.stratum_of, strict=True)
+    assert [(*candidate[1:3], *pool.strata[stratum]) for candidate, stratum in rows] == [
+        (0, 3, "PER", (True, False, False), True, False, True),
+        (0, 11, "PER", (False, True, True), True, False, False),
+        (7, 11, "PER", (True, False, False), True, False, True),
+        (15, 20, "LOC", (True, False, True), False, True, False),
+        (24, 29, "LOC", (True, False, False), False, False, False),
+    ]
+    assert pool.shares["partial"].same_as.tolist() == [0, 0, 0, 3, 4]
+    assert pool.shares["bag"].same_as.tolist() == [0, 1, 2, 3, 3]
 
 
 def test_most_questions_are_about_disagreements(answered):
