@@ -75,6 +75,8 @@ class Tour:
         yield "Errors: another tagger", self.option("A closer look at", "xlmr_ner_")
         yield "Errors: in context", self.text("Every error in context")
         yield "Errors: next lines", self.button("Next")
+        yield "Errors: search", self.search("van")
+        yield "Errors: no search", self.search("")
         yield "Errors: missed names", self.option("Show", "Missed names (FN)")
         yield from self.labels("Errors in context: ")
         yield "Errors: groups", self.text("Where does it go wrong?")
@@ -106,6 +108,10 @@ class Tour:
 
     def button(self, name: str) -> Callable[[], object]:
         return self.page.get_by_role("button", name=name).first.click
+
+    def search(self, words: str) -> Callable[[], object]:
+        self.page.get_by_role("textbox", name="Search").fill(words)
+        return self.page.get_by_role("heading", level=1).click
 
     def option(self, box: str, name: str) -> Callable[[], object]:
         self.page.get_by_role("combobox", name=box).click()

@@ -109,6 +109,15 @@ def test_many_values_become_ranges_or_a_rest(study, compare):
     assert breakdown(comparison, "field:jobs")["group"].tolist() == ["x"]
 
 
+@pytest.mark.parametrize("block", [1, 2, 3, 1000])
+def test_a_search_finds_the_same_in_blocks_of_any_size(letters, compare, monkeypatch, block):
+    monkeypatch.setattr("tagwise.study.explaining.concordance._BLOCK", block)
+    comparison = compare(letters)
+    expected = [name for name in names(comparison) if "de" in name.lower()]
+    assert len(expected) > 2
+    assert names(comparison, search="DE") == expected
+
+
 def test_the_concordance_is_searched_and_downloaded(letters, compare):
     comparison = compare(letters)
     assert names(comparison, system="first", kind="fn", label="PER") == [

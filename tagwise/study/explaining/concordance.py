@@ -1,6 +1,7 @@
 """The names behind a number: a selection of items, in the order of the texts."""
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass, fields
 from functools import cached_property
 from typing import NamedTuple
@@ -27,6 +28,7 @@ KINDS = {
     "found": ("All the tagger's names", ("tp", "fp")),
     "all": ("Everything", ("tp", "fp", "fn")),
 }
+_BLOCK = 250_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +138,7 @@ class Concordance:
             wanted = np.array([name == selection.group for name in groups.names])
             chosen &= wanted[groups.of(system, rows)]
         if self._words:
-            in_name = _holds(rows["name"][chosen], self._words)
+            in_name = _search(rows["name"], chosen, self._words)
             chosen[chosen] = in_name | spread(rows["document"], self._documents_sought)[chosen]
         if selection.cause:
             marked = {key for key, cause in self._causes.items() if cause == selection.cause}
@@ -144,6 +146,14 @@ class Concordance:
             keys = rows.loc[chosen, ["document", "start", "end", "label"]].itertuples(index=False)
             chosen[chosen] = [tuple(key) in marked for key in keys]
         return chosen
+
+
+def _search(names: pd.Series, chosen: Mask, words: str) -> Mask:
+    """Which of the chosen names hold the words. There may be millions, so cores share the work."""
+    blocks = [slice(first, first + _BLOCK) for first in range(0, len(names) + 1, _BLOCK)]
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda block: _holds(names.iloc[block][chosen[block]], words), blocks)
+        return np.concatenate(list(found))
 
 
 def _holds(texts: pd.Series | pd.Index, words: str) -> Mask:
