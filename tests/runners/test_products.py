@@ -1,4 +1,5 @@
 import copy
+import weakref
 
 import pytest
 import torch
@@ -18,4 +19,22 @@ def test_a_layer_gives_what_torch_gives_for_any_shape(bias, shape, strided):
     multiply_with_onednn(ours, CPU)
     rows = torch.rand(*shape, 14)[..., ::2] if strided else torch.rand(*shape, 7)
     with torch.inference_mode():
-        torch.testing.assert_close(ours(rows), stock(rows))
+        for batch in (rows, torch.rand(600, 7), rows):
+            torch.testing.assert_close(ours(batch), stock(batch))
+
+
+def test_a_model_is_freed_without_a_garbage_collection():
+    layer = torch.nn.Linear(7, 3)
+    multiply_with_onednn(layer, CPU)
+    with torch.inference_mode():
+        layer(torch.rand(2, 7))
+    watched = weakref.ref(layer)
+    del layer
+    assert watched() is None
+
+
+def test_weights_that_a_model_reads_itself_stay_readable():
+    layer = torch.nn.Linear(7, 3)
+    before = layer.weight.clone()
+    multiply_with_onednn(layer, CPU)
+    assert torch.equal(layer.weight, before)
