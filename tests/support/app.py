@@ -38,11 +38,13 @@ def running_app(home, *arguments, env=None, command=None, cwd=ROOT):
     port, home = free_port(), Path(home)
     home.mkdir(parents=True, exist_ok=True)
     command = [*(command or [sys.executable, "-m", "tagwise"]), *map(str, arguments)]
+    # Compiled modules are kept, as `run.py` has it, or every start would take twice as long.
+    usual = {"TAGWISE_HOME": str(home), "PYTHONDONTWRITEBYTECODE": ""}
     with (home / "server.log").open("a") as log:
         process = subprocess.Popen(
             [*command, "--port", str(port), "--no-browser"],
             cwd=cwd,
-            env={**os.environ, "TAGWISE_HOME": str(home), **(env or {})},
+            env={**os.environ, **usual, **(env or {})},
             stdout=log,
             stderr=log,
         )
