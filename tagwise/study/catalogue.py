@@ -1,15 +1,19 @@
 """Facts about a study that nearly every click needs, read once for each change to it."""
 
 from collections.abc import Hashable, Iterable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from tagwise.study.copies import source
 from tagwise.study.memory import kept
-from tagwise.study.store import Size, Study
+from tagwise.study.store import Entry, Size, Study
 
 _NAME_FIELDS = ("name", "title")
+_AT_ONCE = 1_000
+"""Decoding all metadata at once leaves the values that stay scattered over memory, which slows
+every later count."""
 
 
 def revisions(study: Study, layers: Iterable[str]) -> Hashable:
@@ -58,18 +62,24 @@ def layer_size(study: Study, layer: str) -> Size:
 
 def _tables(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
     def read() -> tuple[pd.DataFrame, pd.DataFrame]:
-        entries = study.entries()
-        index = pd.Index([entry.id for entry in entries], dtype="str", name="document")
-        rows = [(_title(e.id, e.metadata), e.length, e.digest) for e in entries]
-        return (
-            pd.DataFrame(rows, index=index, columns=["title", "length", "digest"]),
-            pd.DataFrame([entry.metadata for entry in entries], index=index),
-        )
+        entries = study.each_entry()
+        parts = list(map(_tabulated, iter(lambda: list(islice(entries, _AT_ONCE)), [])))
+        facts, fields = zip(*parts or [_tabulated([])], strict=True)
+        return pd.concat(facts), pd.concat(fields).infer_objects()
 
     def size(tables: tuple[pd.DataFrame, pd.DataFrame]) -> int:
         return sum(int(table.memory_usage(deep=True).sum()) for table in tables)
 
     return kept((study.identity, "catalogue"), study.corpus_revision, read, size)
+
+
+def _tabulated(entries: list[Entry]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    index = pd.Index([entry.id for entry in entries], dtype="str", name="document")
+    rows = [(_title(e.id, e.metadata), e.length, e.digest) for e in entries]
+    return (
+        pd.DataFrame(rows, index=index, columns=["title", "length", "digest"]),
+        pd.DataFrame([entry.metadata for entry in entries], index=index),
+    )
 
 
 def _title(id_: str, fields: dict[str, object]) -> str:

@@ -142,12 +142,16 @@ class Study:
 
     def entries(self, kind: DocumentKind | None = "text") -> list[Entry]:
         """The documents in the order in which they were added, without their texts."""
+        return list(self.each_entry(kind))
+
+    def each_entry(self, kind: DocumentKind | None = "text") -> Iterator[Entry]:
+        """As `entries`, with the metadata decoded only when its turn comes."""
         rows = self._db.rows(
             """SELECT id, length, digest, metadata FROM documents
             WHERE kind = coalesce(?, kind) ORDER BY key""",
             kind,
         )
-        return [Entry(id_, length, mark, json.loads(meta)) for id_, length, mark, meta in rows]
+        return (Entry(id_, length, mark, json.loads(meta)) for id_, length, mark, meta in rows)
 
     def ids(self, kind: DocumentKind | None = "text") -> list[str]:
         sql = "SELECT id FROM documents WHERE kind = coalesce(?, kind) ORDER BY key"
@@ -157,14 +161,7 @@ class Study:
         """These documents in this order (by default all texts), read a few at a time."""
         wanted = self.ids() if ids is None else list(ids)
         for first in range(0, len(wanted), 200):
-            some = wanted[first : first + 200]
-            rows = self._db.rows(
-                f"""SELECT id, text, metadata, kind FROM documents JOIN texts ON document = key
-                WHERE id IN {_IDS}""",
-                _json_list(some),
-            )
-            found = {id_: Document(id_, text, json.loads(m), kind) for id_, text, m, kind in rows}
-            yield from (found[id_] for id_ in some if id_ in found)
+            yield from self.annotated(wanted[first : first + 200], [])[0]
 
     def document(self, id_: str) -> Document:
         for document in self.documents([id_]):
@@ -293,6 +290,27 @@ class Study:
         )
         return {id_: decode(body, labels) for id_, body in rows}
 
+    def annotated(
+        self, ids: Sequence[str], layers: Iterable[str], labels: Mapping[str, str] | None = None
+    ) -> tuple[list[Document], dict[str, dict[str, Annotation]]]:
+        """These `documents`, and each layer's `annotations` of them.
+
+        Ids lie scattered over an index that grows with the study, so each is looked up only once.
+        """
+        rows = self._db.rows(
+            f"""SELECT key, id, text, metadata, kind FROM documents JOIN texts ON document = key
+            WHERE key IN {_KEYS}""",
+            _json_list(ids),
+        )
+        found = {id_: Document(id_, text, json.loads(m), kind) for _, id_, text, m, kind in rows}
+        named = {key: id_ for key, id_, *_ in rows}
+        sql = f"SELECT document, body FROM annotations WHERE document IN {_IDS} AND layer = ?"
+        said = {}
+        for layer in layers:
+            bodies = self._db.rows(sql, _json_list(named), self.version(layer).key)
+            said[layer] = {named[key]: decode(body, labels) for key, body in bodies}
+        return [found[id_] for id_ in ids if id_ in found], said
+
     def covered(self, layer: str, *, after: int = -1) -> set[str]:
         """The ids of the documents that the layer covers, or has written since a revision."""
         sql = """SELECT id FROM annotations JOIN documents ON document = key
@@ -319,5 +337,5 @@ def _json(fields: Mapping[str, object]) -> str:
     return json.dumps(dict(fields), default=str)
 
 
-def _json_list(ids: Iterable[str]) -> str:
+def _json_list(ids: Iterable[str | int]) -> str:
     return json.dumps(list(ids))

@@ -16,8 +16,9 @@ from tagwise.study.memory import kept
 from tagwise.study.store import Study
 from tagwise.wording import listed
 
-BATCH = 500
-"""Documents held in memory at once."""
+BATCH = 200
+"""Documents read at once. With more, the garbage collector starts to visit their mentions."""
+_KEPT_BATCH = 500
 KEPT_UP_TO = 4_000_000
 """A corpus of at most this many characters keeps its mentions in memory between clicks."""
 
@@ -53,8 +54,9 @@ class View:
         return view
 
     def document(self, id_: str, layers: Sequence[str]) -> Annotated:
-        document = self.study.document(id_)
-        return self._read([document], layers)[0]
+        for found in self._read([id_], layers):
+            return found
+        raise TagwiseError(f"The study has no document called {id_}.")
 
     def annotated(
         self, layers: Sequence[str], ids: Iterable[str] | None = None, *, sample: bool = False
@@ -75,19 +77,20 @@ class View:
         scope = None
         if sample and not keep:
             keep, scope = lengths[lengths.index.isin(wanted)].sum() <= KEPT_UP_TO, frozenset(wanted)
-        for first in range(0, len(wanted), BATCH):
-            some = wanted[first : first + BATCH]
+        size = _KEPT_BATCH if keep else BATCH
+        for first in range(0, len(wanted), size):
+            some = wanted[first : first + size]
             if keep:
                 texts = self.shared()._texts(scope)
                 seen = {name: self.shared(name)._whole(name, self.lenses, scope) for name in layers}
                 yield _by_document([texts[id_] for id_ in some if id_ in texts], seen)
             else:
-                yield self._read(list(self.study.documents(some)), layers)
+                yield self._read(some, layers)
 
-    def _read(self, documents: list[Document], layers: Sequence[str]) -> list[Annotated]:
-        texts = {document.id: document for document in documents}
+    def _read(self, ids: Sequence[str], layers: Sequence[str]) -> list[Annotated]:
         names = dict.fromkeys(filter(None, [self.gold, *layers]))
-        seen = {name: self.study.annotations(name, list(texts), self.labels) for name in names}
+        documents, seen = self.study.annotated(ids, names, self.labels)
+        texts = {document.id: document for document in documents}
         for lens in self.lenses:
             for name in names:
                 gold = seen[self.gold] if self.gold and name != self.gold else {}

@@ -39,6 +39,17 @@ def test_found_nothing_differs_from_failed_and_from_not_run(study):
     assert not study.failures("tagger")
 
 
+def test_documents_are_read_with_their_layers_in_the_order_asked_for(study):
+    study.add_documents([Document(name, f"Text {name}") for name in "abc"])
+    for name, covered in (("one", "ac"), ("other", "b")):
+        study.save_layer(Layer(name))
+        study.put(name, dict.fromkeys(covered, Annotation((Mention(0, 4, "PERSON"),))))
+    documents, layers = study.annotated(["c", "gone", "b"], ["one", "other"], {"PERSON": "PER"})
+    mapped = Annotation((Mention(0, 4, "PER"),))
+    assert [document.text for document in documents] == ["Text c", "Text b"]
+    assert layers == {"one": {"c": mapped}, "other": {"b": mapped}}
+
+
 def test_a_failed_change_leaves_nothing_behind(study):
     with pytest.raises(TagwiseError, match="already has a document called a"):
         study.add_documents([Document("a", "x"), Document("a", "y")])
