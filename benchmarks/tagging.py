@@ -27,13 +27,17 @@ def multiply_rate():
 
 
 def operations(engine, text):
-    """In the model's matrix products for this text. Padding does not count."""
+    """In the model's matrix products for this text. Padding does not count, nor does the last
+    feed-forward step at positions whose label is not read."""
     config = engine.model.config
     layers = [part for part in engine.model.modules() if isinstance(part, torch.nn.Linear)]
     weights = sum(layer.weight.numel() for layer in layers)
     attention = 2 * config.num_hidden_layers * config.hidden_size
-    lengths = [2 + sum(engine.sizes([text[a:b] for a, b in s])) for s in engine.tokenise(text)]
-    return sum(2 * length * (weights + attention * length) for length in lengths)
+    found = engine.tokenise(text)
+    lengths = [2 + sum(engine.sizes([text[a:b] for a, b in s])) for s in found]
+    unread = sum(lengths) - sum(map(len, found))
+    step = 2 * config.hidden_size * getattr(config, "intermediate_size", 0)
+    return 2 * (sum(n * (weights + attention * n) for n in lengths) - unread * step)
 
 
 def main():

@@ -17,6 +17,7 @@ from tagwise.ner_runners.local import sources
 from tagwise.ner_runners.local.problems import explained
 from tagwise.ner_runners.local.products import multiply_with_onednn
 from tagwise.ner_runners.local.runner import Limits, LocalRunner
+from tagwise.ner_runners.local.skipping import Skipper
 from tagwise.ner_runners.local.windows import Found, Window
 from tagwise.ner_runners.local.words import conll_tokens
 
@@ -81,6 +82,7 @@ class Classifier:
             )
         self.model.to(device.code).eval()
         multiply_with_onednn(self.model, device)
+        self._skipper = Skipper(self.model, device)
         self.revision = revision
         self.labels = [label for role, label in roles if role != "O"]
 
@@ -110,15 +112,19 @@ class Classifier:
         rows = [torch.tensor([*self._opening, *chain(*row), *self._closing]) for row in words]
         ids = pad_sequence(rows, batch_first=True, padding_value=self._tokenizer.pad_token_id or 0)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
+        firsts = [list(accumulate(map(len, row[:-1]), initial=len(self._opening))) for row in words]
+        read = torch.zeros_like(mask)
+        for flags, places in zip(read, firsts, strict=True):
+            flags[places] = 1
+        self._skipper.expect(mask, read)
         with torch.inference_mode():
             device = self.model.device
             logits = self.model(input_ids=ids.to(device), attention_mask=mask.to(device)).logits
             chances, best = (part.tolist() for part in logits.softmax(-1).max(-1))
-        found = []
-        for row, chance, tag in zip(words, chances, best, strict=True):
-            firsts = list(accumulate(map(len, row[:-1]), initial=len(self._opening)))
-            found.append(_names([self._tags[tag[i]] for i in firsts], [chance[i] for i in firsts]))
-        return found
+        return [
+            _names([self._tags[tag[i]] for i in places], [chance[i] for i in places])
+            for places, chance, tag in zip(firsts, chances, best, strict=True)
+        ]
 
 
 def _names(tags: Sequence[str], chances: Sequence[float]) -> list[Found]:
