@@ -1,7 +1,6 @@
 """The names behind a number: a selection of items, in the order of the texts."""
 
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass, fields
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from tagwise.study.catalogue import catalogue
 from tagwise.study.comparison import Comparison
 from tagwise.study.explaining.breakdowns import facets, grouping
 from tagwise.study.explaining.lines import Line, lines
+from tagwise.study.explaining.searching import holding
 from tagwise.study.items import all_items, positions, scored, spread, summary
 from tagwise.study.ledger import Mask, where
 from tagwise.study.place import causes
@@ -28,7 +28,6 @@ KINDS = {
     "found": ("All the tagger's names", ("tp", "fp")),
     "all": ("Everything", ("tp", "fp", "fn")),
 }
-_BLOCK = 250_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +124,7 @@ class Concordance:
     @cached_property
     def _documents_sought(self) -> Mask:
         titles = catalogue(self.comparison.study)["title"]
-        return _holds(titles, self._words) | _holds(titles.index, self._words)
+        return holding(titles, self._words) | holding(titles.index, self._words)
 
     def _chosen(self, system: str, rows: pd.DataFrame) -> Mask:
         selection, comparison = self.selection, self.comparison
@@ -138,23 +137,11 @@ class Concordance:
             wanted = np.array([name == selection.group for name in groups.names])
             chosen &= wanted[groups.of(system, rows)]
         if self._words:
-            in_name = _search(rows["name"], chosen, self._words)
-            chosen[chosen] = in_name | spread(rows["document"], self._documents_sought)[chosen]
+            in_name = holding(rows["name"], self._words, among=chosen)
+            chosen &= in_name | spread(rows["document"], self._documents_sought)
         if selection.cause:
             marked = {key for key, cause in self._causes.items() if cause == selection.cause}
             chosen &= where(rows, document={key[0] for key in marked})
             keys = rows.loc[chosen, ["document", "start", "end", "label"]].itertuples(index=False)
             chosen[chosen] = [tuple(key) in marked for key in keys]
         return chosen
-
-
-def _search(names: pd.Series, chosen: Mask, words: str) -> Mask:
-    """Which of the chosen names hold the words. There may be millions, so cores share the work."""
-    blocks = [slice(first, first + _BLOCK) for first in range(0, len(names) + 1, _BLOCK)]
-    with ThreadPoolExecutor(4) as pool:
-        found = pool.map(lambda block: _holds(names.iloc[block][chosen[block]], words), blocks)
-        return np.concatenate(list(found))
-
-
-def _holds(texts: pd.Series | pd.Index, words: str) -> Mask:
-    return np.asarray(texts.str.contains(words, case=False, regex=False), dtype=bool)
