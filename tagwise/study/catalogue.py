@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tagwise.study.copies import source
 from tagwise.study.memory import kept
@@ -29,6 +30,13 @@ def catalogue(study: Study) -> pd.DataFrame:
 def metadata(study: Study) -> pd.DataFrame:
     """A row for each text, as in `catalogue`, and a column for each field of metadata."""
     return _tables(source(study))[1]
+
+
+def called(study: Study, words: str) -> NDArray[np.bool_]:
+    """For each row of `catalogue`, whether its title or id holds the words, in any letter case."""
+    titles = catalogue(study)["title"]
+    in_title = titles.str.contains(words, case=False, regex=False)
+    return np.asarray(in_title | titles.index.str.contains(words, case=False, regex=False), bool)
 
 
 def coverage(study: Study, layer: str) -> pd.Series:

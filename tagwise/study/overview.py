@@ -10,7 +10,7 @@ from tagwise.corpus import segments
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Layer
-from tagwise.study.catalogue import catalogue, layer_size, metadata
+from tagwise.study.catalogue import called, catalogue, layer_size, metadata
 from tagwise.study.choices import Choices
 from tagwise.study.importing.plan import count_flagged
 from tagwise.study.ledger import ledger
@@ -68,8 +68,7 @@ def document_page(study: Study, query: str, size: int) -> tuple[pd.DataFrame, in
     """The first documents whose id or title holds the query, and how many there are in all."""
     found = catalogue(study)
     if query := query.strip():
-        titled = found["title"].str.contains(query, case=False, regex=False)
-        found = found[titled | found.index.str.contains(query, case=False, regex=False)]
+        found = found[called(study, query)]
     page = found.head(size)
     starts = [" ".join(d.text[:200].split()) for d in study.documents(page.index)]
     table = pd.DataFrame({"Document": page.index, "Begins": starts, "Characters": page["length"]})

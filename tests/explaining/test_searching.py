@@ -30,11 +30,12 @@ def test_a_search_finds_what_python_finds(rows, words, block, cut):
 
 
 def test_words_are_not_found_across_two_names():
-    assert holding(pd.Index(["Eva", "", "Nijs", "Evan"]), "van").tolist() == [0, 0, 0, 1]
+    names = column(["Eva", "", "Nijs", "Evan"])
+    assert holding(names, "van", np.ones(4, bool)).tolist() == [0, 0, 0, 1]
 
 
 @pytest.mark.parametrize(
     ("name", "words"), [("Am\u017fterdam", "amst"), ("Ρόδος", "ΔΟΣ"), ("Gießen", "GIEẞ")]
 )
 def test_other_forms_of_a_letter_are_found(name, words):
-    assert holding(column([name, "Delft"]), words).tolist() == [True, False]
+    assert holding(column([name, "Delft"]), words, np.ones(2, bool)).tolist() == [True, False]

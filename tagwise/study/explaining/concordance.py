@@ -10,7 +10,7 @@ import pandas as pd
 
 from tagwise.scoring.counting import COUNTS
 from tagwise.scoring.table import Ints
-from tagwise.study.catalogue import catalogue
+from tagwise.study.catalogue import called, catalogue
 from tagwise.study.comparison import Comparison
 from tagwise.study.explaining.breakdowns import facets, grouping
 from tagwise.study.explaining.lines import Line, lines
@@ -123,8 +123,7 @@ class Concordance:
 
     @cached_property
     def _documents_sought(self) -> Mask:
-        titles = catalogue(self.comparison.study)["title"]
-        return holding(titles, self._words) | holding(titles.index, self._words)
+        return called(self.comparison.study, self._words)
 
     def _chosen(self, system: str, rows: pd.DataFrame) -> Mask:
         selection, comparison = self.selection, self.comparison

@@ -12,10 +12,10 @@ from tagwise.study.ledger import Mask
 _BLOCK = 250_000
 
 
-def holding(texts: pd.Series | pd.Index, words: str, among: Mask | None = None) -> Mask:
+def holding(texts: pd.Series, words: str, among: Mask) -> Mask:
     """Only the texts that `among` marks can be found. Cores share the work."""
     column = pa.chunked_array(pa.array(texts.array, pa.large_string()))
-    found = np.ones(len(texts), dtype=bool) if among is None else among.copy()
+    found = among.copy()
     # In capitals a long s or a final sigma equals the usual letter.
     sought = pc.utf8_upper(words).as_py().encode()
 
