@@ -10,16 +10,12 @@ import numpy as np
 import regex
 
 from scoring.scores import Floats
+from scoring.shape import shape
 from scoring.table import Ints
 from tagwise.corpus.model import Annotation, Mention
 from tagwise.corpus.names import tidy
-from tagwise.corpus.placing import whole_words
 
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _SMALL_WORD = regex.compile(r"\b\p{Ll}{2,}\b")
-_STRAY = regex.compile(r"[^\p{L}\p{M}\s.'’\-¬]")
-_CAPITAL_BEFORE = regex.compile(r"(?r)\b\p{Lu}\p{L}*\.?[ \-]$")
-_CAPITAL_AFTER = regex.compile(r"[ \-]\p{Lu}")
 
 
 class Trait(NamedTuple):
@@ -124,7 +120,7 @@ def describe(
                 any(start <= a and b <= end for a, b, _ in inner),
                 any(a <= start and end <= b for a, b, _ in inner),
                 *_elsewhere(name, label, len(own), size, usages),
-                *_shape(text, start, end, name, usages),
+                *_looks(text, start, end, name, usages),
                 *((n in own) - len(own) / size if n in able else 0 for n in range(len(ballots))),
                 *(label == other for other in labels),
             ]
@@ -161,17 +157,16 @@ def _elsewhere(
     ]
 
 
-def _shape(text: str, start: int, end: int, name: str, usages: Sequence[Usage]) -> list[bool]:
-    words = _WORD.findall(name) or [""]
-    before, after = text[max(0, start - 30) : start], text[end : end + 2]
+def _looks(text: str, start: int, end: int, name: str, usages: Sequence[Usage]) -> list[bool]:
+    own = shape(text, start, end)
     return [
-        words[0][:1].islower(),
-        words[-1][:1].islower(),
+        own.starts_small,
+        own.ends_small,
         any(name.lower() in usage.small_words for usage in usages),
-        len(words) == 1,
-        len(words) > 3,
-        len(name) < 3,
-        bool(_STRAY.search(name)) or not name[-1:].isalnum(),
-        not whole_words(text, [(start, end)]),
-        bool(_CAPITAL_BEFORE.search(before) or _CAPITAL_AFTER.match(after)),
+        own.words == 1,
+        own.words > 3,
+        own.very_short,
+        own.stray_characters,
+        own.cuts_a_word,
+        own.capital_beside,
     ]

@@ -9,6 +9,7 @@ import numpy as np
 
 from scoring.matching import is_span, overlapping
 from scoring.scores import Floats
+from scoring.shape import shape
 from scoring.table import Flags, Ints, distinct, sort_keys, tabulate
 from tagwise.corpus.columns import name_key, pack
 from tagwise.corpus.formats.base import Annotated
@@ -40,7 +41,11 @@ class Stratum(NamedTuple):
     """Whether one has another label."""
     outvoted: bool
     """Whether more taggers found one of those."""
-    name: int = 0
+    inside: bool
+    """Whether they are part of a longer one."""
+    odd: bool
+    """Whether their `Shape` is odd. False where all taggers agree, as it says little there."""
+    name: int
     """The `name_key` of the words that all of them have, or 0 if they have various."""
 
 
@@ -124,13 +129,17 @@ def build_pool(
     places = list(zip(*spans.T.tolist(), strict=True))
     candidates = [PooledName(batch[d][0].id, start, end, known[n]) for d, start, end, n in places]
     names = np.array([name_key(batch[d][0].text[a:b]) for d, a, b, _ in places], np.int64)
-    often = np.isin(names, [*apart, *_repeated(names, votes[chosen].all(axis=1))])
-    traits = np.column_stack([traits, np.unique(names * often, return_inverse=True)[1]])
+    unanimous = votes[chosen].all(axis=1)
+    often = np.isin(names, [*apart, *_repeated(names, unanimous)])
+    odd = ~unanimous
+    odd[odd] = [shape(batch[d][0].text, a, b).odd for d, a, b, _ in spans[odd].tolist()]
+    traits = np.column_stack([traits, odd, np.unique(names * often, return_inverse=True)[1]])
     firsts, stratum_of = np.unique(_first_alike(traits), return_inverse=True)
+    flags = traits[firsts, 1:-1].astype(bool).tolist()
     strata = [
-        Stratum(known[label], tuple(map(bool, row[:-3])), *map(bool, row[-3:]))._replace(name=name)
-        for (label, *row, _), name in zip(
-            traits[firsts].tolist(), (names * often)[firsts].tolist(), strict=True
+        Stratum._make([known[label], tuple(row[: len(taggers)]), *row[len(taggers) :], name])
+        for label, row, name in zip(
+            traits[firsts, 0].tolist(), flags, (names * often)[firsts].tolist(), strict=True
         )
     ]
     same_as = {
@@ -181,11 +190,13 @@ def _frequent(names: Ints) -> list[int]:
 
 
 def _rivalry(spans: Ints, votes: Ints) -> Flags:
-    """Returns columns for the three fields of `Stratum` that describe rivals."""
+    """Returns columns for the four fields of `Stratum` that describe rivals."""
     own, other = overlapping(spans, spans)
     rivals = (own != other) & (votes[own] > 0) & (votes[other] > 0)
     alike = spans[own, 3] == spans[other, 3]
-    kinds = alike, ~alike, votes[own] < votes[other]
+    before, after = spans[own, 1] - spans[other, 1], spans[other, 2] - spans[own, 2]
+    inside = (before >= 0) & (after >= 0) & (before + after > 0)
+    kinds = alike, ~alike, votes[own] < votes[other], inside
     return np.column_stack([np.bincount(own, rivals & kind, len(spans)) > 0 for kind in kinds])
 
 
@@ -206,12 +217,13 @@ def _first_alike(rows: Ints) -> Ints:
 
 
 def _shares(table: Floats, same_as: Ints, strata: Ints, mode: str, nowhere: Floats) -> Shares:
-    own = _sums(table, same_as, len(table))[same_as]
+    own = sums_by(table, same_as, len(table))[same_as]
     right, missed = table / own.clip(min=1), (own == 0) / np.bincount(same_as)[same_as, None]
     weights = np.hstack([right, missed])
     found = (right if mode == "bag" else table).sum(axis=0) + nowhere
-    return Shares(weights, _sums(weights, strata, strata.max(initial=-1) + 1), found, same_as)
+    return Shares(weights, sums_by(weights, strata, strata.max(initial=-1) + 1), found, same_as)
 
 
-def _sums(table: Floats, group: Ints, size: int) -> Floats:
+def sums_by(table: Floats, group: Ints, size: int) -> Floats:
+    """Adds up the rows of each group. There are at least `size` groups."""
     return np.stack([np.bincount(group, column, size) for column in table.T], axis=1).astype(float)

@@ -1,9 +1,9 @@
 """The share of right names in each stratum, given the answers so far.
 
 There are about as many strata as answers, so strata borrow from those that resemble them: a
-stratum's log-odds are a sum of effects (of its label, of who found it, of its rivals) and a part
-of its own. All have normal priors that treat every tagger alike. The posterior is approximated by
-the nearest normal distribution (variational Bayes).
+stratum's log-odds are a sum of effects (of its label, of who found it, of its rivals, of its looks)
+and a part of its own. All have normal priors that treat every tagger alike. The posterior is
+approximated by the nearest normal distribution (variational Bayes).
 """
 
 from collections.abc import Hashable, Sequence
@@ -11,11 +11,12 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from scoring.scores import Floats
-from scoring.spot_check.pool import Stratum
-from scoring.table import Flags
+from scoring.spot_check.pool import Stratum, sums_by
+from scoring.table import Ints
 
-_OWN = 1.0
-"""The prior standard deviation of a stratum's own part."""
+_KIN, _OWN = 1.0, 0.5
+"""The prior standard deviations of the part that a stratum shares with those that differ from it
+only in their words and looks, and of its own part."""
 _NAME, _NAME_HERE = 2.0, 1.5
 """The same for the effect of a name that has strata of its own, and for such a stratum's part."""
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
@@ -27,11 +28,13 @@ def logistic(log_odds: Floats) -> Floats:
 
 
 class Prior:
-    """Assumes only that a name is likelier to be right the more taggers found it."""
+    """Assumes only that a name is likelier to be right the more taggers found it, and less likely
+    if it looks odd or is part of a longer one."""
 
     def __init__(self, strata: Sequence[Stratum]) -> None:
         found_by = np.array([s.found_by for s in strata], dtype=float)
         rivals = np.array([(s.other_extent, s.other_label, s.outvoted) for s in strata], float)
+        looks = np.array([(s.inside, s.odd) for s in strata], float)
         support = 2 * found_by.sum(axis=1, keepdims=True) / max(1, found_by.shape[1]) - 1
         unanimous = found_by.all(axis=1, keepdims=True)
         overall = 1.5 * np.ones_like(support)
@@ -39,26 +42,46 @@ class Prior:
         labels = np.array([s.label for s in strata])
         by_label = (0.6 * shared * (labels == label)[:, None] for label in np.unique(labels))
         one_name = np.array([s.name != 0 for s in strata])
-        same_name = _indicators([(s.label, s.name) for s in strata], one_name)
-        # Strata that differ only in their words have the part of their own in common.
-        related = _indicators([s._replace(name=0) for s in strata], one_name)
+        names = _numbered([(s.label, s.name) for s in strata])
+        same_name = names[:, None] == np.unique(names[one_name])
         # One name is mostly all right or all wrong. That wider spread would pull its expected
         # share towards a half, and stretching its log-odds by this factor undoes that.
         stretch = np.where(one_name, np.sqrt(1 + 0.35 * (_NAME**2 + _NAME_HERE**2)), 1)
-        general = stretch[:, None] * np.hstack([shared, *by_label, _OWN * related])
-        self.mean: Floats = stretch * (support + 0.5 * unanimous)[:, 0]
-        self.effects: Floats = np.hstack([general, _NAME * same_name])
-        """Strata by effects, each scaled by its prior standard deviation."""
-        self.own: Floats = np.select([one_name, related.any(axis=1)], [_NAME_HERE, _OWN / 2], _OWN)
-        """The prior standard deviation of each stratum's own part."""
-        self.variance: Floats = (self.effects**2).sum(axis=1) + self.own**2
+        general = stretch[:, None] * np.hstack([shared, *by_label, 0.7 * looks])
+        self.mean: Floats = stretch * ((support + 0.5 * unanimous)[:, 0] - looks.sum(axis=1))
+        # Strata by effects, each scaled by its prior standard deviation.
+        self._effects = np.hstack([general, _NAME * same_name])
+        self._kin = _numbered([s._replace(inside=False, odd=False, name=0) for s in strata])
+        self._with_kin, self._own = _KIN * stretch, np.where(one_name, _NAME_HERE, _OWN)
+        self.variance: Floats = (self._effects**2).sum(axis=1) + self._with_kin**2 + self._own**2
+
+    def covariance(self, some: Ints) -> Floats:
+        """Returns the covariance of each stratum's log-odds with that of each of these strata."""
+        kin = self._kin[:, None] == self._kin[some]
+        table = self._effects @ self._effects[some].T
+        table += kin * np.outer(self._with_kin, self._with_kin[some])
+        table[some, np.arange(len(some))] += self._own[some] ** 2
+        return np.asarray(table)
+
+    def covariance_with(self, weights: Floats) -> Floats:
+        """Returns the same with each weighted sum (a column) of all strata."""
+        with_kin = self._with_kin[:, None]
+        kin = with_kin * sums_by(with_kin * weights, self._kin, 0)[self._kin]
+        own = self._own[:, None] ** 2 * weights
+        return np.asarray(self._effects @ (self._effects.T @ weights) + kin + own)
+
+    def deviations(self, number: int, random: np.random.Generator) -> Floats:
+        """Draws by strata of how far the log-odds lie from their mean."""
+        sizes = self._effects.shape[1], self._kin.max() + 1, len(self._kin)
+        effects, kin, own = (random.standard_normal((number, size)) for size in sizes)
+        shared = effects @ self._effects.T + self._with_kin * kin[:, self._kin]
+        return np.asarray(shared + self._own * own)
 
 
-def _indicators(groups: Sequence[Hashable], wanted: Flags) -> Flags:
-    """Returns a column for each group that has a wanted row, which is true in all of its rows."""
+def _numbered(groups: Sequence[Hashable]) -> Ints:
+    """Returns a number for each, the same for those that are equal."""
     numbers: dict[Hashable, int] = {}
-    rows = np.array([numbers.setdefault(group, len(numbers)) for group in groups])
-    return np.asarray(rows[:, None] == np.unique(rows[wanted]))
+    return np.array([numbers.setdefault(group, len(numbers)) for group in groups])
 
 
 class Rates:
@@ -67,9 +90,7 @@ class Rates:
     def __init__(self, prior: Prior, right: Floats, asked: Floats) -> None:
         self._prior = prior
         self._seen = seen = np.flatnonzero(asked)
-        effects, right, asked = prior.effects, right[seen], asked[seen]
-        cross = effects @ effects[seen].T
-        cross[seen, np.arange(len(seen))] += prior.own[seen] ** 2
+        cross, right, asked = prior.covariance(seen), right[seen], asked[seen]
         kernel, start = cross[seen], prior.mean[seen]
         # The answers in a stratum act as one noisy reading of its log-odds.
         precision, pull = asked / 5, right - asked / 2
@@ -91,15 +112,11 @@ class Rates:
     def covariance_with(self, weights: Floats) -> Floats:
         """Returns the covariance of each stratum's log-odds with each weighted sum (a column) of
         all."""
-        effects = self._prior.effects
-        prior = effects @ (effects.T @ weights) + self._prior.own[:, None] ** 2 * weights
-        return prior - self._gain @ (self._cross.T @ weights)
+        return self._prior.covariance_with(weights) - self._gain @ (self._cross.T @ weights)
 
     def draw(self, number: int, random: np.random.Generator) -> Floats:
         """Draws by strata of plausible shares."""
-        effects = self._prior.effects
-        free = random.standard_normal((number, effects.shape[1])) @ effects.T
-        free += self._prior.own * random.standard_normal(free.shape)
+        free = self._prior.deviations(number, random)
         noise = self._noise * random.standard_normal((number, len(self._seen)))
         return logistic(self._centre + free - (free[:, self._seen] + noise) @ self._gain.T)
 

@@ -21,6 +21,8 @@ _MOST_REPEATS = 3
 """A frequent name is asked about more often than this only when no other name is left."""
 _FOR_PRECISION = 0.2
 """How much the systems' precision weighs in what is asked, against the choice between them."""
+_AIM = 0.95 * KNOWN_WITHIN
+"""The width to which the questions try to bring the intervals of precision."""
 
 
 class Design:
@@ -178,6 +180,6 @@ class Sample:
         distance = (f[leader] - f + NEGLIGIBLE / 100) / of_gap
         doubt = of_gap * np.exp(-0.5 * np.minimum(distance, 5) ** 2)
         # Precision matters little once its interval is narrow enough, and much until then.
-        too_wide = np.minimum(400 * of_precision / KNOWN_WITHIN, 1.2)
+        too_wide = np.minimum(400 * of_precision / _AIM, 1.2)
         vagueness = _FOR_PRECISION * of_precision * too_wide**8 / len(f)
         return np.asarray(gain @ (np.append(doubt, vagueness) / variance))

@@ -62,10 +62,11 @@ def test_the_rate_is_unknown_until_it_can_be_given_with_a_range_that_holds(study
 
 
 def test_answers_from_before_names_had_strata_of_their_own_all_count(study, truth):
-    """The first release asked each stratum's names in the same order, whatever their words."""
+    """The first release asked each stratum's names in the same order, whatever their looks."""
     check = check_of(study)
     pool, family = check.design.pool, {}
-    unsplit = [family.setdefault(s._replace(name=0), len(family)) for s in pool.strata]
+    plain = (s._replace(inside=False, odd=False, name=0) for s in pool.strata)
+    unsplit = [family.setdefault(stratum, len(family)) for stratum in plain]
     merged = replace(pool, strata=list(family), stratum_of=np.array(unsplit)[pool.stratum_of])
     asked = [row for (queue,) in merged.queues(1, {}) for row in queue[:4]]
     for row in asked:

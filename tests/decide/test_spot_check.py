@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.spot_check import simulate
 from scoring.spot_check.pool import PooledName, build_pool
+from scoring.spot_check.rates import Prior
 from tagwise.corpus.model import Annotation, Document, Mention
 from tagwise.decide import spot_check
 from tagwise.decide.evidence import gold_evidence
@@ -67,6 +68,28 @@ def test_strata_and_names_that_stand_for_one():
     ]
     assert pool.shares["partial"].same_as.tolist() == [0, 0, 0, 3, 4]
     assert pool.shares["bag"].same_as.tolist() == [0, 1, 2, 3, 3]
+
+
+def test_pieces_and_odd_looking_names_start_as_less_likely_unless_all_found_them():
+    text = "van Dam zag Delft, en Jan de Witt te 't Loo"
+    spans = {"a": [(0, 7), (12, 17), (22, 33), (37, 43)], "b": [(29, 33), (37, 43)]}
+    layers = {n: Annotation(tuple(Mention(*s, "PER") for s in own)) for n, own in spans.items()}
+    pool = build_pool([(Document("d", text), layers)], ["a", "b"], ["a", "b"], ["PER"])
+    of = {text[c.start : c.end]: pool.stratum_of[row] for c, row in pool.rows.items()}
+    assert [name for name, n in of.items() if pool.strata[n].odd] == ["van Dam"]
+    assert [name for name, n in of.items() if pool.strata[n].inside] == ["Witt"]
+    odds = Prior(pool.strata).mean
+    assert odds[of["van Dam"]] < odds[of["Delft"]] and odds[of["Witt"]] < odds[of["Jan de Witt"]]
+
+
+def test_the_priors_variances_covariances_and_draws_agree(answered):
+    prior = check_of(answered).design.prior
+    size = len(prior.mean)
+    table = prior.covariance(np.arange(size))
+    assert table.diagonal() == pytest.approx(prior.variance)
+    assert prior.covariance_with(np.eye(size)) == pytest.approx(table)
+    drawn = np.cov(prior.deviations(20_000, np.random.default_rng(0)).T)
+    assert abs(drawn - table).max() < 0.05 * table.max()
 
 
 def test_most_questions_are_about_disagreements(answered):
