@@ -28,27 +28,30 @@ from tagwise.query.choices import Choices
 from tagwise.store.study import Study
 
 
-def split(study, count, seed):
-    """Adds the layers `marked`, of passages in every other document, and `other half`."""
-    gold = study.annotations("gold", study.ids())
-    documents = list(study.documents())
-    spans = [(d.id, span) for d in documents[::2] for span in passages(d).values()]
+def add_marked(study, gold, name, spans):
+    """Adds a layer with the gold's names in these passages, each a document's id and a span."""
     regions = defaultdict(list)
-    for id_, span in sorted(random.Random(seed).sample(spans, count)):
+    for id_, span in sorted(spans):
         regions[id_].append(span)
+    names = study.annotations(gold, list(regions))
     marked = {
         id_: Annotation(
-            tuple(m for m in gold[id_].mentions if any(a <= m.start < b for a, b in own)),
+            tuple(m for m in names[id_].mentions if any(a <= m.start < b for a, b in own)),
             tuple(own),
         )
         for id_, own in regions.items()
     }
-    for name, layer in {
-        "marked": marked,
-        "other half": {d.id: gold[d.id] for d in documents[1::2]},
-    }.items():
-        study.save_layer(Layer(name, "human"))
-        study.put(name, layer)
+    study.save_layer(Layer(name, "human"))
+    study.put(name, marked)
+
+
+def split(study, count, seed):
+    """Adds the layers `marked`, of passages in every other document, and `other half`."""
+    documents = list(study.documents())
+    spans = [(d.id, span) for d in documents[::2] for span in passages(d).values()]
+    add_marked(study, "gold", "marked", random.Random(seed).sample(spans, count))
+    study.save_layer(Layer("other half", "human"))
+    study.put("other half", study.annotations("gold", [d.id for d in documents[1::2]]))
 
 
 def run(*arguments):
