@@ -7,18 +7,24 @@ import numpy as np
 from scoring.counting import within
 from scoring.lenses.base import Lens, Scene
 from scoring.table import Flags, MentionTable
-from tagwise.corpus.model import Mention
+from tagwise.corpus.model import Annotation, Mention, Span
+
+
+def annotated_parts(gold: Annotation) -> tuple[Span, ...] | None:
+    """Returns the gold's stated regions, else the text up to where its last mention ends.
+
+    None is the whole text: a gold without positions does not show where it stops.
+    """
+    if gold.regions is not None:
+        return gold.regions
+    end = max((mention.end for mention in gold.mentions), default=0)
+    return None if end < 0 else ((0, end),)
 
 
 def annotated_only(mentions: Sequence[Mention], scene: Scene) -> Sequence[Mention]:
-    """Keeps what starts in the gold's stated regions, else before its last mention ends."""
-    gold = scene.gold
-    if gold is None:
-        return mentions
-    if gold.regions is not None:
-        return within(mentions, gold.regions)
-    end = max((mention.end for mention in gold.mentions), default=0)
-    return mentions if end < 0 else [mention for mention in mentions if mention.start < end]
+    """Keeps what starts in the gold's `annotated_parts`."""
+    parts = None if scene.gold is None else annotated_parts(scene.gold)
+    return mentions if parts is None else within(mentions, parts)
 
 
 def annotated(found: MentionTable, gold: MentionTable) -> Flags:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.counting import COUNTS, Scorer
-from scoring.lenses.annotated_only import ANNOTATED_ONLY
+from scoring.lenses.annotated_only import ANNOTATED_ONLY, annotated_parts
 from scoring.modes import MODES, Mode
 from scoring.scores import Floats
 from scoring.uncertainty import Estimates, paired_bootstrap
@@ -101,11 +101,10 @@ def marked_characters(study: Study, choices: Choices) -> int:
     def measure(batch: Sequence[Annotated]) -> pd.DataFrame:
         rows = []
         for document, layers in batch:
-            gold = layers[comparison.gold]
-            end = max((m.end for m in gold.mentions), default=0) if cut_short else -1
-            whole = [(0, end if 0 <= end < len(document.text) else len(document.text))]
-            spans = whole if gold.regions is None else gold.regions
-            rows.append((document.id, sum(end - start for start, end in spans)))
+            gold, length = layers[comparison.gold], len(document.text)
+            parts = annotated_parts(gold) if cut_short else gold.regions
+            spans = [(0, length)] if parts is None else parts
+            rows.append((document.id, sum(min(end, length) - start for start, end in spans)))
         return pd.DataFrame(rows, columns=["document", "characters"])
 
     def add_up() -> int:

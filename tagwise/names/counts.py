@@ -10,6 +10,7 @@ import pandas as pd
 import polars as pl
 
 from scoring.lenses import lenses
+from scoring.lenses.annotated_only import ANNOTATED_ONLY, annotated_parts
 from scoring.prevalence import Sample, corrected_count
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import UNPLACED, Annotation, Span
@@ -124,7 +125,7 @@ class Counts:
     @cached_property
     def _passages(self) -> pd.DataFrame:
         """A row without a label for each passage's words, and one for '=' and each label in it."""
-        gold, cut = self.gold, "annotated-only" in self.choices.lenses
+        gold, cut = self.gold, ANNOTATED_ONLY.name in self.choices.lenses
         numbers = ["start", "words", "gold", "found"]
 
         def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
@@ -172,9 +173,7 @@ def _parts(text: str, annotation: Annotation) -> Sequence[Span]:
 
 def _gold_passages(text: str, gold: Annotation, found: Annotation, *, cut: bool) -> list[Span]:
     """Those that both cover. With `cut`, a gold that states no regions ends with its last name."""
-    spans, last = _parts(text, gold), max((mention.end for mention in gold.mentions), default=0)
-    if cut and gold.regions is None and last >= 0:
-        spans = [(0, last)]
+    spans = _parts(text, replace(gold, regions=annotated_parts(gold)) if cut else gold)
     shared = ((max(a, c), min(b, d)) for a, b in spans for c, d in _parts(text, found))
     return [(start, end) for start, end in shared if start < end]
 
