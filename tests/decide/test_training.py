@@ -13,6 +13,7 @@ from tagwise import jobs
 from tagwise.corpus.model import Annotation, Layer, Mention
 from tagwise.decide.training import lessons, start_training, training_offer
 from tagwise.decide.verdict import Verdict
+from tagwise.decide.verdict_words import cautions
 from tagwise.errors import TagwiseError
 from tagwise.export.report.methods import methods
 from tagwise.hosting.offer import policy_for
@@ -140,6 +141,7 @@ def test_training_is_a_job_that_can_be_stopped_and_ends_in_a_verdict(study, cli)
     verdict = Verdict.of(study, Choices.saved(study))
     assert layer == "trained on 3 passages"
     assert verdict.evidence.estimates.f(layer) > 30
+    assert "may do a few points better" in cautions(verdict)[-1]
     assert "3-fold cross-validation" in methods(verdict)
     assert not training_offer(study, choices, "blank").possible
 
