@@ -21,7 +21,7 @@ EXPORTS = [
     *([form, "--layers", GOLD] for form in ("conll", "brat", "label-studio", "nif", "tei")),
 ]
 RUN = """
-import hashlib, io, json, os, sys, zipfile
+import hashlib, io, json, os, re, sys, zipfile
 from contextlib import redirect_stderr, redirect_stdout
 from tagwise.cli import main
 os.chdir(sys.argv[1])
@@ -31,8 +31,10 @@ for command in json.loads(sys.argv[2]):
         assert main(command) == 0, command
     data = open("out", "rb").read() if "--output" in command else out.getvalue().encode()
     if data.startswith(b"PK"):
-        with zipfile.ZipFile("out") as parts:  # Without the time of writing.
-            data = b"".join(parts.read(n) for n in parts.namelist() if "docProps" not in n)
+        with zipfile.ZipFile("out") as parts:
+            # Without the time of writing, and brat's colours and keys, which the release lacks.
+            names = [n for n in parts.namelist() if not re.search("docProps|visual|kb_short", n)]
+            data = b"".join(map(parts.read, names))
     digests[" ".join(command)] = hashlib.sha256(data).hexdigest()
 print(json.dumps(digests))
 """

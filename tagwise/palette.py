@@ -40,3 +40,8 @@ def tint(colour: str, opacity: float = 0.25) -> str:
     """Returns a see-through background on which the theme's own text colour stays readable."""
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def pale(colour: str) -> str:
+    """Returns what a `tint` looks like on white, for programs that take no see-through colour."""
+    return "#" + bytes((part + 3 * 255) // 4 for part in bytes.fromhex(colour[1:])).hex()

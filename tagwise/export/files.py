@@ -71,7 +71,8 @@ def export_layers(
     if form != COMPLETE:
         covered = set().union(*(study.covered(layer.name) for layer in exported.layers))
         ids = [id_ for id_ in ids if id_ in covered]
-    export = Export(exported.layers, partial(exported.documents, ids), exported.lenses)
+    documents = partial(exported.documents, ids)
+    export = Export(exported.layers, documents, exported.lenses, exported.label_entries())
     if with_metadata and form in TABLES:
         notes = TABLES[form](export, out, _metadata_columns(exported))
     else:

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from tagwise.corpus.columns import shown_name
 from tagwise.corpus.formats.base import Annotated
+from tagwise.corpus.label_set import Label
 from tagwise.corpus.links import NIL, canonical
 from tagwise.corpus.model import Annotation, Layer, Mention
 from tagwise.names.authority import Name, as_spelling, authority
 from tagwise.query.choices import Choices, label_map
+from tagwise.query.study_labels import study_labels
 from tagwise.query.view import BATCH, View
 from tagwise.store.study import Study
 from tagwise.wording import counted
@@ -49,6 +51,14 @@ class ExportedLayers:
         """Returns the label and the heading under which the index lists a mention."""
         spelling = as_spelling(shown_name(mention, text))
         return self._authority.entry((self.label_map[mention.label], spelling))
+
+    def label_entries(self) -> dict[str, Label]:
+        """Returns the study's labels that are exported, also by the names that layers give them."""
+        known = study_labels(self.study)
+        stored = (label for layer in self.layers for label in self.study.labels(layer.name))
+        mapped = {name: name for name in known} | {name: self.label_map[name] for name in stored}
+        wanted = known.keys() if self._labels is None else known.keys() & self._labels
+        return {written: known[name] for written, name in mapped.items() if name in wanted}
 
     def notes(self) -> list[str]:
         """Returns a sentence on the links that were added so far, if there are any."""

@@ -12,6 +12,7 @@ from tagwise.corpus.formats import writers
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.export.files import export_layers
 from tagwise.query.choices import switch_lens
+from tagwise.query.study_labels import add_label, study_labels
 from tests.support.pages import open_page
 from tests.support.studies import fill
 
@@ -43,6 +44,20 @@ def test_lenses_change_what_is_written(filled, cli):
     )
     assert list(line["layers"]) == ["big"]
     assert [line["layers"]["big"][1][key] for key in ("end", "label")] == [13, "LOC"]
+
+
+def test_brat_gets_the_labels_with_their_colours_keys_and_rules(filled):
+    add_label(filled, "SHIP NAME", "without 'the'")
+    export_layers(filled, "brat", out := io.BytesIO(), ["big"])
+    with ZipFile(out) as archive:
+        types, looks, keys = (
+            archive.read(f"big/{name}.conf").decode()
+            for name in ("annotation", "visual", "kb_shortcuts")
+        )
+    assert "# SHIP-NAME: without 'the'\n[entities]\nPERSON\nGPE\nSHIP-NAME\n[" in types
+    assert "\nPERSON\tbgColor:#bfdbeb, borderColor:#0072b2\n" in looks
+    assert looks.endswith(f"borderColor:{study_labels(filled).colour('SHIP NAME')}\n")
+    assert keys == "P\tPERSON\nL\tGPE\nS\tSHIP-NAME\n"
 
 
 @pytest.mark.parametrize("form", [*writers(), "workbook"])

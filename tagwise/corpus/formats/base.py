@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from tagwise.corpus.label_set import Label
 from tagwise.corpus.model import Annotation, Document, Layer
 from tagwise.corpus.name_list import NameList
 from tagwise.errors import TagwiseError
@@ -100,6 +101,8 @@ class Export:
     documents: Callable[[], Iterator[Annotated]]
     lenses: Sequence[str] = ()
     """The lenses through which the layers were seen, to be named in the file."""
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    """The study's entry for each label as it is written, and for the user's own."""
 
 
 @dataclass(frozen=True, slots=True)

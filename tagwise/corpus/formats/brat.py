@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -13,8 +13,11 @@ from tagwise.corpus.formats.kit.json_records import understood
 from tagwise.corpus.formats.kit.relations import add_relations
 from tagwise.corpus.formats.kit.tally import Losses
 from tagwise.corpus.formats.source import Source
+from tagwise.corpus.label_set import Label
 from tagwise.corpus.model import Mention
+from tagwise.corpus.names import tidy
 from tagwise.errors import TagwiseError
+from tagwise.palette import pale
 
 _SPAN = re.compile(r"(T\S*)\s+([^\t]+?) (\d+ \d+(?:; ?\d+ \d+)*)(?:[\t ](.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+) [^\s:]+:(\S+) [^\s:]+:(\S+)\s*")
@@ -151,6 +154,9 @@ def write(export: Export, out: BinaryIO) -> list[str]:
                 archive.writestr(f"{path}.txt", document.text)
                 lines = _lines(names, document.text, labels, losses)
                 archive.writestr(f"{path}.ann", "".join(lines))
+        used = {safe: export.labels[x] for x, safe in labels.items() if x in export.labels}
+        waiting = [x for x in export.labels.values() if x.own and x not in used.values()]
+        listed = used | {labels[label.name]: label for label in waiting}
         for layer, folder in folders.items():
             originals = {
                 "layer": layer,
@@ -158,14 +164,29 @@ def write(export: Export, out: BinaryIO) -> list[str]:
                 "labels": labels.originals(),
             }
             settings = [f"# Lenses: {', '.join(export.lenses)}"] if export.lenses else []
-            settings += [_ORIGINALS + json.dumps(originals), "[entities]", *labels.values()]
+            settings += [_ORIGINALS + json.dumps(originals)]
+            settings += [f"# {safe}: {tidy(x.rule)}" for safe, x in listed.items() if x.rule]
+            settings += ["[entities]", *labels.values()]
             settings += ["[relations]", "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"]
             settings += ["[events]", "[attributes]", ""]
             archive.writestr(f"{folder}/annotation.conf", "\n".join(settings))
+            archive.writestr(f"{folder}/visual.conf", _colours(listed))
+            archive.writestr(f"{folder}/kb_shortcuts.conf", _keys(listed))
     for noun, renamed in (("document id", files), ("label", labels)):
         sentence = "Respelled {} to suit brat. annotation.conf lists the originals."
         losses.count(sentence, noun, len(renamed.originals()))
     return losses.sentences()
+
+
+def _colours(labels: Mapping[str, Label]) -> str:
+    drawn = (f"{n}\tbgColor:{pale(x.colour)}, borderColor:{x.colour}\n" for n, x in labels.items())
+    return "[labels]\n[drawing]\n" + "".join(drawn)
+
+
+def _keys(labels: Mapping[str, Label]) -> str:
+    """Where the label map joins several labels, one of them gets the key."""
+    by_key = {label.key: name for name, label in labels.items() if label.key}
+    return "".join(f"{key}\t{name}\n" for key, name in by_key.items())
 
 
 def _lines(names: list[Mention], text: str, labels: _Names, losses: Losses) -> Iterator[str]:
