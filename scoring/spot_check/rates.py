@@ -29,7 +29,7 @@ def logistic(log_odds: Floats) -> Floats:
 
 class Prior:
     """Assumes only that a name is likelier to be right the more taggers found it, and less likely
-    if it looks odd or is part of a longer one."""
+    if it has a rival, is part of a longer name, or looks odd."""
 
     def __init__(self, strata: Sequence[Stratum]) -> None:
         found_by = np.array([s.found_by for s in strata], dtype=float)
@@ -47,8 +47,10 @@ class Prior:
         # One name is mostly all right or all wrong. That wider spread would pull its expected
         # share towards a half, and stretching its log-odds by this factor undoes that.
         stretch = np.where(one_name, np.sqrt(1 + 0.35 * (_NAME**2 + _NAME_HERE**2)), 1)
-        general = stretch[:, None] * np.hstack([shared, *by_label, 0.7 * looks])
-        self.mean: Floats = stretch * ((support + 0.5 * unanimous)[:, 0] - looks.sum(axis=1))
+        whose = found_by - found_by.mean(axis=1, keepdims=True)
+        general = stretch[:, None] * np.hstack([shared, *by_label, 0.6 * whose, 0.7 * looks])
+        against = looks.sum(axis=1) + 0.5 * rivals.any(axis=1)
+        self.mean: Floats = stretch * ((support + 0.5 * unanimous)[:, 0] - against)
         # Strata by effects, each scaled by its prior standard deviation.
         self._effects = np.hstack([general, _NAME * same_name])
         self._kin = _numbered([s._replace(inside=False, odd=False, name=0) for s in strata])

@@ -22,7 +22,7 @@ _MOST_REPEATS = 3
 _FOR_PRECISION = 0.2
 """How much the systems' precision weighs in what is asked, against the choice between them."""
 _AIM = 0.95 * KNOWN_WITHIN
-"""The width to which the questions try to bring the intervals of precision."""
+"""The width to which the questions try to bring the intervals of precision, on average."""
 
 
 class Design:
@@ -179,7 +179,7 @@ class Sample:
         of_gap, of_precision = np.split(np.sqrt(variance), 2)
         distance = (f[leader] - f + NEGLIGIBLE / 100) / of_gap
         doubt = of_gap * np.exp(-0.5 * np.minimum(distance, 5) ** 2)
-        # Precision matters little once its interval is narrow enough, and much until then.
-        too_wide = np.minimum(400 * of_precision / _AIM, 1.2)
+        # Precision matters little once the intervals are narrow enough, and much until then.
+        too_wide = np.minimum(400 * of_precision.mean() / _AIM, 1.2)
         vagueness = _FOR_PRECISION * of_precision * too_wide**8 / len(f)
         return np.asarray(gain @ (np.append(doubt, vagueness) / variance))
