@@ -40,6 +40,14 @@ class Estimates:
     draws: Floats
     also: Floats | None = None
     """Another estimate of `scores`, which their intervals must include."""
+    room: tuple[float, ...] = ()
+    """For each system, the share of its errors that it may not really make. Whatever is said of a
+    system allows for that where it would change the answer, and never counts on it."""
+
+    @property
+    def _at_best(self) -> Floats:
+        room = np.array(self.room or [0], dtype=np.float64)[:, None]
+        return self.draws + room * (100 - self.draws)
 
     @property
     def ranking(self) -> list[str]:
@@ -50,7 +58,8 @@ class Estimates:
 
     def intervals(self) -> Floats:
         """Returns the low and the high ends of the 95% intervals, each shaped like `scores`."""
-        low, high = np.percentile(self.draws, [2.5, 97.5], axis=0).clip(0, 100)
+        low = np.percentile(self.draws, 2.5, axis=0).clip(0, 100)
+        high = np.percentile(self._at_best, 97.5, axis=0).clip(0, 100)
         ends = np.stack([low, high, self.scores, self.scores if self.also is None else self.also])
         return np.stack([ends.min(axis=0), ends.max(axis=0)])
 
@@ -66,14 +75,17 @@ class Estimates:
         return high - low < KNOWN_WITHIN
 
     def lead(self, system: str, over: str) -> Lead:
-        first, second = (self.draws[:, self.systems.index(name), 2] for name in (system, over))
-        low, high = np.percentile(first - second, [2.5, 97.5]).clip(-100, 100)
+        first, second = self.systems.index(system), self.systems.index(over)
+        f, at_best = self.draws[:, :, 2], self._at_best[:, :, 2]
+        low = np.percentile(f[:, first] - at_best[:, second], 2.5).clip(-100, 100)
+        high = np.percentile(at_best[:, first] - f[:, second], 97.5).clip(-100, 100)
         return Lead(self.f(system) - self.f(over), float(low), float(high))
 
     def chance_near_best(self, system: str) -> float:
         """Returns the share of draws in which no other system is more than `NEGLIGIBLE` ahead."""
-        f = self.draws[:, :, 2]
-        return float(np.mean(f[:, self.systems.index(system)] >= f.max(axis=1) - NEGLIGIBLE))
+        own = self.systems.index(system)
+        others = np.delete(self._at_best[:, :, 2], own, axis=1).max(axis=1, initial=-np.inf)
+        return float(np.mean(self.draws[:, own, 2] >= others - NEGLIGIBLE))
 
     def table(self) -> pd.DataFrame:
         """Returns a row a system, best first: each measure, and its `_low` and `_high`."""

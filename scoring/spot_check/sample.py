@@ -97,7 +97,8 @@ class Sample:
         right = random.binomial(self._left, self._rates.draw(RESAMPLES // 2, random))
         totals = self._known + right / self._left.clip(min=1) @ self._unknown
         plain = self._known + self._plain @ self._unknown
-        return Estimates(self._pool.systems, *map(self._scores, (self._expected, totals, plain)))
+        scores, draws, also = map(self._scores, (self._expected, totals, plain))
+        return Estimates(self._pool.systems, scores, draws, also)
 
     @property
     def choice_settled(self) -> bool:

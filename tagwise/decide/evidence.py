@@ -17,6 +17,7 @@ from scoring.voting import vote, vote_on_names
 from tagwise.compare.comparison import Comparison
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import Annotation, Document, Mention, Span
+from tagwise.decide.learning_curve import room_to_gain
 from tagwise.decide.passages import passages
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all, layer_size
@@ -84,7 +85,8 @@ def gold_evidence(study: Study, choices: Choices) -> Evidence:
             units, unit = _by_passage(comparison), "passage"
             centre, draws = paired_bootstrap(units, choices.beta)
             draws += scores - centre
-        estimates = Estimates(choices.systems, scores, draws)
+        room = tuple(room_to_gain(comparison, system) for system in choices.systems)
+        estimates = Estimates(choices.systems, scores, draws, room=room)
         enough = int(units.any(axis=(1, 2)).sum()) >= ENOUGH_UNITS
         return Evidence(
             "gold", estimates, comparison.mode, len(documents), names, enough, unit, units

@@ -7,7 +7,6 @@ from tagwise.decide.evidence import majority
 from tagwise.decide.goals import current_goal
 from tagwise.decide.gold_making import unmarked_labels
 from tagwise.decide.running_cost import members
-from tagwise.decide.training import is_trained
 from tagwise.decide.verdict import POOR, Verdict
 from tagwise.wording import counted, duration, listed
 
@@ -53,12 +52,14 @@ def cautions(verdict: Verdict) -> list[str]:
         unmarked := unmarked_labels(verdict.study, verdict.choices)
     ):
         found.append(f"Some passages were marked without {listed(unmarked)}: scores are too low.")
-    layers = map(verdict.study.layer, verdict.choices.systems)
-    if verdict.evidence.source == "gold" and any(map(is_trained, layers)):
-        found.append(
-            "A tagger that you taught is tested on your passages through copies that learned "
-            "from only a part of them. So it may do a few points better on your other texts."
-        )
+    estimates = verdict.evidence.estimates
+    for system, room in zip(estimates.systems, estimates.room, strict=False):
+        if (gain := round(room * (100 - estimates.f(system)))) >= 1:
+            found.append(
+                f"“{verdict.short[system]}” is tested through copies that learned from fewer "
+                f"passages, so it may score up to {counted(gain, 'point')} more on your other "
+                "texts. Its range allows for that."
+            )
     return found
 
 

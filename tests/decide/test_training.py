@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +11,7 @@ from ner_runners.training.held_out import train_and_hold_out, with_held_out
 from ner_runners.training.lessons import Lesson, encode_lessons, tagged_sentences
 from tagwise import jobs
 from tagwise.corpus.model import Annotation, Layer, Mention
-from tagwise.decide.training import lessons, start_training, training_offer
+from tagwise.decide.training import lessons, start_training, training_offer, training_settings
 from tagwise.decide.verdict import Verdict
 from tagwise.decide.verdict_words import cautions
 from tagwise.errors import TagwiseError
@@ -141,9 +141,28 @@ def test_training_is_a_job_that_can_be_stopped_and_ends_in_a_verdict(study, cli)
     verdict = Verdict.of(study, Choices.saved(study))
     assert layer == "trained on 3 passages"
     assert verdict.evidence.estimates.f(layer) > 30
-    assert "may do a few points better" in cautions(verdict)[-1]
     assert "3-fold cross-validation" in methods(verdict)
     assert not training_offer(study, choices, "blank").possible
+
+
+def test_a_trained_models_range_reaches_up_as_far_as_the_gold_is_what_it_learned_from(study):
+    choices = ships(study)
+    settings = training_settings(study, choices, "blank")
+    add_letters(study, range(24), {"taught": 0.5, "fair": 0.35}, sentences=3)
+    study.save_layer(Layer("taught", "tagger", {"settings": asdict(settings)}))
+    choices = replace(choices, systems=("taught", "fair"), labels=("PER",))
+    most = 1 - (2 / 3) ** 0.5
+    verdict = Verdict.of(study, choices)
+    assert verdict.evidence.estimates.room == pytest.approx((most, 0))
+    assert "“taught” is tested through copies" in cautions(verdict)[-1]
+    assert "extend upwards" in methods(verdict)
+
+    add_letters(study, range(12, 24), {}, gold=True, sentences=3)
+    assert Verdict.of(study, choices).evidence.estimates.room == pytest.approx((most / 2, 0))
+    study.uncover("gold", study.ids()[:12])
+    verdict = Verdict.of(study, choices)
+    assert verdict.evidence.estimates.room == (0, 0)
+    assert "copies" not in " ".join(cautions(verdict)) and "upwards" not in methods(verdict)
 
 
 def test_too_little_gold_is_refused_and_leaves_nothing(study, cli):

@@ -46,6 +46,16 @@ def test_the_bootstrap_is_paired():
     assert Estimates(("a", "b"), *paired_bootstrap(counts, 1)).lead("a", "b") == (0, 0, 0)
 
 
+def test_room_to_gain_is_allowed_for_and_never_counted_on():
+    scores = np.array([[60.0] * 3, [55.0] * 3, [50.0] * 3])
+    estimates = Estimates(("a", "b", "c"), scores, scores[None].repeat(9, 0), room=(0, 0.2, 0))
+    assert estimates.ranking == ["a", "b", "c"]
+    assert estimates.with_range("a", "f") == (60, 60, 60)
+    assert estimates.with_range("b", "recall") == (55, 55, 64)
+    assert estimates.lead("a", "b") == (5, -4, 5) and estimates.lead("b", "c") == (5, 5, 14)
+    assert [estimates.chance_near_best(name) for name in "abc"] == [0, 0, 0]
+
+
 def test_one_document_rules_nothing_out():
     counts = np.array([[[9.0, 1, 1], [1, 9, 9]]])
     assert not Estimates(("a", "b"), *paired_bootstrap(counts, 1)).lead("a", "b").clear

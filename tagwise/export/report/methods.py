@@ -148,6 +148,11 @@ def _gold(verdict: Verdict) -> str:
         "resamples, seed 0, percentiles widened for the number of units; "
         "Efron and Tibshirani 1993)."
     )
+    if any(evidence.estimates.room):
+        text += (
+            " Cross-validation understates a trained model, so its intervals extend upwards as "
+            "if its errors fell with the square root of the amount of training data."
+        )
     if evidence.unit == "passage":
         text += " They hold for these texts only."
     if len(evidence.estimates.systems) > 1:
