@@ -1,14 +1,18 @@
 """How good a learned combination is, and whether its intervals hold.
 
 python -m benchmarks.combination [--corpus biographies hipe] [--trials 20] [--answers 100]
+                                 [--questions page|sheet|random]
 
-The gold answers the spot check's own questions with yes or no, and the combination learns from
-those answers alone. Scores are exact micro F1 against the whole gold. `held` is how often the spot
-check's 95% interval for the combination contains its true precision, recall and F1, with recall
-among the names that some tagger found. `from gold` learns from the gold, and is cross-validated.
+The gold answers yes or no, and the combination learns from those answers alone. The questions come
+one by one as on the page, all at once as in a spreadsheet, or at random from all names that were
+found. Scores are exact micro F1 against the whole gold. `held` is how often the spot check's 95%
+interval for the combination contains its true precision, recall and F1, with recall among the names
+that some tagger found; it means little for random questions, most of which the spot check sets
+aside. `from gold` learns from the gold, and is cross-validated.
 """
 
 import argparse
+import random
 import sys
 import tempfile
 from contextlib import redirect_stdout
@@ -24,20 +28,29 @@ from scoring.scores import measures
 from scoring.spot_check.sample import Sample
 from tagwise.decide.combination import add_combination
 from tagwise.decide.evidence import gold_evidence
-from tagwise.decide.spot_check import SpotCheck, start_over
+from tagwise.decide.spot_check import Answer, SpotCheck, start_over
 from tagwise.decide.votes import add_vote
 from tagwise.query.view import View
 
 
-def trial(study, choices, real, seed, answers):
+def questions(design, real, number, way, seed):
+    if way == "random":
+        return random.Random(seed).sample(design.pool.candidates, number)
+    if way == "sheet":
+        return Sample(design, {}, "exact", 1).upcoming(number)
+    given = {}
+    while len(given) < number:
+        name = Sample(design, given, "exact", 1).next()
+        given[name] = "right" if name in real else "wrong"
+    return list(given)
+
+
+def trial(study, choices, real, seed, options):
     start_over(study)
     study.settings["decision seed"] = seed
-    check, given = SpotCheck(study, choices), {}
-    while len(given) < answers:
-        name = Sample(check.design, given, "exact", 1).next()
-        given[name] = "right" if name in real else "wrong"
-    for name, judgement in given.items():
-        check.answer(name, judgement)
+    check = SpotCheck(study, choices)
+    asked = questions(check.design, real, options.answers, options.questions, seed)
+    check.save({name: Answer("right" if name in real else "wrong") for name in asked})
     both = replace(
         choices, systems=(*choices.systems, add_combination(study, choices, from_gold=False))
     )
@@ -58,14 +71,16 @@ def trial(study, choices, real, seed, answers):
     }
 
 
-def compare(study, choices, trials, answers):
+def compare(study, choices, options):
     seen = View(study, choices).annotated([choices.gold])
     real = {(d.id, *m[:3]) for d, own in seen if own for m in own[choices.gold].mentions}
 
     def best(*systems):
         return gold_evidence(study, replace(choices, systems=systems)).estimates.scores[:, 2].max()
 
-    rows = pd.DataFrame([trial(study, choices, real, seed, answers) for seed in range(trials)])
+    rows = pd.DataFrame(
+        [trial(study, choices, real, seed, options) for seed in range(options.trials)]
+    )
     votes = [add_vote(study, choices, choices.systems, n) for n in (2, 3)]
     return {
         "best tagger": best(*choices.systems),
@@ -80,14 +95,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     corpora = ["biographies", "hipe"]
     parser.add_argument("--corpus", nargs="+", choices=corpora, default=corpora)
-    parser.add_argument("--trials", type=int, default=20)
+    parser.add_argument("--trials", type=int, default=40)
     parser.add_argument("--answers", type=int, default=100)
+    parser.add_argument("--questions", choices=["page", "sheet", "random"], default="page")
     options, results = parser.parse_args(), {}
     for corpus in options.corpus:
         with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
             study, choices = load(corpus, DATA, Path(folder) / "study.tagwise")
             with study:
-                results[corpus] = compare(study, choices, options.trials, options.answers)
+                results[corpus] = compare(study, choices, options)
     print(pd.DataFrame(results).round(1).to_string())
 
 

@@ -50,7 +50,7 @@ TRAITS = (
     Trait("cuts a word", -1, 1, "start or end inside a word"),
     Trait("capital beside", -0.5, 0.7, "stand next to another capital"),
 )
-"""The first columns. One for each tagger follows, then one for each label."""
+"""The first columns. One for each tagger follows, then for each label, then for each pair."""
 
 
 @dataclass(slots=True)
@@ -84,7 +84,14 @@ class Described(NamedTuple):
 
 def columns(taggers: int, labels: Sequence[str]) -> list[Trait]:
     """Returns the traits in the order of their columns. No tagger or label is favoured."""
-    return [*TRAITS, *[Trait("tagger", 0, 0.7)] * taggers, *map(Trait, labels)]
+    pairs = [Trait("tagger on a label")] * (taggers * len(labels))
+    return [*TRAITS, *[Trait("tagger", 0, 0.7)] * taggers, *map(Trait, labels), *pairs]
+
+
+def tagger_weights(weights: Floats, taggers: int, labels: int) -> Floats:
+    """Returns how much each tagger's word counts, on average over the labels."""
+    _, overall, _, pairs = np.split(weights, np.cumsum([len(TRAITS), taggers, labels]))
+    return np.asarray(overall + pairs.reshape(taggers, labels).sum(axis=1) / max(1, labels))
 
 
 def describe(
@@ -126,6 +133,8 @@ def describe(
             ]
         )
     traits = np.array(rows, dtype=np.float64).reshape(-1, len(TRAITS) + len(ballots) + len(labels))
+    _, whose, which = np.split(traits, [len(TRAITS), len(TRAITS) + len(ballots)], axis=1)
+    traits = np.hstack([traits, *(tagger[:, None] * which for tagger in whose.T)])
     pairs = [(number, other) for number, near in enumerate(others) for other in near]
     return Described([Mention(*s) for s in spans], traits, np.array(pairs, int).reshape(-1, 2))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from scoring.combination.combiner import FOLDS, Combiner, Judged, learn
-from scoring.combination.features import TRAITS
+from scoring.combination.features import TRAITS, tagger_weights
 from scoring.spot_check.sample import FEWEST_ANSWERS
 from tagwise.corpus.model import Annotation, Document, Layer, Span
 from tagwise.decide.evidence import ENOUGH_UNITS, single_taggers
@@ -190,7 +190,7 @@ def _findings(combiner: Combiner, documents: Sequence[Judged]) -> dict[str, Any]
             offered[group] += 1
             kept[group] += name in chosen
     weights = combiner.rules[-1].weights
-    trust = weights[len(TRAITS) : len(TRAITS) + len(documents[0].ballots)]
+    trust = tagger_weights(weights, len(documents[0].ballots), len(combiner.labels))
     moved = sorted(zip(TRAITS, weights, strict=False), key=lambda x: x[1] - x[0].expected)
     return {
         "kept": {g: round(kept[g] / offered[g], 2) for g in ("all", "some", "one") if offered[g]},

@@ -108,6 +108,7 @@ def test_a_combination_that_only_memorises_does_not_win(study, monkeypatch, sour
 
     monkeypatch.setattr(combiner, "describe", marked)
     monkeypatch.setattr(combiner, "fit", memorise)
+    monkeypatch.setattr("tagwise.decide.combination.tagger_weights", lambda *_: np.zeros(3))
     monkeypatch.setattr(combiner, "chances", lambda n, known: 1.0 * np.isin(n.traits[:, 0], known))
     layer = add_combination(study, Choices.saved(study))
     verdict = Verdict.of(study, Choices.saved(study))
