@@ -14,7 +14,7 @@ from scoring.scores import Floats
 from scoring.spot_check.pool import Stratum, sums_by
 from scoring.table import Ints
 
-_KIN, _OWN = 1.0, 0.5
+_KIN, _OWN = 1.0, 0.6
 """The prior standard deviations of the part that a stratum shares with those that differ from it
 only in their words and looks, and of its own part."""
 _NAME, _NAME_HERE = 2.0, 1.5
@@ -50,7 +50,7 @@ class Prior:
         whose = found_by - found_by.mean(axis=1, keepdims=True)
         general = stretch[:, None] * np.hstack([shared, *by_label, 0.6 * whose, 0.7 * looks])
         against = looks.sum(axis=1) + 0.5 * rivals.any(axis=1)
-        self.mean: Floats = stretch * ((support + 0.5 * unanimous)[:, 0] - against)
+        self.mean: Floats = stretch * (support[:, 0] - against)
         # Strata by effects, each scaled by its prior standard deviation.
         self._effects = np.hstack([general, _NAME * same_name])
         self._kin = _numbered([s._replace(inside=False, odd=False, name=0) for s in strata])

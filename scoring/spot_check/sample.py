@@ -176,7 +176,10 @@ class Sample:
         slope, left = rates.slope[:, None], self._left.clip(min=1)[:, None]
         shared = rates.covariance_with(slope * effect)
         variance = (slope * effect * (shared + effect / left)).sum(axis=0) + 1e-18
-        gain = slope * (shared + effect / left) ** 2 / (1 + slope * rates.variance[:, None])
+        # A stratum whose first answers are all right looks certain. To stop asking there would
+        # flatter the taggers, so a quarter, the variance of a coin's toss, is added to its own.
+        gain = (slope + 0.25) * (shared + effect / left) ** 2
+        gain /= 1 + slope * rates.variance[:, None]
         of_gap, of_precision = np.split(np.sqrt(variance), 2)
         distance = (f[leader] - f + NEGLIGIBLE / 100) / of_gap
         doubt = of_gap * np.exp(-0.5 * np.minimum(distance, 5) ** 2)

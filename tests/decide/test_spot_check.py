@@ -95,7 +95,7 @@ def test_the_priors_variances_covariances_and_draws_agree(answered):
 def test_most_questions_are_about_disagreements(answered):
     pool = check_of(answered).design.pool
     unanimous = np.array([all(stratum.found_by) for stratum in pool.strata])[pool.stratum_of]
-    assert unanimous[check_of(answered).sample().counted].mean() < unanimous.mean()
+    assert 0 < unanimous[check_of(answered).sample().counted].mean() < 0.25
 
 
 def test_answers_are_saved_at_once_and_undo_asks_again(answered):
@@ -182,9 +182,12 @@ def test_the_advice_is_to_stop_only_when_the_choice_is_safe_and_the_rate_known(s
         answer(study, truth, more)
         check = check_of(study)
         assert words in advice(check, check.sample())
-    add_letters(study, range(30), {"twin": 0.05})
+
+
+def test_the_advice_is_to_go_on_while_two_taggers_are_level(study):
+    answer(study, add_letters(study, range(200), {"one": 0.3, "twin": 0.3}), 60)
     check = check_of(study)
-    assert "You can stop" not in advice(check, check.sample())
+    assert "More could still change the choice" in advice(check, check.sample())
 
 
 def test_the_rule_and_the_users_own_labels_stand_beside_the_question(study):
