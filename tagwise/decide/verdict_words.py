@@ -57,8 +57,8 @@ def cautions(verdict: Verdict) -> list[str]:
         if (gain := round(room * (100 - estimates.f(system)))) >= 1:
             found.append(
                 f"“{verdict.short[system]}” is tested through copies that learned from fewer "
-                f"passages, so it may score up to {counted(gain, 'point')} more on your other "
-                "texts. Its range allows for that."
+                f"passages, which may lower its score by up to {counted(gain, 'point')}. Its "
+                "range allows for that."
             )
     return found
 
