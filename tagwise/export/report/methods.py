@@ -172,12 +172,12 @@ def _answers(verdict: Verdict) -> str:
         f"In place of a gold standard we judged {sample.drawn:,} of the {counted(pool, 'name')} "
         f"that some system found in {counted(len(check.documents), 'document')}, without seeing "
         f"which ({sample.drawn - len(sample.counted)} judged unsure were left out). Names were "
-        f"drawn at random (seed {seed(verdict.study)}) within strata of label, finders, overlap "
-        "and frequent spellings (Cochran 1977), allocated adaptively to narrow the differences "
-        "between the systems and the intervals of their precision. Each stratum's share of right "
-        "names was estimated with a hierarchical logistic model and weighted by the stratum's "
-        "size; intervals are 95% credible intervals. Recall is relative to the names that some "
-        "system found, and so overstates true recall."
+        f"drawn at random (seed {seed(verdict.study)}) within strata of label, finders, overlap, "
+        "word shape and frequent spellings (Cochran 1977), allocated adaptively to narrow the "
+        "differences between the systems and the intervals of their precision. Each stratum's "
+        "share of right names was estimated with a hierarchical logistic model and weighted by the "
+        "stratum's size; intervals are 95% credible intervals. Recall is relative to the names "
+        "that some system found, and so overstates true recall."
     )
 
 
