@@ -1,7 +1,8 @@
 @echo off
 rem Double-click this on Windows. The first start installs what Tagwise needs.
 setlocal
-cd /d "%~dp0"
+rem Unlike cd, pushd also takes a folder on a network.
+pushd "%~dp0"
 if not exist run.py (
     echo Unpack the whole zip first: right-click it and choose Extract All. Then start this again.
     goto failed

@@ -11,6 +11,7 @@ the libraries have no builds for this one.
 
 from __future__ import annotations
 
+import ctypes.util
 import hashlib
 import os
 import platform
@@ -29,6 +30,10 @@ EXTRAS = ("content", "cluster")
 
 NO_NETWORK = "A download failed. Check the network, or the proxy that your institution requires."
 NO_BUILD = "A library has no build for this computer. The lines above name it."
+NO_RUNTIME = (
+    "The taggers need Microsoft's Visual C++ Redistributable, which this Windows lacks. Install it "
+    "from https://aka.ms/vs/17/release/vc_redist.x64.exe, and start Tagwise again."
+)
 CAUSES = {
     r"No space left|not enough space|quota exceeded|os error (28|112)\b": (
         "The disk is full. Tagwise needs about 3 GB, or 8 GB with an NVIDIA card."
@@ -72,10 +77,17 @@ def main(arguments: list[str]) -> int:
         install(environment, ["requirements.txt", *(f"requirements/{e}.txt" for e in extras)])
     except InstallError as error:
         sys.exit(f"\nThe installation failed. {error}\nStart again to go on where it stopped.")
+    if lacks_runtime():
+        say(NO_RUNTIME)
     if testing:
         os.chdir(ROOT)
         arguments = arguments[1:] or ["-n", "2", "--dist", "loadfile"]
     return hand_over(program(environment), "pytest" if testing else "tagwise", arguments)
+
+
+def lacks_runtime() -> bool:
+    """Says whether this is a Windows without the C++ library that PyTorch and spaCy need."""
+    return platform.system() == "Windows" and not ctypes.util.find_library("msvcp140")
 
 
 def environment_folder() -> Path:

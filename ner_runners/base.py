@@ -106,7 +106,7 @@ class Tagger:
     task: str = "ner"
     """The page that offers it: `ner`, `linking` or `slots`; or else `OWN`."""
     citation: str = ""
-    """BibTeX."""
+    """BibTeX for the library that runs its models. A model's own comes from its provenance."""
     downloaded_mb: Callable[[Settings], float] = lambda settings: 0
     """How much of a download has arrived. Imports nothing heavy."""
     trained_on: Callable[[Settings], Collection[str]] = lambda settings: ()

@@ -11,7 +11,7 @@ from typing import Any
 
 from ner_runners.base import Access, Model, Settings, Tagger
 from ner_runners.device import Device
-from ner_runners.local import downloads, sources
+from ner_runners.local import downloads, model_card, sources
 from ner_runners.local.onednn_linear import multiply_with_onednn
 from ner_runners.local.problems import explained
 from ner_runners.local.runner import Limits, LocalRunner
@@ -25,29 +25,39 @@ def _large(language: str) -> Model:
     return Model(f"flair/ner-{language}-large", "most accurate", 2240, 20)
 
 
-def _historical(name: str, note: str = "historical newspapers") -> Model:
-    """Built on hmBERT, which has read newspapers and books as OCR gives them."""
-    return Model(f"hmbert/flair-{name}", f"made for {note}; not run by us", 443, 200, "hmBERT")
+def _historical(name: str, note: str = "historical newspapers", size: int | None = None) -> Model:
+    """Built on hmBERT or hmTEAMS, which have read newspapers and books as OCR gives them."""
+    family = "hmTEAMS" if name.startswith("hmteams/") else "hmBERT"
+    return Model(name, f"made for {note}; not run by us", size, 200, family)
 
 
 _NEWSEYE = "newspapers of 1850 to 1950"
 _MODELS = {
-    "nl": [_large("dutch"), Model("flair/ner-dutch", "faster", 502, 200), _historical("icdar-nl")],
+    "nl": [
+        _large("dutch"),
+        Model("flair/ner-dutch", "faster", 502, 200),
+        _historical("hmbert-64k/flair-icdar-nl"),
+    ],
     "en": [
         _large("english"),
         Model("flair/ner-english-fast", "faster", 257, 400),
-        _historical("hipe-2022-topres19th-en", "places in 19th-century newspapers"),
+        _historical(
+            "hmbert-64k/flair-hipe-2022-topres19th-en", "places in 19th-century newspapers"
+        ),
     ],
     "de": [
         _large("german"),
         Model("flair/ner-german", "faster", 1470, 200),
-        _historical("hipe-2022-newseye-de", _NEWSEYE),
+        _historical("hmteams/flair-hipe-2022-newseye-de", _NEWSEYE),
     ],
     "es": [_large("spanish")],
-    "fr": [Model("flair/ner-french", "", 1300, 200), _historical("hipe-2022-newseye-fr", _NEWSEYE)],
+    "fr": [
+        Model("flair/ner-french", "", 1300, 200),
+        _historical("hmbert/flair-hipe-2022-newseye-fr", _NEWSEYE, 443),
+    ],
     "da": [Model("flair/ner-danish", "", None, 200)],
-    "fi": [_historical("hipe-2022-newseye-fi", _NEWSEYE)],
-    "sv": [_historical("hipe-2022-newseye-sv", _NEWSEYE)],
+    "fi": [_historical("hmteams/flair-hipe-2022-newseye-fi", _NEWSEYE)],
+    "sv": [_historical("hmteams/flair-hipe-2022-newseye-sv", _NEWSEYE)],
 }
 _SIZES = {model.name: model.download_mb for own in _MODELS.values() for model in own}
 _TRAINED_ON = {model.name: [code] for code, own in _MODELS.items() for model in own}
@@ -69,7 +79,8 @@ def load(settings: Settings, access: Access) -> LocalRunner:
             file = _downloaded(model) or _download(model)
             revision = file.parent.name
         engine = partial(SequenceEngine, file, revision)
-        return LocalRunner(str(model), engine, ("flair", "transformers", "torch"))
+        about = model_card.about(file.parent) if file.name in _CHECKPOINTS else {}
+        return LocalRunner(str(model), engine, ("flair", "transformers", "torch"), about=about)
 
 
 class SequenceEngine:
@@ -125,10 +136,13 @@ class SequenceEngine:
 
 
 def _read(file: Path) -> Any:
-    """An older checkpoint loads its base model's tokenizer by name, which may be here already."""
+    """An older checkpoint loads its base model's tokenizer by name, which may be here already.
+
+    If only half of it is, transformers raises an `AttributeError`.
+    """
     from flair.models import SequenceTagger
 
-    with suppress(OSError), _hub_offline():
+    with suppress(OSError, AttributeError), _hub_offline():
         return SequenceTagger.load(file)
     return SequenceTagger.load(file)
 
@@ -165,12 +179,17 @@ def _downloaded(name: str, language: str = "") -> Path | None:
 
 
 def _download(name: str) -> Path:
+    from huggingface_hub.errors import EntryNotFoundError
+
     if "/" not in name:
         raise TagwiseError(
             f"There is no file or folder {name}. Check the path, or give the model's full name, "
             "such as flair/ner-dutch-large."
         )
-    return downloads.fetch_from_hub(name, _CHECKPOINTS[0], _cache(name))
+    checkpoint = downloads.fetch_from_hub(name, _CHECKPOINTS[0], _cache(name))
+    with suppress(OSError, EntryNotFoundError):  # Not every model has a card.
+        downloads.fetch_from_hub(name, model_card.FILE, _cache(name))
+    return checkpoint
 
 
 FLAIR = Tagger(

@@ -17,7 +17,8 @@ from ner_runners.llm.prompts import PRESETS, Name, filled, schema
 from ner_runners.llm.reply import Reply, usage
 from tagwise.corpus.line_breaks import EditedText, join_broken_words
 from tagwise.corpus.model import Annotation, Mention, Sentences, Span
-from tagwise.corpus.placing import place_listed
+from tagwise.corpus.old_letters import modern_letters
+from tagwise.corpus.placing import mark_listed
 from tagwise.corpus.tokens import Tokens
 from tagwise.errors import TagwiseError
 from tagwise.wording import listed
@@ -77,6 +78,7 @@ class GptRunner:
         self._asked = {
             "prompt": question.prompt("{text}"),
             "window": f"{CHUNK} characters",
+            "marks": "every occurrence",
             **({"labels": labels} if labels else {}),
         }
 
@@ -115,7 +117,7 @@ class GptRunner:
             return None if reply.cut_off and divisible else self._question.preset.read(reply)
 
         try:
-            reply, names = self._chat.ask(self._question.prompt(piece), read)
+            reply, names = self._chat.ask(self._question.prompt(modern_letters(piece)), read)
             found.replies.append(reply)
         except TooLong:
             if not divisible:
@@ -125,13 +127,9 @@ class GptRunner:
             for start, end in chunks(piece, len(piece) * 3 // 5):
                 self._find(text, (offset + start, offset + end), found)
             return
-        names = [(name, label) for name, label in names if name]
-        places = place_listed(piece, [name for name, _ in names])
-        for (name, label), place in zip(names, places, strict=True):
-            if place:
-                found.mentions.append(Mention(offset + place[0], offset + place[1], label))
-            else:
-                found.invented.append(name.encode(errors="replace").decode())
+        mentions, invented = mark_listed(piece, [(name, label) for name, label in names if name])
+        found.mentions += [m.at(offset + m.start, offset + m.end) for m in mentions]
+        found.invented += [name.encode(errors="replace").decode() for name in invented]
 
 
 def _result(found: _Findings, joined: EditedText, tokens: Sentences | None) -> Annotation | Failure:
@@ -155,11 +153,4 @@ GPT = Tagger(
     needs=("openai",),
     remote=True,
     reads_language=False,
-    citation="""@inproceedings{brown2020language,
-  title = {Language Models are Few-Shot Learners},
-  author = {Brown, Tom B. and Mann, Benjamin and Ryder, Nick and Subbiah, Melanie and others},
-  booktitle = {Advances in Neural Information Processing Systems},
-  volume = {33},
-  year = {2020}
-}""",
 )

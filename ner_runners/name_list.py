@@ -14,9 +14,10 @@ from ner_runners.base import OWN, Access, Failure, Passage, Settings, Tagger
 from tagwise.corpus.line_breaks import join_broken_words
 from tagwise.corpus.model import Annotation, Mention, Span
 from tagwise.corpus.name_list import KnownName, NameList
+from tagwise.corpus.old_letters import modern_letters
 from tagwise.errors import TagwiseError
 
-RULES = 1
+RULES = 2
 """Part of every revision. Raise it with any change to what matches."""
 SHORTEST_SLIP = 6
 """Letters. In a shorter word, one other letter too often makes another word."""
@@ -122,7 +123,8 @@ def _look(word: str) -> str:
 
 @lru_cache(200_000)
 def _key(token: str) -> str:
-    return unicodedata.normalize("NFD", _UNSEEN.sub("", token).casefold()).strip() or "¶"
+    letters = modern_letters(_UNSEEN.sub("", token))
+    return unicodedata.normalize("NFD", letters.casefold()).strip() or "¶"
 
 
 def _patterns(spelling: str) -> Iterator[str]:

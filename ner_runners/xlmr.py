@@ -12,7 +12,7 @@ from typing import Any
 
 from ner_runners.base import Access, Model, Settings, Tagger
 from ner_runners.device import Device, has_torch
-from ner_runners.local import downloads, sources
+from ner_runners.local import downloads, model_card, sources
 from ner_runners.local.problems import explained
 from ner_runners.local.runner import Limits, LocalRunner
 from ner_runners.local.windows import Found, Window
@@ -23,7 +23,7 @@ from tagwise.errors import TagwiseError
 
 _DEFAULT = "Davlan/xlm-roberta-base-ner-hrl"
 _MODELS = (
-    Model(_DEFAULT, "ten languages", 1110, 250),
+    Model(_DEFAULT, "ten languages", 1110, 250, "XLM-R"),
     Model("dslim/bert-base-NER", "for English", 434, 250, "BERT"),
     Model("dslim/distilbert-NER", "for English, and fast", 262, 500, "DistilBERT"),
 )
@@ -55,9 +55,8 @@ def load(settings: Settings, access: Access) -> LocalRunner:
         else:
             revision = folder.name
         engine = partial(Classifier, str(model), folder, revision)
-        return LocalRunner(
-            str(model), engine, ("transformers", "torch" if has_torch() else "numpy")
-        )
+        libraries = "transformers", "torch" if has_torch() else "numpy"
+        return LocalRunner(str(model), engine, libraries, about=model_card.about(folder))
 
 
 def located(model: Path | str) -> Path:
@@ -178,7 +177,7 @@ def _download(name: str) -> Path:
 
     files = [file.rfilename for file in model_info(name, timeout=30).siblings]
     if "config.json" in files:
-        for file in _needed(files):
+        for file in [*{model_card.FILE}.intersection(files), *_needed(files)]:
             downloads.fetch_from_hub(name, file)
     if folder := _downloaded(name):
         return folder
@@ -202,14 +201,12 @@ XLMR = Tagger(
     reads_language=False,
     needs=("transformers",),
     load_factor=1.5 if has_torch() else NUMPY_FACTOR,
-    citation="""@inproceedings{conneau2020xlmr,
-  title = {Unsupervised Cross-lingual Representation Learning at Scale},
-  author = {Conneau, Alexis and Khandelwal, Kartikay and Goyal, Naman and Chaudhary, Vishrav and
-    Wenzek, Guillaume and Guzm{\\'a}n, Francisco and Grave, Edouard and Ott, Myle and
-    Zettlemoyer, Luke and Stoyanov, Veselin},
-  booktitle = {Proceedings of the 58th Annual Meeting of the Association for Computational
-    Linguistics},
-  pages = {8440--8451},
+    citation="""@inproceedings{wolf2020transformers,
+  title = {Transformers: State-of-the-Art Natural Language Processing},
+  author = {Wolf, Thomas and Debut, Lysandre and Sanh, Victor and Chaumond, Julien and others},
+  booktitle = {Proceedings of the 2020 Conference on Empirical Methods in Natural Language
+    Processing: System Demonstrations},
+  pages = {38--45},
   year = {2020}
 }""",
 )

@@ -4,6 +4,7 @@ import streamlit as st
 
 from tagwise.decide.ranking_stability import ranking_status
 from tagwise.decide.scoreboard import scoreboard
+from tagwise.decide.verdict import why_no_evidence
 from tagwise.errors import TagwiseError
 from tagwise.jobs import busy
 from tagwise.query.choices import Choices
@@ -12,10 +13,15 @@ from tagwise.ui.compare.checkup import checkup
 from tagwise.ui.compare.heatmap_panel import heatmap_panel
 from tagwise.ui.compare.score_panels import leaning_panel, modes_panel, tokens_panel
 from tagwise.ui.menu import link, next_step
-from tagwise.ui.options import gold_links, titled
+from tagwise.ui.options import titled, ways_to_scores
 from tagwise.ui.text import plain, sentence
 from tagwise.ui.viewing import departure_note, viewed
 from tagwise.ui.waiting import counting
+
+_ONLY_YOU = (
+    "Only you can say. Once you have judged some names, this page also scores each tagger and "
+    "shows whether it errs by missing names or by giving wrong ones."
+)
 
 
 def show() -> None:
@@ -42,6 +48,7 @@ def _panels(study: Study, saved: Choices) -> None:
         board = scoreboard(study, choices)
     except TagwiseError as error:
         st.warning(plain(error))
+        link("taggers", "Choose taggers and run them")
         heatmap_panel(study, choices, wide=True)
         return
     if board is None:
@@ -63,8 +70,6 @@ def _without_scores(study: Study, choices: Choices) -> None:
         heatmap_panel(study, choices, wide=True)
     with right, st.container(border=True):
         st.subheader("Which tagger is right?", anchor=False)
-        st.write(
-            "Only you can say. Once you have judged some names, this page also scores each tagger "
-            "and shows whether it errs by missing names or by giving wrong ones."
-        )
-        gold_links()
+        reason = why_no_evidence(study, choices)
+        st.write(plain(reason) if reason.needs_tagging else _ONLY_YOU)
+        ways_to_scores(reason)

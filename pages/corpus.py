@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from tagwise.hosting import host
 from tagwise.query.choices import filled_layers
 from tagwise.ui import session
 from tagwise.ui.corpus.contents import contents
@@ -20,6 +21,8 @@ def show() -> None:
         "Tagwise runs several programs that find people, places and organisations in text "
         "(taggers) on your own sources, and shows which one suits them best."
     )
+    if (server := host.current()) and server.settings.notice:
+        st.caption(plain(server.settings.notice))
     study = session.current_study()
     ready_made()
     documents = study.document_count(None) if study else 0

@@ -22,6 +22,7 @@ from tagwise.export.workbook import write_workbook
 from tagwise.names.authority import authority
 from tagwise.query.catalogue import catalogue, layer_size
 from tagwise.query.choices import Choices, filled_layers, labels_in
+from tagwise.query.coverage import part_clause
 from tagwise.store.study import Study
 from tagwise.ui.export.archive import archive_box
 from tagwise.ui.export.prepared_file import prepared_file
@@ -112,7 +113,8 @@ def _scope(study: Study, layers: list[str]) -> str:
     if len(layers) > 1 or study.layer(layers[0]).task != "ner":
         return ""
     own, whole = layer_size(study, layers[0]).documents, len(catalogue(study))
-    return f" in {f'{own:,} of ' * (own < whole)}{counted(whole, 'document')}"
+    documents = f"{own:,} of " if own < whole else ""
+    return f" in {documents}{counted(whole, 'document')}{part_clause(study, layers)}"
 
 
 def _layers(study: Study, form: str) -> list[str]:

@@ -17,7 +17,7 @@ from tagwise.ui.decide.verdict_actions import (
 from tagwise.ui.decide.verdict_details import comparison, details
 from tagwise.ui.glossary import explain
 from tagwise.ui.menu import link, next_step
-from tagwise.ui.options import gold_links, titled
+from tagwise.ui.options import titled, ways_to_scores
 from tagwise.ui.progress import job_progress
 from tagwise.ui.text import caption, plain
 from tagwise.ui.waiting import counting
@@ -31,7 +31,7 @@ def show() -> None:
             verdict = Verdict.of(study, choices)
     except NoEvidenceError as reason:
         st.info(plain(reason))
-        gold_links()
+        ways_to_scores(reason)
         if choices.gold:
             improve(study, choices, needed=False)
         return

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tagwise.corpus.columns import FARTHEST, ROW, PackedMentions
 from tagwise.corpus.model import Span
+from tagwise.corpus.regions import shared_regions
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -89,6 +90,14 @@ class MentionTable:
         """Returns the mentions that start in the other table's regions, or nowhere."""
         regions = [own.regions for own in other.packed]
         return self if regions.count(None) == len(regions) else self.only(self.starts_in(regions))
+
+    def narrowed(self, regions: Sequence[Sequence[Span] | None]) -> "MentionTable":
+        """Returns the table as if its layer covered no more than these regions of each document."""
+        packed = [
+            stored._replace(regions=shared_regions(stored.regions, parts))
+            for stored, parts in zip(self.packed, regions, strict=True)
+        ]
+        return replace(self.only(self.starts_in(regions)), packed=packed)
 
     def starts_in(self, regions: Sequence[Sequence[Span] | None]) -> Flags:
         """Returns which mentions start in their document's regions, or nowhere. None is all."""

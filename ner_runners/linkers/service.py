@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from ner_runners.base import Access, Failure, Passage, Settings
-from ner_runners.certificates import certificate_problem
 from ner_runners.llm.chunks import chunks
+from tagwise.certificates import certificate_problem, system_certificates
 from tagwise.corpus.line_breaks import join_broken_words
 from tagwise.corpus.model import Annotation, Mention
+from tagwise.corpus.old_letters import modern_in_place
 from tagwise.errors import TagwiseError
 
 PATIENCE = 120.0
@@ -63,7 +64,7 @@ class Linker:
         return [self._link(passage.text) for passage in passages]
 
     def _link(self, original: str) -> Annotation | Failure:
-        joined = join_broken_words(original)
+        joined = join_broken_words(modern_in_place(original))
         text, longest = joined.text, self._api.longest
         pieces = chunks(text, longest) if len(text) > longest else [(0, len(text))]
         try:
@@ -112,7 +113,12 @@ class Linker:
         deadline, received = time.monotonic() + PATIENCE, bytearray()
         try:
             with httpx.stream(
-                "POST", self._url, headers=request.headers, timeout=PATIENCE, **payload
+                "POST",
+                self._url,
+                headers=request.headers,
+                timeout=PATIENCE,
+                verify=system_certificates(),
+                **payload,
             ) as response:
                 self._check(response.status_code)
                 for part in response.iter_bytes():

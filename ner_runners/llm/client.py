@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ner_runners.base import Model
 from ner_runners.llm.endpoint import default_endpoint, environment_key
 from ner_runners.llm.problems import explained, not_a_service
+from tagwise.certificates import system_certificates
 from tagwise.errors import TagwiseError
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def connect(endpoint: str, key: str | None, seconds: float) -> "OpenAI":
         timeout=openai.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)),
         max_retries=0,
         default_headers=_headers(endpoint, key),
-        http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        http_client=openai.DefaultHttpxClient(follow_redirects=False, verify=system_certificates()),
     )
 
 
@@ -44,7 +45,7 @@ def listed_models(endpoint: str, key: str | None) -> list[Model]:
     key = key or environment_key(endpoint)
     try:
         with connect(endpoint, key, LISTING_SECONDS) as client:
-            entries = client.models.with_raw_response.list().http_response.json()["data"] or []
+            entries = _model_entries(client, key)
         ends = {str(entry["id"]): str(entry.get("shutdown_date") or "") for entry in entries}
     except openai.APIError as error:
         raise TagwiseError(str(explained(error, endpoint, None, key))) from None
@@ -55,6 +56,25 @@ def listed_models(endpoint: str, key: str | None) -> list[Model]:
         for name, end in sorted(ends.items())
         if not _NOT_FOR_TEXT.search(name) and (not end or end > date.today().isoformat())
     ]
+
+
+def _model_entries(client: "OpenAI", key: str | None) -> list[Any]:
+    """Anthropic takes a bearer key for chats, but wants headers of its own for this list."""
+    import openai
+
+    try:
+        reply = client.models.with_raw_response.list()
+    except openai.APIStatusError as refusal:
+        if not key or refusal.status_code not in (400, 401):
+            raise
+        headers: dict[str, Any] = {"x-api-key": key, "anthropic-version": "2023-06-01"}
+        try:
+            reply = client.models.with_raw_response.list(
+                extra_headers=headers | {"Authorization": openai.omit}, extra_query={"limit": 1000}
+            )
+        except openai.APIStatusError:
+            raise refusal from None
+    return reply.http_response.json()["data"] or []
 
 
 def _headers(endpoint: str, key: str | None) -> dict[str, Any]:

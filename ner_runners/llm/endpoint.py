@@ -2,13 +2,14 @@
 
 import os
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from ner_runners.base import Settings
 from tagwise.errors import TagwiseError
 
 OPENAI = "https://api.openai.com/v1"
 OLLAMA_PORT = 11434
+_AZURE_HOSTS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
 
 
 def default_endpoint() -> str:
@@ -36,6 +37,10 @@ def checked(address: str) -> str:
             "The service's address must start with http:// or https://, "
             "as in http://localhost:11434/v1."
         )
+    if _is_azure(parts):
+        parts = parts._replace(
+            path=f"{parts.path.rstrip('/').partition('/openai')[0]}/openai/v1", query=""
+        )
     if "@" in parts.netloc or parts.query:
         raise TagwiseError(
             "The service's address may not hold a password or a question mark, because it is "
@@ -43,6 +48,15 @@ def checked(address: str) -> str:
         )
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     return f"{parts.scheme}://{parts.netloc.lower()}{path}"
+
+
+def _is_azure(address: SplitResult) -> bool:
+    """Azure's portal shows addresses with a deployment and a version. /openai/v1 needs neither."""
+    if set(parse_qs(address.query)) - {"api-version"}:
+        return False
+    bare = not address.path.strip("/") or address.path.startswith("/openai")
+    versioned = "api-version" in address.query and "/openai" in address.path
+    return versioned or (bare and (address.hostname or "").endswith(_AZURE_HOSTS))
 
 
 def environment_key(endpoint: str) -> str | None:

@@ -6,8 +6,8 @@ from typing import Any
 
 from tenacity import RetryCallState
 
-from ner_runners.certificates import certificate_problem
 from ner_runners.llm.endpoint import default_endpoint, scrubbed
+from tagwise.certificates import certificate_problem
 from tagwise.errors import TagwiseError
 from tagwise.wording import duration, shortened
 

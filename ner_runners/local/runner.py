@@ -14,11 +14,11 @@ from ner_runners.base import Failure, Passage
 from ner_runners.device import CPU, Device
 from ner_runners.local.problems import explained, gist, gpu_fault, no_memory, out_of_memory
 from ner_runners.local.windows import Found, Text, Window, windows
-from ner_runners.local.words import spelling, visible
+from ner_runners.local.words import readable, spelling
 from tagwise.corpus.line_breaks import EditedText, running_text
 from tagwise.corpus.model import Annotation, Sentences
 
-PREPARATION = 2
+PREPARATION = 3
 """Part of every revision. Raise it with any change to what a model is given to read."""
 
 _LARGEST_GPU_BATCH = 32
@@ -66,7 +66,10 @@ class LocalRunner:
         libraries: Sequence[str],
         *,
         gpu: bool = True,
+        about: Mapping[str, Any] | None = None,
     ) -> None:
+        """`about` is what the model's files say of it, for the provenance."""
+        self._about = about or {}
         self._name, self._load, self._libraries = name, load, libraries
         self.device = devices.best_device() if gpu else CPU
         self.batch = 0
@@ -89,6 +92,7 @@ class LocalRunner:
             "device": self.device.name,
             "labels": sorted(set(self.engine.labels)),
             "window": f"{limits.window} {limits.unit}",
+            **self._about,
         }
 
     def tag(self, passages: Sequence[Passage]) -> list[Annotation | Failure]:
@@ -208,7 +212,7 @@ class LocalRunner:
 
 def _prepared(passage: Passage) -> EditedText:
     """Given tokens are read as they are, since they are what a score on tokens is about."""
-    text = visible(passage.text)
+    text = readable(passage.text)
     return EditedText(text) if passage.tokens else running_text(text)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 import regex
 
 from tagwise.corpus.model import Sentences, Span
+from tagwise.corpus.old_letters import modern_in_place, modern_letters
 from tagwise.corpus.segments import sentences
 
 _LONGEST_WORD = 100
@@ -32,15 +33,17 @@ _WORD = regex.compile(
 )
 
 
-def visible(text: str) -> str:
-    """Returns the text at the same length, without the characters that libraries drop or choke
-    on."""
-    return _SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", text)).replace("\u02bc", "'")
+def readable(text: str) -> str:
+    """Returns the text at the same length, in today's letters, and without the characters that
+    libraries drop or choke on."""
+    visible = _SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", text))
+    return modern_in_place(visible).replace("\u02bc", "'")
 
 
 def spelling(word: str) -> str:
     """Returns a word as a model gets to see it."""
-    return unicodedata.normalize("NFC", word[:_LONGEST_WORD].replace("\u00ad", "")) or "-"
+    letters = modern_letters(word[:_LONGEST_WORD].replace("\u00ad", ""))
+    return unicodedata.normalize("NFC", letters) or "-"
 
 
 def conll_tokens(text: str) -> Sentences:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from ner_runners.local.words import spelling, visible
+from ner_runners.local.words import readable, spelling
 from tagwise.corpus.line_breaks import running_text
 from tagwise.corpus.model import Mention, Sentences
 
@@ -64,7 +64,7 @@ def tagged_sentences(
     lesson: Lesson, tokenise: Callable[[str], Sentences]
 ) -> Iterator[TaggedSentence]:
     """Yields the passage as tagging will read it. Of names that overlap, the outermost counts."""
-    edited = running_text(visible(lesson.text))
+    edited = running_text(readable(lesson.text))
     owner: list[Mention | None] = [None] * len(lesson.text)
     for name in sorted(lesson.names, key=lambda m: m.start - m.end):
         if not any(owner[name.start : name.end]):

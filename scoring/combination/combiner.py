@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import orjson
+from threadpoolctl import threadpool_limits
 
 from scoring.combination.features import Described, Usage, columns, describe
 from scoring.combination.model import chances, fit, joined, likeliest, threshold
@@ -107,7 +108,9 @@ def learn(
     rules = []
     for fold in range(min(count, FOLDS) + 1):
         rows = np.flatnonzero(known & (folds != fold))
-        weights = fit(names, rows, right[rows], traits)
+        # NumPy's and SciPy's threads take turns here, and waiting ones slow the others tenfold.
+        with threadpool_limits(1, "blas"):
+            weights = fit(names, rows, right[rows], traits)
         likely = chances(names, weights)[wanted]
         rules.append(Rule(weights, threshold(likely, beta, unfound * likely.sum())))
     return Combiner(list(labels), competing, usage, rules, held_out)

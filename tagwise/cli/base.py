@@ -1,6 +1,9 @@
 """What a command is, and what commands share."""
 
+import os
+import re
 import shutil
+import stat
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
@@ -86,7 +89,34 @@ def add_lenses(parser: ArgumentParser) -> None:
     )
 
 
-def print_csv(table: "pd.DataFrame", decimals: int) -> None:
+def add_output(parser: ArgumentParser) -> None:
+    parser.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
+
+
+def goes_to_a_file(path: Path | None) -> bool:
+    """Says whether --output or else standard output begins a file, and is no pipe or terminal.
+
+    CSV then gets a byte-order mark. Excel garbles accents without one, and scripts trip over it.
+    """
+    if path is not None:
+        return path.is_file() or not path.exists()
+    try:
+        status = os.fstat(sys.stdout.fileno())
+    except (OSError, ValueError):  # It is no stream of the operating system's.
+        return False
+    return stat.S_ISREG(status.st_mode) and not status.st_size
+
+
+def write_csv(
+    table: "pd.DataFrame", path: Path | None, study: "Study", decimals: int | None = None
+) -> None:
+    """Writes a table to --output or else to standard output."""
     from tagwise.corpus.spreadsheet import delimited
 
-    print(delimited(table, decimals=decimals).replace("\r\n", "\n"), end="")
+    text = delimited(table, decimals=decimals)
+    if goes_to_a_file(path):
+        data = text.encode("utf-8-sig")
+    else:
+        data = re.sub(r'("[^"]*")|\r(?=\n)', lambda part: part[1] or "", text).encode()
+    with output_file(path, study) as out:
+        out.write(data)

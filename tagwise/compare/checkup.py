@@ -1,31 +1,24 @@
 """Finds what makes a comparison unfair, and the way to mend each thing."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from statistics import median_high
 from typing import Any
 
 import numpy as np
 
-from scoring.counting import within
 from tagwise.compare.gold_versions import leave_out
-from tagwise.compare.offset_audit import Survey, surveyed
+from tagwise.compare.offset_audit import Survey, scored_labels, surveyed
 from tagwise.corpus.labels import describe
-from tagwise.jobs.character_limit import CUT_AT, beginnings
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, coverage, covered_by_all, layer_size
 from tagwise.query.choices import Choices, label_map, labels_in, save_systems, switch_lens
+from tagwise.query.coverage import read_in_part
 from tagwise.query.versions import revisions
-from tagwise.query.view import View
 from tagwise.store.study import Study
 from tagwise.wording import counted, listed
 
 MISFIT_SHARE = 0.02
-TAIL_NAMES, TAIL_SHARE = 5, 0.03
-"""A gold stops early in a document if half of the taggers find this many names after its last.
-It is worth a warning if those are this share of all the names that they find."""
 TELLING = 50
 """A layer with fewer mentions may lack a label by chance."""
 LOST_SHARE = 0.1
@@ -116,18 +109,12 @@ def _offsets(
 def _stops_early(study: Study, choices: Choices, survey: Survey) -> Iterator[Finding]:
     if choices.gold is None or "annotated-only" in choices.lenses:
         return
-    labels = set(labels_in(study, [choices.gold], choices.label_map)) & set(choices.labels)
-
-    def typical(by_tagger: list[Counter[str]]) -> int:
-        return median_high(sum(counts[label] for label in labels) for counts in by_tagger)
-
-    tails = [size for size in map(typical, survey.after_gold) if size >= TAIL_NAMES]
-    if sum(tails) <= TAIL_SHARE * sum(map(typical, survey.found)):
+    if not (early := survey.early_ends(scored_labels(study, choices))):
         return
     among = counted(survey.documents, "sampled document" if survey.sampled else "document")
     yield Finding(
         "stops early",
-        f"The gold stops early in {len(tails):,} of {among}, and every name found after "
+        f"The gold stops early in {early:,} of {among}, and every name found after "
         "that counts as wrong.",
         _lens("annotated-only", "Score only what the gold covers"),
     )
@@ -135,41 +122,15 @@ def _stops_early(study: Study, choices: Choices, survey: Survey) -> Iterator[Fin
 
 def _beginnings(study: Study, choices: Choices) -> Iterator[Finding]:
     """A host with a limit tags only the beginning of a long text."""
-    layers = [*filter(None, [choices.gold]), *choices.systems]
-    cut = [name for name in choices.systems if CUT_AT in study.layer(name).provenance]
-    if not cut:
-        return
-
-    def read() -> tuple[list[str], list[str], int, int]:
-        shared = covered_by_all(study, layers)
-        short = {n: shared.intersection(list(beginnings(study, study.layer(n)))) for n in cut}
-        taggers = [name for name, own in short.items() if len(own)]
-        ids, beyond = list(dict.fromkeys(id_ for own in short.values() for id_ in own)), 0
-        for _, found in View(study, choices).annotated(layers, ids) if choices.gold else ():
-            names = [m for m in found[str(choices.gold)].mentions if m.label in choices.labels]
-            beyond += len(names) - min(len(within(names, found[n].regions)) for n in taggers)
-        return taggers, ids, beyond, len(shared)
-
-    state = View(study, choices).revisions(layers)
-    taggers, ids, beyond, total = get_or_compute(
-        ("beginnings", tuple(layers), choices.labels), state, read
-    )
-    if not ids or (choices.gold and not beyond):
-        return
-    first = f"{listed(taggers)} read only the beginning of {counted(len(ids), 'long text')}"
-    if choices.gold:
+    compared = covered_by_all(study, [*filter(None, [choices.gold]), *choices.systems])
+    partial = {n: compared.intersection(list(read_in_part(study, n))) for n in choices.systems}
+    if taggers := [name for name, ids in partial.items() if len(ids)]:
+        texts = counted(len({id_ for ids in partial.values() for id_ in ids}), "text")
         yield Finding(
             "beginnings",
-            f"{first}. The gold has {counted(beyond, 'name')} in the rest, and those count as "
-            "missed, so recall reads too low.",
-            Mend("Score only whole texts", partial(leave_out, documents=ids))
-            if len(ids) < total
-            else None,
+            f"{listed(taggers)} read only part of {texts}. The rest counts for no tagger.",
+            serious=False,
         )
-    else:
-        unequal = len(taggers) < len(choices.systems)
-        rest = "counts as disagreement" if unequal else "is not compared"
-        yield Finding("beginnings", f"{first}, so the rest {rest}.", serious=unequal)
 
 
 def _labels(study: Study, choices: Choices, layers: list[str]) -> Iterator[Finding]:

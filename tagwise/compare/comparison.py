@@ -18,9 +18,10 @@ from tagwise.errors import TagwiseError
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import covered_by_all, keys_of, layer_size, with_ids
 from tagwise.query.choices import Choices
+from tagwise.query.coverage import part_clause
 from tagwise.query.view import View
 from tagwise.store.study import Study
-from tagwise.wording import listed
+from tagwise.wording import counted, listed
 
 
 class Comparison:
@@ -33,8 +34,16 @@ class Comparison:
         self.choices = choices
         self.gold = choices.gold
         self.systems = list(choices.systems)
-        self.view = View(study, choices)
+        self.view = View.comparing(study, choices)
         self.as_paper = choices.counting == "paper"
+
+    @property
+    def standard(self) -> "Comparison":
+        """The same under standard counting, on which alone a ranking or advice may rest.
+
+        The paper's counting overlooks missed names, and so rewards a tagger for finding few.
+        """
+        return Comparison(self.study, replace(self.choices, counting="standard"))
 
     @cached_property
     def documents(self) -> pd.Index:
@@ -59,6 +68,18 @@ class Comparison:
                 f"No document is covered by the gold and all of the systems: {listed(sizes)}. "
                 "Leave a system out, or run it on the gold's documents."
             )
+
+    def scope_sentence(self) -> str:
+        """Says what the scores are of and, under the paper's counting, what they cannot say."""
+        if self.as_paper:
+            return (
+                "Scored by the paper's counting, each system on its own documents. It overlooks "
+                "missed names, so choose a tagger by standard counting."
+            )
+        part = part_clause(self.study, self.systems, self.documents)
+        return (
+            f"Scored on the {counted(len(self.documents), 'document')} that all layers cover{part}."
+        )
 
     @cached_property
     def without_offsets(self) -> list[str]:
@@ -103,7 +124,10 @@ class Comparison:
         return counts[:-1]  # The last row took the documents that are not asked for.
 
     def scores(self, mode: Mode | None = None) -> pd.DataFrame:
-        """Returns the `score_table` in this mode, or the chosen one."""
+        """Returns the `score_table` in this mode, or the chosen one.
+
+        Under the paper's counting a last column, `counting`, says so wherever the table goes.
+        """
         mode, choices = self._allowed(mode), self.choices
 
         def add_up() -> pd.DataFrame:
@@ -117,7 +141,8 @@ class Comparison:
             return score_table(counts, choices.labels, beta=choices.beta, average=choices.average)
 
         key = "scores", mode.name, choices.labels, choices.beta, choices.average
-        return get_or_compute(key, self.state, add_up, lambda table: 200 * len(table)).copy()
+        table = get_or_compute(key, self.state, add_up, lambda table: 200 * len(table)).copy()
+        return table.assign(counting="paper") if self.as_paper else table
 
     def micro_f(self) -> list[float]:
         """Returns each system's overall F-score, with the chosen weight."""
@@ -184,4 +209,5 @@ def effect(before: Comparison, after: Comparison) -> pd.DataFrame:
 
 def lens_effect(after: Comparison) -> pd.DataFrame:
     """Returns the `effect` of the lenses and of the edits to the label map."""
-    return effect(Comparison(after.study, replace(after.choices, lenses=(), label_map={})), after)
+    before = Comparison(after.study, replace(after.choices, lenses=(), label_map={}))
+    return effect(before.standard, after.standard)

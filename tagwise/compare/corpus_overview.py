@@ -11,9 +11,11 @@ from tagwise.corpus import segments
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import UNPLACED, Layer
+from tagwise.corpus.model_names import model_title
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, layer_size, metadata, search_titles, with_ids
 from tagwise.query.choices import Choices
+from tagwise.query.coverage import part_clause
 from tagwise.query.derived_tables import derived_table
 from tagwise.query.view import View
 from tagwise.store.study import Study
@@ -56,12 +58,13 @@ def _statistics(study: Study, choices: Choices, layer: str | None) -> pd.DataFra
     return pd.DataFrame([*table, ("Documents", len(sizes), *[None] * 4)], columns=columns).round(1)
 
 
-def statistics_sentence(table: pd.DataFrame, layer: str | None) -> str:
+def statistics_sentence(study: Study, table: pd.DataFrame, layer: str | None) -> str:
     rows = table.set_index("What")
     documents = counted(int(rows["Count"]["Documents"]), "document")
     if "All of these names" in rows.index:
         total, median, most = rows.loc["All of these names"][["Count", "Median", "Most"]].to_numpy()
         said = f"{layer} marks {counted(int(total), 'name')} in {documents}"
+        said += part_clause(study, [layer]) if layer else ""
     else:
         total, median, most = rows.loc[_SIZES[0]][["Count", "Median", "Most"]].to_numpy()
         said = f"The corpus has {counted(int(total), 'token')} in {documents}"
@@ -106,7 +109,7 @@ def origin(layer: Layer) -> str:
     members = how.get("members")
     if corrected := how.get("parent") or how.get("starts_from"):
         return f"Corrections to {corrected}"
-    detail = how.get("model") or how.get("file") or how.get("note")
+    detail = model_title(str(how.get("model") or "")) or how.get("file") or how.get("note")
     detail = listed(map(str, members)) if isinstance(members, list) else detail
     made = "A learned combination" if "learned" in how else _MADE[layer.kind]
     made = _OWN_TAGGERS.get(str(how.get("tagger")), made)

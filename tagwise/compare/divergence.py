@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,10 +37,10 @@ class Matrix:
 
     def __init__(self, study: Study, choices: Choices) -> None:
         self.study = study
-        self.choices = choices
+        self.choices = replace(choices, counting="standard")
         self.labels = list(choices.labels)
         self.systems = list(choices.systems)
-        self.view = View(study, choices)
+        self.view = View.comparing(study, choices)
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -97,7 +97,7 @@ class Matrix:
             return _frequencies(self.view.tables(self.systems, batch))
 
         def read() -> pd.DataFrame:
-            gold = self.choices.gold if self.choices.counting == "standard" else None
+            gold = self.choices.gold
             parts = [self.view.stored("frequencies", self.systems, compute, without=gold)]
             if gold:
                 parts.append(Comparison(self.study, self.choices).frequencies())
@@ -107,7 +107,11 @@ class Matrix:
         return get_or_compute("frequencies", state, read, lambda rows: 8 * rows.size)
 
     def _tokens(self) -> NDArray[np.int64]:
-        return text_sizes(self.study)["tokens"].reindex(self.rows.index).to_numpy()
+        tokens = text_sizes(self.study)["tokens"].reindex(self.rows.index)
+        for document in self.study.documents(tokens.index.intersection(list(self.view.parts))):
+            parts = (document.text[start:end] for start, end in self.view.parts[document.id])
+            tokens[document.id] = sum(map(segments.count_words, parts))
+        return tokens.to_numpy()
 
     def _scores(self, system: str) -> pd.DataFrame:
         return Comparison(self.study, self.choices).counts(system)
@@ -192,12 +196,12 @@ class UnitMatrix(Matrix):
     def _scores(self, system: str) -> pd.DataFrame:
         comparison = Comparison(self.study, self.choices)
         mode = MODES["exact"] if comparison.mode.on_tokens else comparison.mode
-        key = comparison.gold, system, mode.name, comparison.as_paper
+        key = comparison.gold, system, mode.name
         if key not in self._cut.scores:
             judged = [unit for unit in self._cut.units if comparison.gold in unit[1]]
             gold, found = ([own[name] for _, own in judged] for name in (comparison.gold, system))
             scorer = Scorer([document for document, _ in judged], gold, {system: found})
-            self._cut.scores[key] = scorer.count(system, mode, as_paper=comparison.as_paper)
+            self._cut.scores[key] = scorer.count(system, mode)
         return self._cut.scores[key]
 
 

@@ -12,6 +12,7 @@ from scoring.divergence import SpanSupport, candidates
 from scoring.lenses.annotated_only import ANNOTATED_ONLY
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Annotation, Mention, Span
+from tagwise.corpus.regions import gaps, shared_regions
 from tagwise.query.cache import get_or_compute
 from tagwise.query.choices import Choices
 from tagwise.query.study_labels import study_labels
@@ -43,7 +44,6 @@ class Excerpt:
         )
         self.text = self.document.text
         self.lacking = [name for name in wanted if name not in self.layers]
-        self.systems = [name for name in choices.systems if name in self.layers]
         self.gold: Annotation | None = self.layers.get(choices.gold or "")
         self.parts = parts(self.text)
         self.part = max(0, bisect_right([start for start, _ in self.parts], at or 0) - 1)
@@ -52,6 +52,19 @@ class Excerpt:
         if at is not None and to is not None and at < min(to, len(self.text)):
             self.passage = at, min(to, len(self.text), self.end + PART)
             self.end = max(self.end, self.passage[1])
+        self._unread = {
+            name: self._unread_by(name) for name in choices.systems if name in self.layers
+        }
+        nothing = [(self.start, self.end)]
+        self.systems = [name for name, unread in self._unread.items() if unread != nothing]
+        """The taggers that have read this part, or some of it."""
+
+    def _unread_by(self, layer: str) -> list[Span]:
+        """The stretches of this part that a layer has not read, white space aside."""
+        if (regions := self.layers[layer].regions) is None:
+            return []
+        outside = shared_regions(gaps(regions, len(self.text)), [(self.start, self.end)]) or ()
+        return [(start, end) for start, end in outside if self.text[start:end].strip()]
 
     def near(self, layer: str) -> list[Mention]:
         """Returns mentions of any label in this part or near it, which bear on those shown."""
@@ -90,7 +103,21 @@ class Excerpt:
         return len(whole.candidates) - len(self.candidates)
 
     def sentence(self) -> str:
-        """Says how many names were found here, and how many are agreed on or hidden."""
+        """Says how many names were found here, and what of this part was not read."""
+        unread = [self._unread_sentence(name) for name, spans in self._unread.items() if spans]
+        names = [self._names_sentence()] if self.systems or not unread else []
+        return " ".join([*names, *unread])
+
+    def _unread_sentence(self, layer: str) -> str:
+        if layer not in self.systems:
+            return f"{layer} has not read this part of the text."
+        start, end = self._unread[layer][0]
+        if end < self.end:
+            return f"{layer} has read only some of this part."
+        words = " ".join(self.text[start : start + 200].split()[:5])
+        return f"{layer} has not read the rest, from “{words}…”."
+
+    def _names_sentence(self) -> str:
         if not self.systems:
             marked = counted(len(self.shown(self.gold.mentions)), "name") if self.gold else ""
             none = "None of the chosen taggers" if self.choices.systems else "No tagger"

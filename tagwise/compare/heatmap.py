@@ -13,6 +13,7 @@ from tagwise.compare.rankings import measure_name
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.choices import Choices
+from tagwise.query.coverage import part_clause
 from tagwise.query.versions import revisions
 from tagwise.store.study import Study
 from tagwise.wording import counted
@@ -143,6 +144,8 @@ class Heatmap:
         where = counted(len(self.rows), arrangement.unit)
         if isinstance(matrix, UnitMatrix) and not matrix.is_complete:
             where += f" of the {len(matrix.documents):,} most disputed documents"
+        if not isinstance(matrix, UnitMatrix):
+            where += part_clause(matrix.study, matrix.systems)
         if len(matrix.systems) < 2 or not names:
             return f"{counted(names, 'name')} found in {where}."
         share = f"{1 - disputed / names:.0%}"

@@ -1,17 +1,23 @@
 """Reads the documents once for the check-up: which offsets fit, and where the gold stops."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from statistics import median_high
 
-from tagwise.corpus.model import Annotation, Mention
+from scoring.lenses.annotated_only import ANNOTATED_ONLY, annotated_parts
+from tagwise.corpus.model import Annotation, Mention, Span
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import covered_by_all
-from tagwise.query.choices import Choices
+from tagwise.query.choices import Choices, default_labels, labels_in
 from tagwise.query.view import View
 from tagwise.store.study import Study
 
 SAMPLE = 500
 """In a larger corpus, this many evenly spread documents are read."""
+TAIL_NAMES, TAIL_SHARE = 5, 0.03
+"""A gold stops early in a document if half of the taggers find this many names after its last.
+That matters if those are this share of all the names that they find."""
 
 
 @dataclass
@@ -27,6 +33,38 @@ class Survey:
     """For each document of the gold and each tagger, the labels of its names that fit."""
     after_gold: list[list[Counter[str]]] = field(default_factory=list)
     """The same past the gold's last name, where the gold does not state its regions."""
+
+    def early_ends(self, labels: Collection[str]) -> int:
+        """Returns in how many documents the gold stops early, or 0 if that hardly matters."""
+
+        def typical(by_tagger: list[Counter[str]]) -> int:
+            return median_high(sum(counts[label] for label in labels) for counts in by_tagger)
+
+        tails = [size for size in map(typical, self.after_gold) if size >= TAIL_NAMES]
+        return len(tails) if sum(tails) > TAIL_SHARE * sum(map(typical, self.found)) else 0
+
+
+def scored_labels(study: Study, choices: Choices) -> set[str]:
+    """Returns those of the chosen labels that the gold uses."""
+    used = labels_in(study, [*filter(None, [choices.gold])], choices.label_map)
+    return set(used) & set(choices.labels)
+
+
+def gold_stops_early(study: Study, choices: Choices) -> bool:
+    """Says whether the gold holds only up to its last name in each text that states no regions.
+
+    The user says so with the lens annotated-only, or the taggers show it, in any of its labels.
+    """
+    if choices.gold is None or ANNOTATED_ONLY.name in choices.lenses:
+        return choices.gold is not None
+    labels = {*choices.labels, *default_labels(study, [choices.gold], choices.label_map)}
+    marked = scored_labels(study, replace(choices, labels=tuple(labels)))
+    return bool(choices.systems and surveyed(study, choices).early_ends(marked))
+
+
+def marked_parts(gold: Annotation, *, stops_early: bool) -> tuple[Span, ...] | None:
+    """Returns the parts of a text in which people marked the names. None is all of it."""
+    return annotated_parts(gold) if stops_early else gold.regions
 
 
 def surveyed(study: Study, choices: Choices) -> Survey:

@@ -1,13 +1,17 @@
 """One change that a person makes to the names in a text."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
 
 from tagwise.corpus.model import Mention, Span
 from tagwise.corpus.placing import whole_words
+
+_KEY, _START = attrgetter("key"), attrgetter("start")
 
 
 class Edit(NamedTuple):
@@ -29,14 +33,37 @@ class Edit(NamedTuple):
         return same if same or self.nested else touched
 
     def applied(self, mentions: Iterable[Mention]) -> list[Mention]:
-        """Returns the names after the change. One that replaces one other keeps its link."""
-        kept = list(mentions)
-        old = self.replaced(kept)
-        kept = [mention for mention in kept if mention not in old]
-        if self.label is not None:
+        """Returns the names after the change."""
+        names = EditedNames(mentions)
+        names.apply(self)
+        return names.mentions
+
+
+class EditedNames:
+    """The names of one text, in order, to which many edits can be made in little time."""
+
+    def __init__(self, mentions: Iterable[Mention]) -> None:
+        self.mentions = sorted(mentions, key=_KEY)
+        self._longest = max((m.end - m.start for m in self.mentions), default=0)
+
+    def near(self, start: int, end: int) -> list[Mention]:
+        """Returns at least the names that overlap a span."""
+        return self.mentions[self._window(start, end)]
+
+    def apply(self, edit: Edit) -> None:
+        """Makes an edit. A name that replaces one other keeps its link."""
+        window = self._window(edit.start, edit.end)
+        old = edit.replaced(self.mentions[window])
+        kept = [mention for mention in self.mentions[window] if mention not in old]
+        if edit.label is not None:
             link = old[0].link if len(old) == 1 else None
-            kept.append(Mention(self.start, self.end, self.label, link=link))
-        return sorted(kept, key=lambda mention: mention[:3])
+            kept.append(Mention(edit.start, edit.end, edit.label, link=link))
+            self._longest = max(self._longest, edit.end - edit.start)
+        self.mentions[window] = sorted(kept, key=_KEY)
+
+    def _window(self, start: int, end: int) -> slice:
+        first = bisect_left(self.mentions, start - self._longest, key=_START)
+        return slice(first, bisect_left(self.mentions, end, key=_START))
 
 
 def spellings(name: str) -> list[str]:

@@ -9,7 +9,8 @@ _SYNONYMS = {
         per.ind per.coll pers.ind pers.coll pers.author pers.editor pers.myth pers.other
         prs ps nep pname""",
     "LOC": """location locations gpe gpe_loc place places placename geogname settlement city
-        country plaats locatie lieu ort lugar loc.adm loc.phys loc.fac loc.oro loc.add lc nel""",
+        country region bloc district plaats locatie lieu ort lugar loc.adm loc.phys loc.fac loc.oro
+        loc.add lc nel""",
     "ORG": """organization organisation organizations organisations orgname gpe_org institution
         organisatie organización org.ent org.adm og neo""",
     "TIME": "date datetime time.date.abs tme dt ti neti ned dtm timex",

@@ -38,6 +38,11 @@ class Mention(NamedTuple):
     link: str | None = None
     slot: str | None = None
 
+    @property
+    def key(self) -> tuple[int, int, str]:
+        """What makes two mentions of one text the same: the start, the end and the label."""
+        return self[:3]
+
     def inside(self, text: str) -> bool:
         """Says whether the offsets form a span of the text."""
         return 0 <= self.start < self.end <= len(text)

@@ -1,10 +1,20 @@
 """The rules for comparing names, from strict to loose: `tidy`, `squeeze` and `fold`."""
 
+import re
 import unicodedata
 
 from tagwise.corpus.model import squeeze
 
-__all__ = ["fold", "squeeze", "tidy"]
+__all__ = ["fold", "printable", "squeeze", "tidy"]
+
+
+CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1f]")
+"""A file that has these is not taken for text."""
+
+
+def printable(text: str) -> str:
+    """Returns the text with a space for each control character, so that positions stay."""
+    return CONTROL_CHARACTER.sub(" ", text)
 
 
 def tidy(name: str) -> str:

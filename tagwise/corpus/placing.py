@@ -2,13 +2,15 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
-from tagwise.corpus.model import Span
+from tagwise.corpus.model import Mention, Span
 from tagwise.corpus.names import fold
+from tagwise.corpus.old_letters import modern_letters
 
 _PLAIN_PUNCTUATION = str.maketrans(
     dict.fromkeys("\u2018\u2019\u02bb\u02bc\u00b4\u2032`", "'")
@@ -98,7 +100,7 @@ class NameFinder:
 
     @staticmethod
     def _fold(text: str) -> str:
-        return fold(text)
+        return fold(modern_letters(text))
 
     @cached_property
     def _folded(self) -> str:
@@ -122,16 +124,31 @@ def whole_words(text: str, spans: Iterable[Span]) -> list[Span]:
     ]
 
 
-def place_listed(text: str, names: Sequence[str]) -> list[Span | None]:
-    """Returns a span for each name that a language model lists, or None where it is invented.
+class Listed(NamedTuple):
+    """Where the names of a language model's list stand, and which of them stand nowhere."""
 
-    The list may be in any order. A name goes inside a longer one of the list only if it stands
-    nowhere else, and then last, so that it takes no place from the longer one.
+    mentions: list[Mention]
+    invented: list[str]
+
+
+def mark_listed(text: str, labelled: Sequence[tuple[str, str]]) -> Listed:
+    """Marks each name of a list of names and labels, wherever it stands in the text.
+
+    Models often list a name once, however often it occurs. An occurrence that the list leaves over
+    gets the label that the list gives that name most often.
     """
-    finder = _ListedNames(text, names)
-    order = sorted(range(len(names)), key=lambda number: names[number] in finder.only_nested)
-    spans = dict(zip(order, finder.place([names[number] for number in order]), strict=True))
-    return [spans[number] for number in range(len(names))]
+    names = [name for name, _ in labelled]
+    finder, listed = _ListedNames(text, names), Listed([], [])
+    labels: dict[str, Counter[str]] = defaultdict(Counter)
+    for (name, label), span in zip(labelled, finder.place_all(names), strict=True):
+        if span:
+            listed.mentions.append(Mention(*span, label))
+            labels[name][label] += 1
+        else:
+            listed.invented.append(name)
+    for name, span in finder.unlisted(labels):
+        listed.mentions.append(Mention(*span, labels[name].most_common(1)[0][0]))
+    return listed
 
 
 class _ListedNames(NameFinder):
@@ -142,7 +159,7 @@ class _ListedNames(NameFinder):
         self._has_capitals = not text.islower()
         self.only_nested: set[str] = set()
         times = Counter(names)
-        anywhere = {name: self._in_any_spelling(name.strip()) for name in times}
+        self._anywhere = anywhere = {name: self._in_any_spelling(name.strip()) for name in times}
         nested = _nested(span for spans in anywhere.values() for span in spans)
         for name, spans in anywhere.items():
             alone = [span for span in spans if span not in nested]
@@ -150,6 +167,23 @@ class _ListedNames(NameFinder):
             self._found[name] = copied if len(copied) >= times[name] else alone or spans
             if not alone:
                 self.only_nested.add(name)
+
+    def place_all(self, names: Sequence[str]) -> list[Span | None]:
+        """Returns a span for each name, or None where it is invented.
+
+        The list may be in any order. A name goes inside a longer one of the list only if it stands
+        nowhere else, and then last, so that it takes no place from the longer one.
+        """
+        order = sorted(range(len(names)), key=lambda number: names[number] in self.only_nested)
+        spans = dict(zip(order, self.place([names[number] for number in order]), strict=True))
+        return [spans[number] for number in range(len(names))]
+
+    def unlisted(self, names: Collection[str]) -> list[tuple[str, Span]]:
+        """Takes the occurrences that are still free, but for those written as ordinary words."""
+        for name in names:
+            spans = self._anywhere[name]
+            self._found[name] = [s for s in spans if _keeps_capital(name, self._text[slice(*s)])]
+        return self.rest(names)
 
     @staticmethod
     def _fold(text: str) -> str:
@@ -160,6 +194,12 @@ class _ListedNames(NameFinder):
         needs_capital = self._has_capitals and not name.islower() and len(name.split()) == 1
         spans = sorted({*self._as_written(name), *self._loosely(name)})
         return [(a, b) for a, b in spans if not (needs_capital and self._text[a:b].islower())]
+
+
+def _keeps_capital(name: str, written: str) -> bool:
+    """Whether the name's last capitalised word has its capital: 'de hoop' is not De Hoop."""
+    pairs = zip(reversed(name.split()), reversed(written.split()), strict=False)
+    return next((not word[0].islower() for own, word in pairs if own[0].isupper()), True)
 
 
 def _nested(spans: Iterable[Span]) -> set[Span]:

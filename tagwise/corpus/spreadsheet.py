@@ -6,14 +6,19 @@ from typing import Literal
 
 import pandas as pd
 
+from tagwise.corpus.names import printable
+
 TableFormat = Literal["csv", "tsv", "json"]
 
 _FORMULA = r"'*[=+\-@\t\r]"
 
 
 def shield(cell: object) -> object:
-    """Puts an apostrophe before text that a spreadsheet program would take for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and re.match(_FORMULA, cell) else cell
+    """Makes text `printable`, with an apostrophe before what would be taken for a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if re.match(_FORMULA, text) else text
 
 
 def unshield(cell: str) -> str:

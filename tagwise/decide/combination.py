@@ -3,19 +3,26 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from scoring.combination.combiner import FOLDS, Combiner, Judged, learn
 from scoring.combination.features import TRAITS, tagger_weights
+from scoring.counting import within
+from scoring.matching import overlapping
 from scoring.spot_check.sample import FEWEST_ANSWERS
+from tagwise.compare.offset_audit import gold_stops_early, marked_parts
 from tagwise.corpus.model import Annotation, Document, Layer, Span
+from tagwise.corpus.regions import shared_regions
 from tagwise.decide.evidence import ENOUGH_UNITS, single_taggers
-from tagwise.decide.passages import passages
+from tagwise.decide.passages import passages_in
 from tagwise.decide.spot_check import bounded_sample, saved_answers
 from tagwise.decide.votes import seen_through, store_combined
 from tagwise.errors import TagwiseError
 from tagwise.query.catalogue import covered_by_all, layer_size
 from tagwise.query.choices import Choices
+from tagwise.query.coverage import shared_parts
 from tagwise.query.view import View
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import OPTION, drop_unused_data, save_data
@@ -23,7 +30,8 @@ from tagwise.wording import listed
 
 NAME = "Combination"
 
-Known = dict[str, dict[tuple[int, int, str], bool]]
+NameKey = tuple[int, int, str]
+Known = dict[str, dict[NameKey, bool]]
 """By document, whether each of the names that were judged is right."""
 
 
@@ -68,7 +76,7 @@ def add_combination(
         Judged(
             d, [own[m] for m in members], known.get(d.id, {}), units.get(d.id) if by_gold else None
         )
-        for d, own in View(study, plain).annotated(members, ids)
+        for d, own in View.comparing(study, plain).annotated(members, ids)
     ]
     competing = choices.mode != "partial"
     combiner = learn(
@@ -132,32 +140,47 @@ def _from_answers(study: Study, choices: Choices) -> Known:
         document.id: {
             name: given[document.id][name] for name in found if name in given[document.id]
         }
-        for document, own in View(study, choices).annotated(choices.systems, ids)
+        for document, own in View.comparing(study, choices).annotated(choices.systems, ids)
         if (found := _found(document, list(own.values()), choices.labels))
     }
 
 
-def _from_gold(study: Study, choices: Choices) -> tuple[Known, dict[str, list[Span]], float]:
-    """Also returns what is held out as one, and how many gold names lie outside the taggers'."""
+class GoldLessons(NamedTuple):
+    """What a gold teaches a combination."""
+
+    known: Known
+    units: dict[str, list[Span]]
+    """By document, the stretches that cross-validation holds out as one."""
+    unfound: float
+    """The gold's names that no tagger found, for each one that some did."""
+
+
+def _from_gold(study: Study, choices: Choices) -> GoldLessons:
+    """Judges the taggers' names in the parts that people marked and that all taggers read."""
     if choices.gold is None:
-        return {}, {}, 0
-    layers = [choices.gold, *choices.systems]
+        return GoldLessons({}, {}, 0)
+    layers, view = [choices.gold, *choices.systems], View(study, choices)
     ids = bounded_sample(study, covered_by_all(study, layers))
+    stops_early, read = gold_stops_early(study, choices), shared_parts(study, choices.systems)
     known, units, real, reached = {}, {}, 0, 0
-    for document, own in View(study, choices).annotated(layers, ids):
-        gold, whole = own[choices.gold], [(0, len(document.text))]
-        regions = whole if gold.regions is None else list(gold.regions)
+    for document, annotations in view.annotated(layers, ids):
+        marked = marked_parts(annotations[choices.gold], stops_early=stops_early)
+        regions = shared_regions(marked, read.get(document.id))
+        gold, *ballots = (
+            Annotation(tuple(within(annotations[n].mentions, regions))) for n in layers
+        )
         names = _found(document, [gold], choices.labels)
-        found = _found(document, [own[name] for name in choices.systems], choices.labels)
-        found = {name for name in found if any(a <= name[0] < b for a, b in regions)}
-        loose = choices.mode == "partial"
-        known[document.id] = {n: _touches(n, names) if loose else n in names for n in found}
-        real += len(names)
-        reached += sum(_touches(n, found) for n in names) if loose else len(names & found)
+        found = _found(document, ballots, choices.labels)
+        if choices.mode == "partial":
+            right, met = _touching(found, names), _touching(names, found)
+        else:
+            right = met = names & found
+        known[document.id] = {name: name in right for name in found}
+        real, reached = real + len(names), reached + len(met)
         # Passages of one document resemble each other, so they go together if there are enough.
         few = len(ids) < ENOUGH_UNITS
-        units[document.id] = list(gold.regions or passages(document).values()) if few else whole
-    return known, units, real / max(1, reached) - 1 if real else 0
+        units[document.id] = passages_in(document, regions) if few else [(0, len(document.text))]
+    return GoldLessons(known, units, real / max(1, reached) - 1 if real else 0)
 
 
 def _found(
@@ -167,9 +190,13 @@ def _found(
     return {m[:3] for m in mentions if m.label in labels and m.inside(document.text)}
 
 
-def _touches(name: tuple[int, int, str], others: set[tuple[int, int, str]]) -> bool:
-    start, end, label = name
-    return name in others or any(a < end and start < b and x == label for a, b, x in others)
+def _touching(names: set[NameKey], others: set[NameKey]) -> set[NameKey]:
+    """Returns those of the names that overlap one of the others with the same label."""
+    codes = {label: code for code, label in enumerate({label for *_, label in names | others})}
+    ordered, other_rows = list(names), [(codes[label], a, b) for a, b, label in others]
+    rows = [(codes[label], start, end) for start, end, label in ordered]
+    touched, _ = overlapping(*(np.array(r, np.int64).reshape(-1, 3) for r in (rows, other_rows)))
+    return {ordered[row] for row in touched.tolist()}
 
 
 def _size(known: Known) -> int:

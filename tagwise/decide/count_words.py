@@ -9,8 +9,8 @@ from tagwise.corpus.labels import describe
 from tagwise.decide import gold_making
 from tagwise.names.count_warnings import uneven_errors
 from tagwise.names.counts import PER_WORDS, Counts, rates
-from tagwise.query.catalogue import catalogue
 from tagwise.query.choices import Choices, is_corrected
+from tagwise.query.coverage import scope
 from tagwise.query.document_groups import UNKNOWN, groupings
 from tagwise.query.short_names import short_names
 from tagwise.store.study import Study
@@ -37,21 +37,31 @@ def saved_grouping(study: Study) -> str | None:
 
 def headline(counts: Counts, rows: pd.DataFrame) -> str:
     """Says what the rows of one label in `Counts.table` come to."""
-    whole, texts = rows.iloc[-1], len(catalogue(counts.study))
-    scope = counted(len(counts.documents), "document")
-    scope += f" that it has read (of {texts:,})" if len(counts.documents) < texts else ""
+    whole = rows.iloc[-1]
     said = (
         f"{describe(whole['label'])}: {_shown(counts)} has {counted(whole['found'], 'mention')} "
-        f"in the {scope}."
+        f"{scope(counts.study, [counts.layer])}."
     )
     if pd.isna(whole["estimate"]):
-        return f"{said} That is a raw count, with the tagger's errors in it."
+        return f"{said} {raw_sentence(counts)}"
     if whole["low"] == whole["high"]:
-        return f"{said} The gold has {whole['estimate']:,.0f} in the same documents."
+        return f"{said} The gold has {whole['estimate']:,.0f} in the same text."
     return (
         f"{said} Corrected with {_units(counts, whole['passages'])} of gold, that is about "
         f"{whole['estimate']:,.0f} (95% interval {whole['low']:,.0f} to {whole['high']:,.0f})."
     )
+
+
+def raw_sentence(counts: Counts) -> str:
+    """Says whose errors are in a count that was not corrected."""
+    layer = counts.study.layer(counts.layer)
+    if is_corrected(layer):
+        return "That count has the errors in it that you have not corrected."
+    if counts.layer == counts.choices.gold or layer.kind == "human":
+        return "These names are taken as right, so the count needs no correction."
+    if layer.kind == "imported":
+        return "That is a raw count, of the names as they stand in the files that you brought."
+    return "That is a raw count, with the tagger's errors in it."
 
 
 def extremes(rows: pd.DataFrame) -> str:
@@ -78,8 +88,16 @@ def too_few(rows: pd.DataFrame) -> pd.DataFrame:
 def cautions(counts: Counts, rows: pd.DataFrame) -> Iterator[str]:
     """Yields what a reader must know before trusting one label's rows."""
     if counts.gold is None:
+        if counts.layer == counts.choices.gold and counts.gold_stops_early:
+            yield (
+                f"{counts.layer} stops before the end of some texts. The words after its last "
+                "name in each text are not counted."
+            )
         return
     whole, lacking = rows.iloc[-1], too_few(rows)
+    if not whole["passages"] and whole["label"] not in counts.gold_labels:
+        yield f"{counts.gold} marks no names of this kind, so it cannot correct their count."
+        return
     if pd.isna(whole["estimate"]):
         yield (
             f"Correcting the {'total' if len(rows) > 1 else 'count'} takes at least "
@@ -90,7 +108,14 @@ def cautions(counts: Counts, rows: pd.DataFrame) -> Iterator[str]:
         names = [f"“{group}”" for group in lacking["group"]]
         which = listed(names) if len(names) <= 4 else f"{len(names):,} of {len(rows) - 1:,} groups"
         yield f"Too few passages of gold (under {FEWEST_PASSAGES}) to correct {which}."
-    if (rows["low"] < rows["high"]).any() and not _drawn_here(counts.study, counts.gold):
+    estimated = (rows["low"] < rows["high"]).any()
+    if estimated and counts.gold_stops_early and not _drawn_here(counts.study, counts.gold):
+        yield (
+            f"{counts.gold} stops before the end of some texts, so each text counts as marked only "
+            "up to its last name. The corrected counts hold only if the tagger errs alike in the "
+            "rest."
+        )
+    elif estimated and not _drawn_here(counts.study, counts.gold):
         yield (
             f"{counts.gold} was not drawn at random in Tagwise. The corrected counts hold only "
             "if its texts are a random sample of these."
@@ -100,16 +125,33 @@ def cautions(counts: Counts, rows: pd.DataFrame) -> Iterator[str]:
 
 def method(counts: Counts, table: pd.DataFrame) -> str:
     """Returns a sentence of method for an article."""
-    said = f"Mentions were counted with {counts.layer} and are given per {PER_WORDS:,} words"
+    layer = counts.study.layer(counts.layer)
+    source = f"with {counts.layer}"
+    if is_corrected(layer):
+        tagger = layer.provenance.get("starts_from") or "a tagger"
+        source = f"in the names of {tagger} as we corrected them"
+    elif layer.kind == "human" or counts.layer == counts.choices.gold:
+        source = f"in the annotations of {counts.layer}"
+    said = (
+        f"Mentions were counted {source}, {scope(counts.study, [counts.layer])}, and are given per "
+        f"{PER_WORDS:,} words"
+    )
     if not (table["low"] < table["high"]).any():
-        known = table["estimate"].notna().any()
-        return f"{said}, {'beside the counts in the gold' if known else 'without correction'}."
+        if table["estimate"].notna().any():
+            return f"{said}, beside the counts in the gold."
+        return (
+            f"{said}."
+            if counts.layer == counts.choices.gold
+            else f"{said}, with no statistical adjustment."
+        )
     size = max(len(counts.sample(label)) for label in counts.choices.labels)
     drawn = (
         "drawn at random"
         if _drawn_here(counts.study, counts.gold)
         else "taken to be a random sample"
     )
+    if counts.gold_stops_early and not _drawn_here(counts.study, counts.gold):
+        drawn = f"each up to its last marked name, and {drawn}"
     return (
         f"{said}. The counts were corrected for its errors, with 95% intervals, by "
         "prediction-powered inference (Angelopoulos et al. 2023) on "

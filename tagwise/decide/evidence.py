@@ -9,16 +9,18 @@ import numpy as np
 import pandas as pd
 
 from scoring.counting import COUNTS, Scorer
-from scoring.lenses.annotated_only import ANNOTATED_ONLY, annotated_parts
+from scoring.lenses.annotated_only import ANNOTATED_ONLY
 from scoring.modes import MODES, Mode
 from scoring.scores import Floats
 from scoring.uncertainty import Estimates, paired_bootstrap
 from scoring.voting import vote, vote_on_names
 from tagwise.compare.comparison import Comparison
+from tagwise.compare.offset_audit import marked_parts
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import Annotation, Document, Mention, Span
+from tagwise.corpus.regions import shared_regions
 from tagwise.decide.learning_curve import room_to_gain
-from tagwise.decide.passages import passages
+from tagwise.decide.passages import passages_in
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all, layer_size
 from tagwise.query.choices import Choices
@@ -54,16 +56,13 @@ def _for_choices(
     study: Study, choices: Choices, name: str, work_out: Callable[[], Evidence]
 ) -> Evidence:
     key = name, choices.gold, choices.systems, choices.labels, choices.mode, choices.beta
-    state = View(study, choices).revisions([choices.gold, *choices.systems])
+    state = View.comparing(study, choices).revisions([choices.gold, *choices.systems])
     return get_or_compute(key, state, work_out, _size)
 
 
 def standard_comparison(study: Study, choices: Choices) -> Comparison:
-    """Returns the comparison under standard counting.
-
-    A decision never rests on the paper's counting, which overlooks missed names.
-    """
-    return Comparison(study, replace(choices, counting="standard"))
+    """Returns the comparison on which a decision may rest."""
+    return Comparison(study, choices).standard
 
 
 def gold_evidence(study: Study, choices: Choices) -> Evidence:
@@ -103,17 +102,20 @@ def marked_characters(study: Study, choices: Choices) -> int:
     def measure(batch: Sequence[Annotated]) -> pd.DataFrame:
         rows = []
         for document, layers in batch:
-            gold, length = layers[comparison.gold], len(document.text)
-            parts = annotated_parts(gold) if cut_short else gold.regions
-            spans = [(0, length)] if parts is None else parts
-            rows.append((document.id, sum(min(end, length) - start for start, end in spans)))
-        return pd.DataFrame(rows, columns=["document", "characters"])
+            parts = marked_parts(layers[comparison.gold], stops_early=cut_short)
+            spans = [(0, len(document.text))] if parts is None else parts
+            rows += [(document.id, start, min(end, len(document.text))) for start, end in spans]
+        table = pd.DataFrame(rows, columns=["document", "start", "end"])
+        return table.astype({"start": int, "end": int})
 
     def add_up() -> int:
         table = derived_table(View(study, Choices()), key, [comparison.gold], measure)
-        return int(table["characters"][table["document"].isin(comparison.documents)].sum())
+        marked = only(table, document=comparison.documents).itertuples(index=False)
+        parts = comparison.view.parts
+        read = (shared_regions([(start, end)], parts.get(id_)) for id_, start, end in marked)
+        return sum(end - start for spans in read for start, end in spans or ())
 
-    key = "marked characters", cut_short
+    key = "marked parts", cut_short
     return get_or_compute(key, comparison.state, add_up)
 
 
@@ -151,7 +153,9 @@ def agreement_evidence(study: Study, choices: Choices) -> Evidence:
         return pd.concat(scorer.count(name, mode).assign(system=name) for name in systems)
 
     def work_out() -> Evidence:
-        rows = derived_table(View(study, choices), ("majority", mode.name), systems, count)
+        rows = derived_table(
+            View.comparing(study, choices), ("majority", mode.name), systems, count
+        )
         rows, documents = only(rows, label=choices.labels), covered_by_all(study, list(systems))
         units = np.stack([_summed(only(rows, system=[name]), documents) for name in systems], 1)
         estimates = Estimates(systems, *paired_bootstrap(units, beta=1))
@@ -179,7 +183,7 @@ def _by_passage(comparison: Comparison) -> Floats:
     pieces: list[Document] = []
     found: dict[str, list[Annotation]] = {name: [] for name in layers}
     for document, annotations in comparison.view.annotated(layers, comparison.documents):
-        spans = sorted(annotations[comparison.gold].regions or passages(document).values())
+        spans = passages_in(document, annotations[comparison.gold].regions)
         whole = annotations[comparison.gold].regions is None
         pieces += [Document(str(len(pieces) + n), document.text) for n in range(len(spans))]
         for name in layers:

@@ -19,6 +19,7 @@ from tagwise.errors import TagwiseError
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.choices import Choices
+from tagwise.query.coverage import shared_parts
 from tagwise.query.study_labels import labels_to_mark
 from tagwise.query.versions import revisions
 from tagwise.query.view import View
@@ -205,7 +206,9 @@ def _order(study: Study, choices: Choices) -> tuple[list[str], Ints, Ints]:
     def shuffle() -> tuple[list[str], Ints, Ints]:
         ids, lengths = covered_by_all(study, systems), catalogue(study)["length"]
         lengths = lengths.reindex(ids) if len(ids) else lengths
-        counts = -(-lengths.to_numpy(np.int64) // LENGTH)
+        ends = {id_: parts[-1][1] for id_, parts in shared_parts(study, systems).items() if parts}
+        read = np.array([ends.get(str(id_), length) for id_, length in lengths.items()], np.int64)
+        counts = -(-read // LENGTH)
         documents = np.repeat(np.arange(len(counts)), counts)
         slots = np.arange(len(documents)) - (counts.cumsum() - counts)[documents]
         order = np.random.default_rng(seed(study)).permutation(len(slots))

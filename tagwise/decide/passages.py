@@ -1,8 +1,10 @@
 """Cuts texts into passages of whole sentences, short enough to mark in a minute or two."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from tagwise.corpus.model import Document, Span
+from tagwise.corpus.regions import shared_regions
 from tagwise.corpus.segments import sentences, words
 from tagwise.query.cache import get_or_compute
 from tagwise.store.study import digest
@@ -26,3 +28,8 @@ def passages(document: Document) -> dict[int, Span]:
     return get_or_compute(
         ("passages", digest(document.text)), None, cut, lambda found: 200 * len(found)
     )
+
+
+def passages_in(document: Document, regions: Iterable[Span] | None) -> list[Span]:
+    """Returns the passages as far as they lie in the regions. None is the whole text."""
+    return list(shared_regions(passages(document).values(), regions) or ())

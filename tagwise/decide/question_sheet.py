@@ -9,6 +9,7 @@ import pandas as pd
 
 from scoring.spot_check.pool import PooledName
 from scoring.spot_check.sample import Judgement
+from tagwise.corpus.formats.kit.excel import write_row
 from tagwise.corpus.formats.rows import read_table
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.names import fold
@@ -54,15 +55,14 @@ def workbook(table: pd.DataFrame, rules: Mapping[str, str]) -> bytes:
 
     if rules:
         table = table.assign(rule=[rules.get(label, "") for label in table["label"]])
-    out, as_typed = io.BytesIO(), {"strings_to_formulas": False, "strings_to_urls": False}
-    with Workbook(out, {"in_memory": True, **as_typed}) as book:
+    with Workbook(out := io.BytesIO(), {"in_memory": True}) as book:
         sheet, answer = book.add_worksheet("Questions"), COLUMNS.index("answer")
         wrapped = book.add_format({"text_wrap": True, "valign": "top"})
         for column, width in enumerate([16, 7, 7, 9, 24, 70, 10, 30]):
             sheet.set_column(column, column, width, wrapped)
-        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+        write_row(sheet, 0, list(table.columns), book.add_format({"bold": True}))
         for number, row in enumerate(table.itertuples(index=False), 1):
-            sheet.write_row(number, 0, row)
+            write_row(sheet, number, row)
         offered = {"source": ["right", "wrong", "unsure", "extent"], "input_message": HOW_TO_ANSWER}
         sheet.data_validation(1, answer, len(table), answer, {"validate": "list", **offered})
         sheet.freeze_panes(1, 0)

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from ner_runners import taggers
 from ner_runners.base import Tagger
+from tagwise.jobs.character_limit import completable
 from tagwise.query.catalogue import catalogue, coverage, layer_size
+from tagwise.query.coverage import characters_read, read_in_part
 from tagwise.store.study import Study
 from tagwise.wording import duration
 
@@ -18,6 +20,8 @@ class Effort:
     seconds_left: float | None
     remote: bool | None
     documents_left: int
+    """Those that it has not read at all."""
+    documents_in_part: int
 
     @property
     def time(self) -> str:
@@ -25,7 +29,7 @@ class Effort:
 
     @property
     def place(self) -> str:
-        return {None: "unknown", True: "at a service", False: "on this computer"}[self.remote]
+        return {None: "unknown", True: "at a service", False: "in Tagwise"}[self.remote]
 
 
 def members(study: Study, name: str) -> list[str]:
@@ -56,7 +60,7 @@ def effort(study: Study, name: str) -> Effort:
     lengths, parts = catalogue(study)["length"], members(study, name)
     whole, left = [], []
     for part in parts:
-        done, seconds = int(lengths[coverage(study, part)].sum()), layer_size(study, part).seconds
+        done, seconds = characters_read(study, [part]), layer_size(study, part).seconds
         if seconds is not None and done:
             whole.append(seconds / done * int(lengths.sum()))
             left.append(whole[-1] - seconds)
@@ -67,11 +71,17 @@ def effort(study: Study, name: str) -> Effort:
         sum(left) if known else None,
         True if any(places) else None if None in places else False,
         int((~coverage(study, name)).sum()),
+        len(read_in_part(study, name)),
     )
 
 
 def unfinished(study: Study, name: str) -> list[str]:
-    return [part for part in members(study, name) if not coverage(study, part).all()]
+    """Returns the members that have texts to go, or long texts that can now be read in full."""
+    return [
+        part
+        for part in members(study, name)
+        if not coverage(study, part).all() or completable(study, study.layer(part))
+    ]
 
 
 def tag_the_rest(study: Study, name: str) -> None:

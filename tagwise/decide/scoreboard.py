@@ -12,6 +12,7 @@ from tagwise.compare.comparison import Comparison
 from tagwise.decide.evidence import Evidence
 from tagwise.decide.spot_check import SpotCheck, saved_answers
 from tagwise.query.choices import Choices
+from tagwise.query.coverage import part_clause
 from tagwise.store.study import Study
 from tagwise.wording import counted
 
@@ -46,11 +47,9 @@ class GoldScores:
         comparison.require_overlap()
         self.comparison = comparison
         self.study, self.choices, self.mode = comparison.study, comparison.choices, comparison.mode
-        self.basis = (
-            "Each on the documents that it has"
-            if comparison.as_paper
-            else f"Against the gold in {counted(len(comparison.documents), 'document')}"
-        )
+        documents = counted(len(comparison.documents), "document")
+        part = part_clause(self.study, comparison.systems, comparison.documents)
+        self.basis = f"Against the gold in {documents}{part}"
 
     def by_mode(self) -> pd.DataFrame:
         return rankings.scores_by_mode(self.comparison)
@@ -67,6 +66,7 @@ class EstimatedScores:
         self.basis = (
             f"Estimated from {'' if own.enough else 'only '}{counted(own.names, 'answer')} "
             f"on {counted(own.documents, 'document')}"
+            f"{part_clause(self.study, self.choices.systems, check.documents)}"
         )
 
     def by_mode(self) -> pd.DataFrame:

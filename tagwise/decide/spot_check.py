@@ -107,7 +107,8 @@ class SpotCheck:
         self.design = self._design()
 
     def _design(self) -> Design | None:
-        study, choices, view = self.study, self.choices, View(self.study, self.choices)
+        study, choices = self.study, self.choices
+        view = View.comparing(study, choices)
         layers = list(dict.fromkeys([*choices.systems, *self.taggers]))
 
         def build() -> Design | None:

@@ -5,6 +5,7 @@ import pandas as pd
 from scoring.spot_check.sample import FEWEST_ANSWERS, Sample
 from tagwise.decide.spot_check import SpotCheck, saved_answers
 from tagwise.query.catalogue import catalogue
+from tagwise.query.coverage import part_clause
 from tagwise.query.short_names import short_names
 from tagwise.store.study import Study
 from tagwise.wording import counted
@@ -57,6 +58,8 @@ def caveats(check: SpotCheck, sample: Sample) -> list[str]:
             f"Names are drawn from {len(check.documents):,} of your {counted(corpus, 'document')}; "
             f"all taggers have finished {check.finished_documents:,}."
         )
+    if part := part_clause(check.study, check.choices.systems, check.documents):
+        notes.append(f"Names are drawn from {counted(len(check.documents), 'document')}{part}.")
     return notes
 
 

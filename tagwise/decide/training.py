@@ -7,8 +7,9 @@ from typing import NamedTuple
 from ner_runners.base import Settings
 from ner_runners.trained import TRAINED
 from ner_runners.training.lessons import Lesson, encode_lessons
+from tagwise.compare.offset_audit import gold_stops_early, marked_parts
 from tagwise.corpus.model import Layer, Mention
-from tagwise.decide.passages import passages
+from tagwise.decide.passages import passages_in
 from tagwise.decide.spot_check import seed
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy, start
@@ -52,10 +53,12 @@ def lessons(study: Study, choices: Choices) -> list[Lesson]:
     view, ids = View(study, replace(choices, lenses=lenses)), covered_by_all(study, [choices.gold])
     found: list[tuple[str, Lesson]] = []
     room = MOST_CHARACTERS
+    taggers = tuple(name for name in choices.systems if not is_trained(study.layer(name)))
+    stops_early = gold_stops_early(study, replace(choices, systems=taggers))
     for document, own in view.annotated([choices.gold], _in_random_order(study, ids.tolist())):
         gold, text = own[choices.gold], document.text
         names = [m for m in gold.mentions if m.label in choices.labels and m.inside(text)]
-        for first, end in passages(document).values() if gold.regions is None else gold.regions:
+        for first, end in passages_in(document, marked_parts(gold, stops_early=stops_early)):
             inside = (m for m in names if first <= m.start < end)
             moved = tuple(
                 Mention(m.start - first, min(m.end, end) - first, m.label) for m in inside
@@ -97,7 +100,7 @@ def training_offer(study: Study, choices: Choices, model: str) -> TrainingOffer:
         own = _enough(lessons(study, choices), choices)
         return data_key(encode_lessons(own)), len(own), sum(len(lesson.text) for lesson in own)
 
-    state = View(study, choices).revisions([choices.gold])
+    state = View(study, choices).revisions([choices.gold, *choices.systems])
     try:
         key, count, size = get_or_compute(("lessons", choices.labels, seed(study)), state, measure)
     except TagwiseError as reason:

@@ -23,11 +23,13 @@ from tagwise.decide.examples import Example, examples
 from tagwise.decide.running_cost import Effort, effort
 from tagwise.decide.spot_check import SpotCheck, saved_answers
 from tagwise.errors import TagwiseError
-from tagwise.query.catalogue import catalogue, covered_by_all
+from tagwise.query.catalogue import covered_by_all
 from tagwise.query.choices import Choices, labels_in
+from tagwise.query.coverage import characters_read
 from tagwise.query.short_names import short_names
 from tagwise.query.study_labels import study_labels
 from tagwise.store.study import Study
+from tagwise.wording import listed
 
 Outcome = Literal["clear", "safe", "close", "early", "alone"]
 """The leader beats all others; is at worst a point behind; is level with others; may yet lose by
@@ -43,6 +45,13 @@ _FASTER = 1.25
 
 class NoEvidenceError(TagwiseError):
     """There is nothing to rank the taggers by yet."""
+
+    def __init__(self, reason: str, *, needs_tagging: bool, can_judge: bool = False) -> None:
+        super().__init__(reason)
+        self.needs_tagging = needs_tagging
+        """Whether running a tagger is a way out."""
+        self.can_judge = can_judge
+        """Whether there are names for a spot check to ask about."""
 
 
 def sources(study: Study, choices: Choices) -> list[Source]:
@@ -62,7 +71,9 @@ def sources(study: Study, choices: Choices) -> list[Source]:
         found.append("answers")
     if names:
         found.insert(0 if names >= answers else 1, "gold")
-    return found or (["agreement"] if len(single_taggers(study, choices)) > 2 else [])
+    if not found and len(single_taggers(study, choices)) > 2 and _found_names(study, choices):
+        found.append("agreement")
+    return found
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ class Verdict:
         """Judges by the evidence that `by` or the setting `evidence` names, else by the best."""
         available = sources(study, choices)
         if not available:
-            raise NoEvidenceError(_why_not(study, choices))
+            raise why_no_evidence(study, choices)
         wanted = by or study.settings.get("evidence")
         source = wanted if wanted in available else available[0]
         return cls(study, choices, _evidence(study, choices, source))
@@ -146,7 +157,7 @@ class Verdict:
             ids = pd.Index(SpotCheck(study, choices).documents)
         else:
             ids = covered_by_all(study, list(self.evidence.estimates.systems))
-        return int(catalogue(study)["length"][ids].sum())
+        return characters_read(study, choices.systems, ids)
 
     @cached_property
     def short(self) -> dict[str, str]:
@@ -223,12 +234,46 @@ def _evidence(study: Study, choices: Choices, source: Source) -> Evidence:
     return (gold_evidence if source == "gold" else agreement_evidence)(study, choices)
 
 
-def _why_not(study: Study, choices: Choices) -> str:
-    if not choices.systems:
-        return "There is no tagger to judge. Run one, or tick one under Taggers."
-    if covered_by_all(study, list(choices.systems)).empty:
-        return "The taggers have no finished document in common. Tag more, or leave one out."
-    return (
-        "There is nothing to judge by yet: no gold and no answers for these labels, and ranking "
-        "by agreement takes three taggers. A spot check takes about ten minutes."
+def _found_names(study: Study, choices: Choices) -> bool:
+    """Whether some tagger gives one of the chosen labels."""
+    given = labels_in(study, list(choices.systems), choices.label_map)
+    return not set(given).isdisjoint(choices.labels)
+
+
+def why_no_evidence(study: Study, choices: Choices) -> NoEvidenceError:
+    """Returns what keeps a study from having scores, and the ways out that are open."""
+    systems, labels = list(choices.systems), listed(choices.labels, "or")
+    if not systems:
+        return NoEvidenceError("There is no tagger to judge. Run one.", needs_tagging=True)
+    if covered_by_all(study, systems).empty:
+        return NoEvidenceError(
+            "The taggers have no finished document in common. Tag more, or leave one out.",
+            needs_tagging=True,
+        )
+    can_judge = SpotCheck(study, choices).design is not None
+    or_check = " Or do a spot check, which takes about ten minutes." if can_judge else ""
+    if choices.gold and standard_comparison(study, choices).documents.empty:
+        return NoEvidenceError(
+            f"The gold, {choices.gold}, is of other texts than the taggers have read. Run them "
+            f"on the texts that have gold.{or_check}",
+            needs_tagging=True,
+            can_judge=can_judge,
+        )
+    if not can_judge:
+        placed = " that stand in the text" if _found_names(study, choices) else ""
+        return NoEvidenceError(
+            f"{listed(systems)} found no names{placed} labelled {labels}, so there is nothing to "
+            "judge. Run another tagger, or choose other labels.",
+            needs_tagging=True,
+        )
+    lacking = "no gold and no answers for these labels"
+    if choices.gold:
+        lacking = (
+            f"the gold has no names labelled {labels} in the tagged texts, there are no answers"
+        )
+    return NoEvidenceError(
+        f"There is nothing to judge by yet: {lacking}, and ranking by agreement takes three "
+        "taggers. A spot check takes about ten minutes.",
+        needs_tagging=False,
+        can_judge=True,
     )

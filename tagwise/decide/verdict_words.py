@@ -8,6 +8,7 @@ from tagwise.decide.goals import current_goal
 from tagwise.decide.gold_making import unmarked_labels
 from tagwise.decide.running_cost import members
 from tagwise.decide.verdict import POOR, Verdict
+from tagwise.query.coverage import characters_read, shared_parts
 from tagwise.wording import counted, duration, listed
 
 PAGE = 2_500
@@ -73,7 +74,16 @@ def running_time(verdict: Verdict) -> str:
         made_of += f" {what_it_learned(layer, verdict.short)}"
     where = " It sends your texts to a service, which may charge." if effort.remote else ""
     left = counted(effort.documents_left, "document")
-    if not effort.documents_left:
+    if effort.documents_in_part:
+        share = characters_read(verdict.study, [verdict.choice]) / characters_read(
+            verdict.study, []
+        )
+        rest = f", and has {left} to go" if effort.documents_left else ""
+        time = (
+            f"{choice} has read only part of {counted(effort.documents_in_part, 'text')}{rest}: "
+            f"{min(share, 0.99):.0%} of the corpus is tagged."
+        )
+    elif not effort.documents_left:
         took = "" if effort.seconds is None else f", in {effort.time}"
         time = f"{choice} has already tagged the whole corpus{took}."
     elif effort.seconds_left is None:
@@ -91,6 +101,8 @@ def _basis(verdict: Verdict) -> str:
     evidence, pages = verdict.evidence, _pages(verdict)
     amount = f"about {counted(int(float(f'{pages:.2g}')), 'page')}" if pages else "under a page"
     text = f"{counted(evidence.documents, 'document')} ({amount} of text)"
+    if shared_parts(verdict.study, verdict.choices.systems):
+        text = f"the parts that were read of {text}"
     if evidence.source == "answers":
         return f"This rests on {counted(evidence.names, 'answer')} about names drawn from {text}."
     if evidence.source == "gold":

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from scoring.combination.combiner import Combiner
-from scoring.counting import COUNTS, Scorer
+from scoring.counting import COUNTS, Scorer, within
 from scoring.lenses import lenses
 from scoring.scores import from_counts
 from scoring.voting import vote
 from tagwise.corpus.formats.base import Annotated
-from tagwise.corpus.model import Annotation, Document, Layer, Mention, Span
+from tagwise.corpus.model import Annotation, Document, Layer, Mention
+from tagwise.corpus.regions import shared_regions
 from tagwise.decide.evidence import Evidence, single_taggers, standard_comparison
 from tagwise.decide.spot_check import SpotCheck, bounded_sample, seed
 from tagwise.errors import TagwiseError
@@ -124,13 +125,10 @@ def store_combined(study: Study, layer: Layer) -> None:
 
 def _combined(kept: tuple[Mention, ...], ballots: list[Annotation]) -> Annotation:
     """It covers what all of the members cover, and takes as long as all of them together."""
-    regions: tuple[Span, ...] | None = None
-    for own in (ballot.regions for ballot in ballots if ballot.regions is not None):
-        pairs = ((max(a, c), min(b, d)) for a, b in own for c, d in regions or ())
-        regions = own if regions is None else tuple((a, b) for a, b in pairs if a < b)
+    regions = shared_regions(*(ballot.regions for ballot in ballots))
     times = [ballot.extra["seconds"] for ballot in ballots if "seconds" in ballot.extra]
     extra = {"seconds": sum(times)} if len(times) == len(ballots) else {}
-    return Annotation(kept, regions, extra=extra)
+    return Annotation(tuple(within(kept, regions)), regions, extra=extra)
 
 
 class Prospect(NamedTuple):

@@ -10,8 +10,8 @@ from tagwise.names.corrected_layer import (
     CorrectedLayer,
     Judged,
     close_if_orphaned,
+    last_correction,
     open_layer,
-    saved_corrections,
 )
 from tagwise.query.catalogue import layer_size
 from tagwise.query.choices import Choices, filled_layers
@@ -61,7 +61,7 @@ def chosen_layer(study: Study) -> str | None:
     With no verdict it is the tagger that has read the most, or else the gold.
     """
     offered, corrected = layers_to_choose(study), open_layer(study)
-    begun = corrected.provenance["starts_from"] if corrected and saved_corrections(study) else None
+    begun = corrected.provenance["starts_from"] if corrected and last_correction(study) else None
     for name in (study.settings.get(_CHOSEN), begun):
         if name in offered:
             return str(name)

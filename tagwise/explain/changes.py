@@ -46,7 +46,7 @@ class Changes:
     ) -> None:
         self.study, self.before, self.after = study, before, after
         self.choices = replace(choices, counting="standard")
-        self.view = View(study, choices)
+        self.view = View(study, choices, read_by=[after])
         self.shared = covered_by_all(study, [before, after])
         self.are_versions = before in versions(study, after) or after in versions(study, before)
         self.can_judge = bool(

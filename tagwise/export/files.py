@@ -1,5 +1,6 @@
 """Writes a study's layers in any of the formats."""
 
+from codecs import BOM_UTF8
 from collections.abc import Collection, Hashable, Sequence
 from functools import partial
 from typing import BinaryIO, NamedTuple
@@ -8,6 +9,7 @@ from tagwise.corpus.formats import writers
 from tagwise.corpus.formats.base import Export
 from tagwise.corpus.formats.concordance import HEADINGS, MoreColumns, write_csv, write_excel
 from tagwise.corpus.model import Document, Layer, Mention
+from tagwise.corpus.model_names import shareable
 from tagwise.errors import TagwiseError
 from tagwise.export.archive.layout import LOCAL_RECORDS
 from tagwise.export.archive.page_state import content_settings
@@ -55,11 +57,13 @@ def export_layers(
     *,
     indexed: bool = True,
     with_metadata: bool = False,
+    for_excel: bool = True,
 ) -> list[str]:
     """Writes the layers (by default all), and returns sentences on what the format did not hold.
 
     Without lenses in `choices`, mentions and labels are written as they are stored. If `indexed`,
     the index gives them links. `with_metadata` adds that, and each name's heading, to a table.
+    CSV `for_excel` starts with a byte-order mark.
     """
     if form not in (known := export_formats()):
         raise TagwiseError(f"There is no format called {form}. Use {listed(known, 'or')}.")
@@ -73,8 +77,11 @@ def export_layers(
         ids = [id_ for id_ in ids if id_ in covered]
     documents = partial(exported.documents, ids)
     export = Export(exported.layers, documents, exported.lenses, exported.label_entries())
-    if with_metadata and form in TABLES:
-        notes = TABLES[form](export, out, _metadata_columns(exported))
+    if form in TABLES:
+        if form == "csv" and for_excel:
+            out.write(BOM_UTF8)
+        more = _metadata_columns(exported) if with_metadata else MoreColumns()
+        notes = TABLES[form](export, out, more)
     else:
         notes = list(writers()[form].write(export, out))
     notes = [*exported.notes(), *notes]
@@ -100,7 +107,7 @@ def came_from_tei(study: Study) -> bool:
 def _layers(study: Study, form: str, names: Sequence[str] | None) -> list[Layer]:
     if names is None:
         names = list(study.layers(None) if form == COMPLETE else filled_layers(study))
-    layers = [study.layer(name) for name in names]
+    layers = [shareable(study.layer(name)) for name in names]
     if form == COMPLETE:
         return layers
     if not layers:

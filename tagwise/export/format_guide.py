@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tagwise.corpus.formats import writers
+from tagwise.corpus.formats.label_studio_writer import CONFIGURATION
 from tagwise.decide.working_layer import working_layer
 from tagwise.export.files import COMPLETE, ORIGINALS, came_from_tei
 from tagwise.query.choices import filled_layers
@@ -29,7 +30,7 @@ _ADVICE = {
     "brat": Advice("To correct the names in brat.", f"metadata, confidences, or {_UNPLACED}"),
     "conll": Advice(
         "To train a tagger: a word a line, with its tag (IOB2).",
-        f"names inside other names, the spacing, metadata, links, confidences, or {_UNPLACED}",
+        f"names inside other names, the spacing, ids, metadata, links, confidences, or {_UNPLACED}",
     ),
     "nif": Advice("For linked data, and benchmarks such as GERBIL.", f"metadata, or {_UNPLACED}"),
 }
@@ -37,7 +38,11 @@ _ADVICE = {
 
 def guide(study: Study) -> dict[str, Advice]:
     """Returns the formats that suit the study, the most used first."""
-    added = {name: Advice("From a plug-in.", "") for name in writers() if name not in _ADVICE}
+    added = {
+        name: Advice("From a plug-in.", "")
+        for name in writers()
+        if name not in (*_ADVICE, CONFIGURATION.name)
+    }
     own = {name: entry for name, entry in _ADVICE.items() if name != ORIGINALS}
     return (_ADVICE if came_from_tei(study) else own) | added
 

@@ -35,7 +35,7 @@ class ExportedLayers:
         self.study, self.layers, self._labels = study, layers, labels
         self._view = View(study, choices) if choices and choices.lenses else None
         self.lenses = [lens.name for lens in self._view.lenses] if self._view else []
-        self.label_map = label_map(study, choices.label_map if choices else {})
+        self.label_map = label_map(study, (choices or Choices.saved(study)).label_map)
         self._authority, self._linked = authority(study), 0
         self._indexed = {layer.name for layer in layers if layer.task == "ner"}
         if not (indexed and self._authority):

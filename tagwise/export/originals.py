@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import Counter
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
@@ -11,13 +12,14 @@ from tagwise.corpus.formats.kit.safe_xml import parse_xml
 from tagwise.corpus.formats.kit.tally import Losses
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.formats.tei.edition import Edition
-from tagwise.corpus.formats.tei.habits import Habits
+from tagwise.corpus.formats.tei.habits import Habits, Markup
+from tagwise.corpus.formats.tei.tags import start_tag
 from tagwise.corpus.model import Document, Mention
 from tagwise.errors import TagwiseError
 from tagwise.export.mentions import ExportedLayers
 from tagwise.store.originals import originals_of
 from tagwise.store.study import ORIGINAL
-from tagwise.wording import counted, shortened
+from tagwise.wording import counted, listed, shortened
 
 ADD_AGAIN = "If they came from TEI, add those files again: that attaches them, and keeps your work."
 
@@ -36,12 +38,22 @@ def write_originals(exported: ExportedLayers, out: BinaryIO) -> list[str]:
         for original in originals_of(study, ids):
             archive.writestr(_free_path(original.name, taken), writing.file(original))
     writing.losses.count(f"Left out {{}} without an original. {ADD_AGAIN}", "text", len(ids) - kept)
-    summary = f"Wrote {counted(writing.added, 'name')} into {counted(len(taken), 'file')}."
+    summary = f"Wrote {counted(writing.added.total(), 'name')} into {counted(len(taken), 'file')}."
     if writing.present:
         summary += f" {counted(writing.present, 'name was', 'names were')} marked already."
     if writing.refused:
         summary += f" {counted(len(writing.refused), 'name')} could not be written."
-    return [summary, *writing.losses.sentences(), *writing.refused, *writing.unlinked]
+    notes = [*_markup_note(writing.added), *writing.losses.sentences()]
+    return [summary, *notes, *writing.refused, *writing.unlinked]
+
+
+def _markup_note(added: Counter[tuple[str, Markup]]) -> list[str]:
+    """Says which element each label became."""
+    written = [
+        f"{label} as {start_tag(element, {'type': type_} if type_ else {})} ({times:,})"
+        for (label, (element, type_)), times in added.most_common()
+    ]
+    return [f"Wrote {listed(written)}."] if written else []
 
 
 class _Writing:
@@ -50,7 +62,8 @@ class _Writing:
     def __init__(self, exported: ExportedLayers, habits: Habits) -> None:
         self._exported, self._habits, self._layer = exported, habits, exported.layers[0].name
         self.losses = Losses(["link", "confidence", "metadata"])
-        self.added = self.present = 0
+        self.added: Counter[tuple[str, Markup]] = Counter()
+        self.present = 0
         self.refused: list[str] = []
         self.unlinked: list[str] = []
 
@@ -68,7 +81,8 @@ class _Writing:
                 if not m.fits(document.text)
             ]
             done = edition.add(original.parts[document.id], document.text, placed)
-            self.added, self.present = self.added + done.added, self.present + done.present
+            self.added += done.added
+            self.present += done.present
             self.refused += (
                 f"Not written: {_cited(document, name)}, as {reason}."
                 for name, reason in (*done.refused, *lost)

@@ -100,6 +100,7 @@ def _about_scores(comparison: Comparison) -> dict[str, object]:
         "Gold": comparison.gold,
         "Documents scored": scored,
         "Counting": choices.counting,
+        "Scope": comparison.scope_sentence(),
         "tp, fp, fn": "The names that a tagger got right, got wrong, and missed.",
         "precision": "How many of the names it found are right, in percent.",
         "recall": "How many of the gold's names it found, in percent.",

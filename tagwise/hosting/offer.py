@@ -5,6 +5,7 @@ import logging
 from ner_runners import taggers
 from ner_runners.base import OWN, Settings, Tagger
 from ner_runners.llm.endpoint import default_endpoint
+from tagwise.corpus.model_names import model_title
 from tagwise.hosting.settings import HostSettings
 from tagwise.jobs import footprint
 from tagwise.jobs.language import LANGUAGES
@@ -36,7 +37,7 @@ def policy_for(settings: HostSettings) -> Policy:
         if fitting := [model for model in asked if needs[model] <= memory_mb]:
             models[name] = fitting
         if large := [model for model in asked if needs[model] > memory_mb]:
-            what = listed(large) if fitting else tagger.title
+            what = listed(map(model_title, large)) if fitting else tagger.title
             withheld[name] = (
                 f"This server has too little memory for {what}: it has {memory_mb:,} MB for "
                 f"models, and would need about {min(map(needs.__getitem__, large)):,} MB."

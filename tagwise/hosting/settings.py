@@ -26,6 +26,8 @@ class HostSettings:
     """What all visitors together may spend on the host's key. With 0 it is not used."""
     keep_hours: float = 72
     """After a workspace's last use."""
+    notice: str = ""
+    """What visitors must know before they bring a text, such as where the server stands."""
     workspaces: int = 200
     studies: int = 10
     study_characters: int = 5_000_000
@@ -63,9 +65,10 @@ def _value(key: str, value: Any) -> Any:
     known = {field.name: field.type for field in fields(HostSettings)}
     if key not in known:
         raise TagwiseError(f"There is no setting called {key}. Use {listed(known, 'or')}.")
-    if key == "study":
+    if key in ("study", "notice"):
         if not isinstance(value, str):
-            raise TagwiseError("study must be a name or a file, in quotes.")
+            what = "a name or a file" if key == "study" else "a text"
+            raise TagwiseError(f"{key} must be {what}, in quotes.")
         return value
     if key == "endpoints":
         return [checked(address) for address in _names(key, value)]

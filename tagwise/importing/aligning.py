@@ -9,6 +9,7 @@ from os.path import commonprefix
 from rapidfuzz.distance import Levenshtein, Opcode
 
 from tagwise.corpus.model import Annotation, Span
+from tagwise.corpus.names import printable
 
 Carry = Callable[[int, int], Span | None]
 """Where a span of one text lies in the other, if anywhere."""
@@ -17,12 +18,12 @@ ALIKE = 0.9
 """The share of characters in which two texts agree if they are versions of one."""
 _EFFORT = 300_000**2
 """The most that comparing two texts may cost: their length times their differences."""
-_RUN = re.compile(r"[^\s\ufeff]+")
+_RUN = re.compile(r"[^\s\ufeff\x00-\x1f]+")
 
 
 def bare(text: str) -> str:
-    """Returns the text without white space and byte-order marks."""
-    return "".join(text.split()).replace("\ufeff", "")
+    """Returns the text without white space, control characters and byte-order marks."""
+    return "".join(printable(text).split()).replace("\ufeff", "")
 
 
 class _Steps:

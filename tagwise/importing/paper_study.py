@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from tempfile import TemporaryFile
 from typing import IO
 
+from tagwise.certificates import certificate_problem, system_certificates
 from tagwise.corpus.formats import limits
 from tagwise.errors import TagwiseError
 from tagwise.importing import File, ImportPlan
@@ -55,7 +56,9 @@ def _download(file: IO[bytes], progress: Progress) -> None:
     import httpx
 
     try:
-        with httpx.stream("GET", URL, follow_redirects=True, timeout=30) as response:
+        with httpx.stream(
+            "GET", URL, follow_redirects=True, timeout=30, verify=system_certificates()
+        ) as response:
             response.raise_for_status()
             total = int(response.headers.get("content-length") or 0)
             for chunk in response.iter_bytes(1 << 18):
@@ -65,7 +68,8 @@ def _download(file: IO[bytes], progress: Progress) -> None:
                 share = min(1, size / total) if total else size / (size + 50e6)
                 progress(0.7 * share, f"Downloaded {byte_size(size)}")
     except httpx.HTTPError as error:
-        raise _by_hand("The biographies could not be downloaded. Are you online?") from error
+        cause = certificate_problem(error, "GitHub") or "Tagwise could not reach GitHub."
+        raise _by_hand(f"The biographies could not be downloaded. {cause}") from error
     except OSError as error:
         raise TagwiseError("The disk is too full for the download. Free some space.") from error
 

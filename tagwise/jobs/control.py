@@ -6,6 +6,7 @@ from typing import Any
 
 from ner_runners import taggers
 from ner_runners.base import Settings
+from tagwise.corpus.model_names import is_path, portable
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy, status
 from tagwise.jobs.fair_queue import QUEUE
@@ -90,11 +91,18 @@ def can_continue(study: Study, layer: str) -> bool:
     tagger = taggers().get(settings.tagger) if settings else None
     if not (settings and tagger) or policy.missing(tagger) or (job and job.outdated):
         return False
+    if _lies_elsewhere(settings.model):
+        return False
     try:
         policy.current().check_settings(settings)
     except TagwiseError:
         return False
     return (stored.provenance.get("tokens_from") or layer) in study.layers(None)
+
+
+def _lies_elsewhere(model: str) -> bool:
+    """An archive names a model's folder, and does not say where that is."""
+    return is_path(model) and model == portable(model)
 
 
 def resume(

@@ -13,7 +13,7 @@ from ner_runners.llm.endpoint import scrubbed
 from ner_runners.name_list import LIST
 from ner_runners.training.held_out import with_held_out
 from tagwise.corpus.model import Annotation
-from tagwise.errors import TagwiseError
+from tagwise.errors import SetupError, TagwiseError
 
 NO_MEMORY = "Close other programs or choose a smaller model, then continue."
 
@@ -63,7 +63,9 @@ class LoadedTagger:
 
     def _fatal(self, error: Exception) -> TagwiseError | None:
         if isinstance(error, MemoryError):
-            return TagwiseError(f"The computer ran out of memory. {NO_MEMORY}")
+            return SetupError("The tagger ran out of memory.", NO_MEMORY)
+        if isinstance(error, SetupError):
+            return SetupError(scrubbed(error.cause, self._key), error.remedy)
         if isinstance(error, TagwiseError):
             return TagwiseError(scrubbed(str(error), self._key))
         return None

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from ner_runners.base import Settings, Tagger
-from tagwise.errors import TagwiseError
+from tagwise.errors import SetupError, TagwiseError
 from tagwise.jobs.engine import NO_MEMORY
 from tagwise.jobs.process import Abandoned, Crashed, WorkerProcess
 from tagwise.jobs.run import Run
@@ -35,12 +35,14 @@ def serve(lane: "Lane") -> None:
             failed_loads = 0
         except Crashed:
             if failed_loads >= 2:
-                _fail(lane, f"The tagger's process ended while loading the model. {NO_MEMORY}")
+                ended = "The tagger's process ended while loading the model."
+                _fail(lane, SetupError(ended, NO_MEMORY))
         except TagwiseError as error:
-            _fail(lane, str(error))
+            _fail(lane, error)
         except Exception as error:
             logging.getLogger(__name__).exception("Tagging failed")
-            _fail(lane, f"Tagging failed ({type(error).__name__}). What was finished is saved.")
+            failed = f"Tagging failed ({type(error).__name__}). What was finished is saved."
+            _fail(lane, TagwiseError(failed))
 
 
 def _load(lane: "Lane", worker: WorkerProcess) -> dict[str, Any]:
@@ -100,9 +102,9 @@ def _turn(lane: "Lane", run: Run, worker: WorkerProcess, provenance: dict[str, A
             run.save(batch, tagged)
         run.finish_if_done()
     except TagwiseError as error:
-        run.end("failed", str(error))
+        run.fail(error)
 
 
-def _fail(lane: "Lane", message: str) -> None:
+def _fail(lane: "Lane", error: TagwiseError) -> None:
     for run in lane.queue.wanted_runs(lane):
-        run.end("failed", message)
+        run.fail(error)

@@ -11,7 +11,9 @@ from ner_runners import taggers
 from ner_runners.base import OWN, Settings, Tagger
 from ner_runners.llm.endpoint import endpoint_of, is_local
 from ner_runners.trained import TRAINED
+from ner_runners.xlmr import XLMR
 from tagwise.corpus.model import Layer, Task
+from tagwise.corpus.model_names import model_title, portable
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy, status
 from tagwise.jobs.character_limit import capped, completable, fitting, sizes
@@ -99,6 +101,13 @@ def settings_key(settings: Settings) -> str:
     return json.dumps(asdict(settings), sort_keys=True)
 
 
+def same_settings(stored: Settings, wanted: Settings) -> bool:
+    """Says whether they are equal. A `portable` name stands for any path that ends in it."""
+    if portable(stored.model) == portable(wanted.model) == stored.model:
+        stored = replace(stored, model=wanted.model)
+    return settings_key(stored) == settings_key(wanted)
+
+
 def model_folder(study: Study, settings: Settings) -> Path:
     """Returns where the model that these settings train is saved, beside the study."""
     return models_folder(study.path) / data_key(settings_key(settings).encode())[:10]
@@ -121,22 +130,29 @@ def _layer(
         stored = stored_settings(layer)
         if stored and not tagger.reads_language:
             stored = replace(stored, language=settings.language)
-        same = stored is not None and settings_key(stored) == settings_key(settings)
+        same = stored is not None and same_settings(stored, settings)
         return same and layer.provenance.get("tokens_from") == tokens_from
+
+    def with_this_model(layer: Layer) -> Layer:
+        """A layer from an archive learns where its model lies on this computer."""
+        stored = {**layer.provenance["settings"], "model": settings.model}
+        return replace(
+            layer, provenance={**layer.provenance, "model": settings.model, "settings": stored}
+        )
 
     layers = study.layers(None)
     if name is None:
         outdated = {job.layer for job in status.jobs(study) if job.outdated}
         for layer in layers.values():
             if continues(layer) and layer.name not in outdated:
-                return layer
+                return with_this_model(layer)
         name = _default_name(tagger, settings, tokens_from)
         if not (name in layers and _never_began(study, layers[name])):
             name = study.free_layer_name(name)
     elif not (name := name.strip()):
         raise TagwiseError("A layer needs a name.")
     elif name in layers and continues(layers[name]):
-        return layers[name]
+        return with_this_model(layers[name])
     elif name in layers and not _never_began(study, layers[name]):
         raise TagwiseError(
             f"The layer {name} was made in another way (another tagger, model, language, prompt "
@@ -155,10 +171,7 @@ def _never_began(study: Study, layer: Layer) -> bool:
 
 
 def _default_name(tagger: Tagger, settings: Settings, tokens_from: str | None) -> str:
-    name = settings.model
-    if Path(name).is_absolute():
-        path = Path(name)
-        name = f"{path.parent.name}/{path.name}" if path.is_file() else path.name
+    name = model_title(settings.model)
     if tagger.task == "content" or "://" in name:
         name = (
             tagger.title if tagger.task == "content" else f"{tagger.name} {urlsplit(name).netloc}"
@@ -171,7 +184,8 @@ def _default_name(tagger: Tagger, settings: Settings, tokens_from: str | None) -
         name = f"{name} ({tagger.task})"
     elif name == "default":
         name = f"{tagger.name} {settings.language}"
-    elif not (tagger.remote or "/" in name or tagger.name in name.lower()):
+    elif not (tagger.remote or "/" in name or tagger.name in name.lower() or tagger is XLMR):
+        # XLM-R's tagger runs any transformer, so its name would mislead.
         name = f"{tagger.name} {name}"
     return f"{name} on the tokens of {tokens_from}" if tokens_from else name
 

@@ -1,5 +1,6 @@
 """What may be run. On a laptop, everything; a host installs a stricter `Policy`."""
 
+import logging
 import re
 import threading
 from collections.abc import Collection, Mapping
@@ -10,7 +11,8 @@ from pathlib import Path
 from ner_runners.base import Model, Settings, Tagger
 from ner_runners.name_list import LIST
 from ner_runners.trained import TRAINED
-from tagwise.errors import TagwiseError
+from tagwise.corpus.model_names import model_title, without_path
+from tagwise.errors import SetupError, TagwiseError
 from tagwise.jobs.language import LANGUAGES
 from tagwise.store.workspace import data_folder
 from tagwise.wording import counted, listed
@@ -67,8 +69,8 @@ class Policy:
             allowed = self.models.get(settings.tagger, ())
             if settings.model not in allowed:
                 raise TagwiseError(
-                    f"This server does not run {settings.model}. "
-                    f"Choose {listed(allowed, 'or') or 'another tagger'}, "
+                    f"This server does not run {model_title(settings.model)}. "
+                    f"Choose {listed(map(model_title, allowed), 'or') or 'another tagger'}, "
                     "or run Tagwise on your own computer."
                 )
         if self.endpoints is not None:
@@ -81,6 +83,17 @@ class Policy:
                     f"This server sends texts to {listed(sorted(known), 'or') or 'no service'} "
                     "and nowhere else. To use another, run Tagwise on your own computer."
                 )
+
+    def told(self, error: TagwiseError, model: str) -> str:
+        """Returns what to tell the user of a failure. A visitor cannot mend the server, and is not
+        shown its folders: that goes to the host's terminal."""
+        if self.models is None:
+            return str(error)
+        if not isinstance(error, SetupError):
+            return without_path(str(error), model)
+        logging.getLogger(__name__).warning("%s", error)
+        cause = without_path(error.cause, model)
+        return f"On this Tagwise server: {cause} Choose another model, or tell the host."
 
     def check_size(self, *, characters: int, queued: int, memory_mb: int) -> None:
         """Raises if a job is too large for the policy.

@@ -59,7 +59,7 @@ class WorkerProcess:
             if kind == "tagged":
                 return cast(Tagged, content)
             if kind == "error":
-                raise TagwiseError(content)
+                raise cast(TagwiseError, content)
             if kind == "ended":
                 self._messages.put((kind, content))
                 raise Crashed

@@ -10,8 +10,9 @@ from typing import Any
 
 from ner_runners.base import OWN, Failure, Passage
 from tagwise.corpus.model import Annotation
-from tagwise.errors import TagwiseError
-from tagwise.jobs import status
+from tagwise.corpus.model_names import model_title, without_path
+from tagwise.errors import SetupError, TagwiseError
+from tagwise.jobs import policy, status
 from tagwise.jobs.cache import AnswerCache
 from tagwise.jobs.character_limit import CUT_AT, beginning
 from tagwise.jobs.engine import NO_MEMORY, Tagged
@@ -111,20 +112,24 @@ class Run:
         except TagwiseError:
             status.remember(self._ticket, **changes)
 
+    def fail(self, error: TagwiseError) -> None:
+        self.end("failed", policy.current().told(error, self.plan.settings.model))
+
     def adopt(self, provenance: Mapping[str, Any]) -> None:
         """Notes what the loaded model says of itself. Raises if it is not the layer's model."""
         layer = self.study.layer(self.layer)
         new = json.loads(json.dumps(dict(provenance), default=str))
         changed = any(layer.provenance.get(k, new.get(k)) != new.get(k) for k in _IDENTIFYING)
-        if changed and self.covered:
+        marks_otherwise = layer.provenance.get("marks") != new.get("marks")
+        if (changed or marks_otherwise) and self.covered:
             message = (
-                f"{self.plan.settings.model}, or how Tagwise gives it a text, has changed since "
-                "this layer was begun, and results may not be mixed. Run it again, under a new "
-                "name, to get a new layer."
+                f"{model_title(self.plan.settings.model)}, or how Tagwise works with it, has "
+                "changed since this layer was begun, and results may not be mixed. Run it again, "
+                "under a new name, to get a new layer."
             )
             self.end("failed", message, outdated=True)
             raise TagwiseError(message)
-        ours = {k: layer.provenance[k] for k in ("tagger", "model", "settings")}
+        ours = {k: self.plan.layer.provenance[k] for k in ("tagger", "model", "settings")}
         if "parameters" in new and "endpoint" in new:
             before = layer.provenance.get("parameters", [])
             new["parameters"] = before + [used for used in new["parameters"] if used not in before]
@@ -189,7 +194,8 @@ class Run:
         self._pending.extendleft(reversed(again))
         for id_ in batch.passages.keys() - again:
             self._failed_in_a_row += HOPELESS // 3 - 1
-            reason = f"The tagger's process kept ending, probably for lack of memory. {NO_MEMORY}"
+            cause = "The tagger's process kept ending, probably for lack of memory."
+            reason = policy.current().told(SetupError(cause, NO_MEMORY), self.plan.settings.model)
             self._record({id_: Failure(reason)})
 
     def finish_if_done(self) -> None:
@@ -223,8 +229,8 @@ class Run:
         for id_, result in results.items():
             self._characters_left -= self.plan.texts[id_]
             if isinstance(result, Failure) and id_ in present:
-                self._last_reason = result.reason
-                self.study.fail(self.layer, id_, result.reason)
+                self._last_reason = without_path(result.reason, self.plan.settings.model)
+                self.study.fail(self.layer, id_, self._last_reason)
                 self._failed += 1
                 self._failed_in_a_row += id_ not in self._failed_before
             else:

@@ -7,6 +7,7 @@ from ner_runners import taggers
 from ner_runners.base import Settings, Tagger
 from ner_runners.gpt import estimate
 from ner_runners.llm.endpoint import endpoint_of
+from tagwise.corpus.model_names import model_title
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy
 from tagwise.jobs.character_limit import fitting
@@ -137,5 +138,5 @@ def start_all(study: Study, wishes: Sequence[JobRequest], scope: Scope) -> list[
         try:
             start(study, wish.settings, key=wish.key, tokens_from=wish.tokens_from, only=scope.ids)
         except TagwiseError as error:
-            problems.append(f"{wish.settings.model}: {error}")
+            problems.append(f"{model_title(wish.settings.model)}: {error}")
     return list(dict.fromkeys(problems))

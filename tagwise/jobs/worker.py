@@ -70,7 +70,7 @@ def serve() -> NoReturn:
             engine = engine or LoadedTagger(settings, access)
             parent.send("tagged", engine.tag(passages))
         except TagwiseError as error:
-            parent.send("error", str(error))
+            parent.send("error", error)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The layer of corrected names: a tagger's, then the spot check's answers, then the corrections."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,10 +9,10 @@ from scoring.counting import within
 from scoring.lenses import lenses
 from scoring.lenses.anchor import anchor
 from scoring.lenses.base import Scene
-from tagwise.corpus.edits import Edit, spellings
+from tagwise.corpus.edits import Edit, EditedNames
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.errors import TagwiseError
-from tagwise.names.corrections import Correction
+from tagwise.names.corrections import Correction, CorrectionLog
 from tagwise.query.catalogue import covered_by_all
 from tagwise.query.choices import Choices, is_corrected, label_map, own_spellings
 from tagwise.query.view import BATCH
@@ -48,6 +47,17 @@ def saved_corrections(study: Study) -> dict[str, Correction]:
     return {key: Correction.from_record(record) for key, record in records.items()}
 
 
+def correction_count(study: Study) -> int:
+    """Returns how many corrections there are, without reading them."""
+    return len(study.records(_LOG)) if open_layer(study) else 0
+
+
+def last_correction(study: Study) -> tuple[str, Correction] | None:
+    """Returns the newest correction with its key."""
+    key = study.records(_LOG).last_key() if open_layer(study) else None
+    return None if key is None else (key, Correction.from_record(study.records(_LOG)[key]))
+
+
 def close_if_orphaned(study: Study) -> str | None:
     """Makes a layer whose tagger was removed one like any other, and returns its name if it did."""
     layer = open_layer(study)
@@ -64,7 +74,6 @@ class CorrectedLayer:
         self, study: Study, source: str | None, judged: Mapping[str, Sequence[Judged]]
     ) -> None:
         self.study, self.source, self.judged = study, source, judged
-        self.log = saved_corrections(study)
         self._choices = Choices.saved(study)
         self._mapped = label_map(study, self._choices.label_map)
         self._lenses = [lenses()[n] for n in self._choices.lenses if not lenses()[n].needs_gold]
@@ -75,71 +84,86 @@ class CorrectedLayer:
         layer = open_layer(self.study)
         return layer.name if layer else None
 
+    @property
+    def log(self) -> dict[str, Correction]:
+        """The corrections by their keys, oldest first."""
+        return saved_corrections(self.study)
+
     def mentions(self, id_: str) -> list[Mention]:
         """Returns a document's names as they stand now, with their labels mapped."""
         return next(self.each([id_]))[1]
 
     def each(self, ids: Sequence[str]) -> Iterator[tuple[Document, list[Mention]]]:
         """Yields each document with its `mentions`."""
-        for document, annotation in self._corrected(ids):
-            yield document, self._seen(annotation.mentions if annotation else (), document)
+        name = self.name or self.source
+        for batch in _batches(ids):
+            stored = self.study.annotations(name, batch) if name else {}
+            for document in self.study.documents(batch):
+                placed = _placed(stored.get(document.id, Annotation()), document)
+                yield document, self._seen(placed, document)
 
     def correct(self, id_: str, edit: Edit) -> None:
         """Makes an edit in one document. One that changes nothing is not kept."""
         document, mentions = next(self.each([id_]), (None, []))
         if document is None or not 0 <= edit.start < edit.end <= len(document.text):
             raise TagwiseError("That name does not lie in the text. Reload the page.")
-        if {m[:3] for m in edit.applied(mentions)} != {m[:3] for m in mentions}:
+        if {m.key for m in edit.applied(mentions)} != {m.key for m in mentions}:
             self.add(Correction.made(document, mentions, edit))
 
     def add(self, correction: Correction) -> None:
-        """Keeps a correction, and makes it."""
+        """Keeps a correction, and makes it on top of those before it."""
+        records = self.study.records(_LOG)
         with self.study.transaction():
-            if self.name is None:
-                self.study.records(_LOG).clear()
-            key = str(max(map(int, self.study.records(_LOG)), default=0) + 1)
-            self.study.records(_LOG)[key] = correction.record()
-            self.log = saved_corrections(self.study) | {key: correction}
-            self.refresh(self.reach(correction))
+            self.refresh()
+            if (name := self.name) is None:
+                records.clear()
+                name = self._copy_source(None)
+                self.study.records("state")[_STATE] = self._state()
+            records[str(int(records.last_key() or 0) + 1)] = correction.record()
+            for batch in _batches(self.reach(correction)):
+                self._add_to(name, batch, correction)
 
     def undo(self, key: str) -> None:
         """Takes back one correction. With the last goes the layer, unless it holds answers."""
+        records = self.study.records(_LOG)
         with self.study.transaction():
-            self.log = saved_corrections(self.study)
-            if correction := self.log.pop(key, None):
-                del self.study.records(_LOG)[key]
-                self.refresh(self.reach(correction))
+            if self.name and key in records:
+                self.refresh(self.reach(Correction.from_record(records.pop(key))))
 
     def reach(self, correction: Correction) -> list[str]:
         """Returns the documents that a correction may change, in the study's order."""
         if correction.document is not None:
             return [correction.document]
-        words = [max(name.split(), key=len) for name in correction.names if name]
-        found = self.study.ids_containing([form for w in words for form in spellings(w)])
-        covered = covered_by_all(self.study, [self.source]) if self.source else ()
-        by_hand = {other.document for other in self.log.values()}
-        return [id_ for id_ in found if id_ in covered or id_ in by_hand]
+        name = self.name or self.source
+        covered = covered_by_all(self.study, [name]) if name else ()
+        return [id_ for id_ in self.study.ids_containing(correction.words) if id_ in covered]
 
     def refresh(self, changed: Collection[str] = ()) -> None:
         """Brings the stored layer up to date. Quick when nothing has changed."""
         study, name = self.study, self.name
-        if not self.log and not (self.judged and self.source):
+        if not (name and study.records(_LOG).last_key()) and not (self.judged and self.source):
             if name:
                 study.remove_layer(name)
             return
-        key, revision = study.version(self.source) if self.source else (0, 0)
-        made_with = [key, self._choices.lenses, self._choices.lens_options, self._choices.label_map]
-        judged = {id_: [list(name) for name in names] for id_, names in self.judged.items()}
-        now = {"with": repr(made_with), "revision": revision, "judged": judged}
+        now = self._state()
         before = study.records("state").get(_STATE, {}) if name else {}
         if before == now and not changed:
             return
         with study.transaction():
-            stale = self._stale(before, now)
+            if name is None:
+                study.records(_LOG).clear()
+            log, stale = CorrectionLog(self.log.values()), self._stale(before, now)
             if stale is None or name is None:
-                name, stale = self._copy_source(name), self._touched()
-            self._write(name, [*dict.fromkeys([*stale, *changed])])
+                name, stale = self._copy_source(name), self._touched(log)
+            self._write(name, [*dict.fromkeys([*stale, *changed])], log)
             study.records("state")[_STATE] = now
+
+    def _state(self) -> dict[str, object]:
+        """All but the corrections that the stored layer depends on."""
+        key, revision = self.study.version(self.source) if self.source else (0, 0)
+        made_with = [key, self._choices.lenses, self._choices.lens_options, self._choices.label_map]
+        judged = {id_: [list(name) for name in names] for id_, names in self.judged.items()}
+        return {"with": repr(made_with), "revision": revision, "judged": judged}
 
     def _stale(self, before: Mapping[str, object], now: Mapping[str, object]) -> set[str] | None:
         """The documents to make again, or None if it is better to start afresh."""
@@ -154,16 +178,16 @@ class CorrectedLayer:
             stale.update(own.difference(theirs))
         return stale if len(stale) <= _COPY_ABOVE else None
 
-    def _touched(self) -> set[str]:
-        return {*self.judged, *(id_ for c in self.log.values() for id_ in self.reach(c))}
+    def _touched(self, log: CorrectionLog) -> set[str]:
+        read = covered_by_all(self.study, [self.source]) if self.source and log.has_rules else ()
+        ruled = (document.id for document in self.study.documents(read) if log.due(document))
+        return {*self.judged, *log.documents, *ruled}
 
     def _copy_source(self, name: str | None) -> str:
         if name:
             self.study.remove_layer(name)
         else:
             name = self.study.free_layer_name("corrected names")
-            if not self.log:
-                self.study.records(_LOG).clear()
         layer = Layer(name, "human", {"made_of": "corrections", "starts_from": self.source})
         if self.source:
             self.study.copy_layer(self.source, layer)
@@ -171,47 +195,55 @@ class CorrectedLayer:
             self.study.save_layer(layer)
         return name
 
-    def _write(self, name: str, ids: Sequence[str]) -> None:
-        for some in _batches(ids):
-            new = {document.id: own for document, own in self._corrected(some)}
-            old = self.study.annotations(name, some)
-            if gone := [id_ for id_ in old if new[id_] is None]:
+    def _add_to(self, name: str, ids: Sequence[str], correction: Correction) -> None:
+        stored = self.study.annotations(name, ids)
+        if unread := [id_ for id_ in ids if id_ not in stored]:  # Earlier rules reach them now.
+            self._write(name, unread, CorrectionLog(self.log.values()))
+        tagged, changed = self._tagged(ids), {}
+        for document in self.study.documents(stored):
+            old = stored[document.id]
+            mentions = self._edited(document, _placed(old, document), [correction])
+            if (new := _holding(tagged.get(document.id), mentions, document)) != old:
+                changed[document.id] = new
+        if changed:
+            self.study.put(name, changed)
+
+    def _write(self, name: str, ids: Sequence[str], log: CorrectionLog) -> None:
+        """Makes these documents again. One that nobody has read or corrected is left out."""
+        by_hand = set(log.documents)
+        for batch in _batches(ids):
+            tagged, old = self._tagged(batch), self.study.annotations(name, batch)
+            new = {
+                document.id: self._replay(document, tagged.get(document.id), log)
+                for document in self.study.documents(batch)
+                if document.id in tagged or document.id in by_hand
+            }
+            if gone := [id_ for id_ in old if id_ not in new]:
                 self.study.uncover(name, gone)
-            if changed := {i: own for i, own in new.items() if own and own != old.get(i)}:
+            if changed := {id_: made for id_, made in new.items() if made != old.get(id_)}:
                 self.study.put(name, changed)
 
-    def _corrected(self, ids: Sequence[str]) -> Iterator[tuple[Document, Annotation | None]]:
-        """None for a document that the tagger has not read and the user has not corrected."""
-        numbers: dict[str | None, list[int]] = defaultdict(list)
-        log = list(self.log.values())
-        for number, correction in enumerate(log):
-            numbers[correction.document].append(number)
-        for some in _batches(ids):
-            found = self.study.annotations(self.source, some) if self.source else {}
-            for document in self.study.documents(some):
-                own, start = numbers.get(document.id, []), found.get(document.id)
-                if start is None and not own:
-                    yield document, None
-                    continue
-                due = [log[number] for number in sorted([*own, *numbers[None]])]
-                yield document, self._replay(document, start or Annotation(), due)
+    def _tagged(self, ids: Sequence[str]) -> dict[str, Annotation]:
+        return self.study.annotations(self.source, ids) if self.source else {}
 
-    def _replay(self, document: Document, start: Annotation, due: list[Correction]) -> Annotation:
-        placed = list(anchor(start.mentions, Scene(document.text)))
-        mentions = self._answered(document, placed)
-        for correction in due:
-            if correction.document or any(self._may_hold(document, n) for n in correction.names):
-                for edit in correction.edits(document, self._seen(mentions, document)):
-                    mentions = self._spelled(edit).applied(mentions)
-        regions = start.regions
-        if regions is not None:
-            outside = set(mentions) - set(placed) - set(within(mentions, regions))
-            regions = tuple(sorted({*regions, *(m[:2] for m in outside)}))
-        return replace(start, mentions=tuple(mentions), regions=regions)
+    def _replay(
+        self, document: Document, start: Annotation | None, log: CorrectionLog
+    ) -> Annotation:
+        answered = self._answered(document, _placed(start or Annotation(), document))
+        return _holding(start, self._edited(document, answered, log.due(document)), document)
 
-    @staticmethod
-    def _may_hold(document: Document, name: str) -> bool:
-        return any(form in document.text for form in spellings(name.partition(" ")[0]))
+    def _edited(
+        self, document: Document, mentions: list[Mention], corrections: Iterable[Correction]
+    ) -> list[Mention]:
+        names = EditedNames(mentions)
+
+        def near(start: int, end: int) -> list[Mention]:
+            return self._seen(names.near(start, end), document)
+
+        for correction in corrections:
+            for edit in correction.edits(document, near):
+                names.apply(self._spelled(edit))
+        return names.mentions
 
     def _answered(self, document: Document, mentions: list[Mention]) -> list[Mention]:
         """Drops the names that were called wrong, and puts in those that were called right."""
@@ -219,11 +251,14 @@ class CorrectedLayer:
             return mentions
         wrong, right = ({j[:3] for j in judged if j.right == side} for side in (False, True))
         asked = {mention: self._as_asked(mention, document) for mention in mentions}
+        confirmed = bytearray(len(document.text))
+        for start, end, _ in right:
+            confirmed[start:end] = b"\1" * (end - start)
         kept = [
             m
             for m in mentions
             if asked[m] in right
-            or not (asked[m] in wrong or any(m.start < b and a < m.end for a, b, _ in right))
+            or not (asked[m] in wrong or any(confirmed[max(0, m.start) : max(0, m.end)]))
         ]
         missing = sorted(right - set(asked.values()))
         added = [Mention(a, b, self._spellings.get(label, label)) for a, b, label in missing]
@@ -246,6 +281,20 @@ class CorrectedLayer:
     @cached_property
     def _spellings(self) -> dict[str, str]:
         return own_spellings(self.study, self.source, self._mapped) if self.source else {}
+
+
+def _placed(annotation: Annotation, document: Document) -> list[Mention]:
+    return list(anchor(annotation.mentions, Scene(document.text)))
+
+
+def _holding(start: Annotation | None, mentions: list[Mention], document: Document) -> Annotation:
+    """Returns the tagger's annotation with these names. It covers those that were marked in text
+    which the tagger did not read."""
+    if start is None or start.regions is None:
+        return replace(start or Annotation(), mentions=tuple(mentions))
+    outside = set(mentions) - set(_placed(start, document)) - set(within(mentions, start.regions))
+    regions = tuple(sorted({*start.regions, *((m.start, m.end) for m in outside)}))
+    return replace(start, mentions=tuple(mentions), regions=regions)
 
 
 def _batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:

@@ -4,11 +4,12 @@ They are kept apart from the tagger's names, so that they can be undone one by o
 texts that are tagged later and for another tagger.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from tagwise.corpus.edits import Edit, occurrences
+from tagwise.corpus.edits import Edit, occurrences, spellings
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Document, Mention
 from tagwise.corpus.names import tidy
@@ -52,16 +53,25 @@ class Correction:
         """What a rule looks for."""
         return (self.name,) if self.name else self.was
 
-    def edits(self, document: Document, mentions: Sequence[Mention]) -> list[Edit]:
-        """Returns what it changes in a document with these names, whose labels are mapped."""
+    @property
+    def words(self) -> list[str]:
+        """One of these stands in every text that a rule changes."""
+        longest = (max(name.split(), key=len) for name in self.names if name)
+        return [form for word in longest for form in spellings(word)]
+
+    def edits(self, document: Document, near: Callable[[int, int], list[Mention]]) -> list[Edit]:
+        """Returns what it changes in a document. `near` gives its names around a span, with their
+        labels mapped."""
         if self.document is not None:
             return [self.edit] if self.document == document.id else []
         text = document.text
         if self.name:
             wanted = [Edit(*span, *self.edit[2:]) for span in occurrences(text, self.name)]
-            found = [edit for edit in wanted if self._is_needed(edit, text, mentions)]
+            found = [
+                edit for edit in wanted if self._is_needed(edit, text, near(edit.start, edit.end))
+            ]
         else:
-            spans = {m[:2] for m in mentions if tidy(text[m.start : m.end]) in self.was}
+            spans = {m[:2] for m in near(0, len(text)) if tidy(text[m.start : m.end]) in self.was}
             found = [Edit(*span, None) for span in sorted(spans)]
         return [edit for edit in found if (document.id, edit.start) not in self.spared]
 
@@ -81,6 +91,40 @@ class Correction:
             return f"Removed {listed(others)}{where}."
         instead = f", in place of {listed(others)}" if others else ""
         return f"Marked {_quoted(self.name)} as {describe(self.edit.label)}{where}{instead}."
+
+
+class CorrectionLog:
+    """Corrections, oldest first, looked up by the document that they touch."""
+
+    def __init__(self, corrections: Iterable[Correction]) -> None:
+        from ahocorasick_rs import AhoCorasick
+
+        self._corrections = list(corrections)
+        self._by_document: dict[str, list[int]] = defaultdict(list)
+        by_word: dict[str, list[int]] = defaultdict(list)
+        for number, correction in enumerate(self._corrections):
+            if correction.document is not None:
+                self._by_document[correction.document].append(number)
+            else:
+                for word in correction.words:
+                    by_word[word].append(number)
+        self._rules, self._words = list(by_word.values()), AhoCorasick(list(by_word))
+
+    @property
+    def documents(self) -> list[str]:
+        """Those that were corrected one by one."""
+        return list(self._by_document)
+
+    @property
+    def has_rules(self) -> bool:
+        return bool(self._rules)
+
+    def due(self, document: Document) -> list[Correction]:
+        """Returns the document's own corrections, and the rules whose name it may hold."""
+        matches = self._words.find_matches_as_indexes(document.text, overlapping=True)
+        rules = {number for word in {match[0] for match in matches} for number in self._rules[word]}
+        numbers = rules.union(self._by_document.get(document.id, ()))
+        return [self._corrections[number] for number in sorted(numbers)]
 
 
 def _quoted(name: str) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 import regex
 
 from scoring.group_differences import chance_of_difference
+from scoring.lenses.annotated_only import ANNOTATED_ONLY
 from scoring.scores import Floats
 from tagwise.compare.comparison import Comparison
 from tagwise.names.counts import Counts
@@ -26,13 +27,17 @@ _GARBLED = regex.compile(r"\p{Ll}\p{Lu}|\p{L}[\d^|~*\\<>{}■•«»;:!?,]+\p{Ll
 
 def uneven_errors(counts: Counts, label: str, shown: str) -> list[str]:
     """Returns a sentence for each way in which the raw counts of a label would mislead."""
-    if counts.gold is None:
+    if counts.gold is None or label not in counts.gold_labels:
         return []
+    lenses = counts.choices.lenses
+    if counts.gold_stops_early:
+        lenses = (*lenses, ANNOTATED_ONLY.name)
     # A count does not care about edges.
     choices = replace(
         counts.choices,
         systems=(counts.layer,),
         labels=(label,),
+        lenses=lenses,
         mode="partial",
         counting="standard",
     )

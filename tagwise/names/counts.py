@@ -10,15 +10,16 @@ import pandas as pd
 import polars as pl
 
 from scoring.lenses import lenses
-from scoring.lenses.annotated_only import ANNOTATED_ONLY, annotated_parts
 from scoring.prevalence import Sample, corrected_count
+from tagwise.compare.offset_audit import gold_stops_early, marked_parts
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import UNPLACED, Annotation, Span
 from tagwise.corpus.names import squeeze
+from tagwise.corpus.regions import shared_regions
 from tagwise.names.authority import Name, variants
 from tagwise.names.mentions import mention_rows
 from tagwise.query.catalogue import covered_by_all, with_ids
-from tagwise.query.choices import Choices
+from tagwise.query.choices import Choices, labels_in
 from tagwise.query.derived_tables import derived_table
 from tagwise.query.document_groups import UNKNOWN, group_of
 from tagwise.query.view import View
@@ -48,6 +49,12 @@ class Counts:
         self.documents = covered_by_all(study, [layer])
 
     @cached_property
+    def gold_stops_early(self) -> bool:
+        """Whether the gold, or this layer if it is the gold, holds only up to its last names."""
+        systems = self.choices.systems if self.gold is None else (self.layer,)
+        return gold_stops_early(self.study, replace(self.choices, systems=systems))
+
+    @cached_property
     def groups(self) -> pd.Series:
         """Each document's group, as categories in order. Without a grouping it has none."""
         if self.grouping is None:
@@ -61,17 +68,21 @@ class Counts:
     def words(self) -> "pd.Series[int]":
         """Each document's words, in the parts that the layer covers."""
 
+        cut = self.layer == self.choices.gold and self.gold_stops_early
+
         def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
-            rows = [
-                (d.id, sum(_words(d.text, span) for span in _parts(d.text, own[self.layer])))
-                for d, own in batch
-            ]
+            rows = []
+            for document, layers in batch:
+                parts = marked_parts(layers[self.layer], stops_early=cut)
+                spans = shared_regions([(0, len(document.text))], parts) or ()
+                rows.append((document.id, sum(_words(document.text, span) for span in spans)))
             return pd.DataFrame(rows, columns=["document", "words"]).astype({"words": int})
 
-        return self._by_document(derived_table(self.view, "words", [self.layer], compute), "words")
+        rows = derived_table(self.view, ("words", cut), [self.layer], compute)
+        return self._by_document(rows, "words")
 
     def table(self) -> pd.DataFrame:
-        """Returns `COLUMNS` and `passages` for each chosen label: each group, and then `ALL`."""
+        """Returns `COLUMNS` and `passages` for each chosen label: each group, and last `ALL`."""
         rows = []
         for label in self.choices.labels:
             found, sample = self._found(pl.col("label") == label), self.sample(label)
@@ -97,7 +108,10 @@ class Counts:
         return [name for name, _ in totals.most_common()]
 
     def of_names(self, names: Sequence[Name]) -> pd.DataFrame:
-        """Returns `group`, `label`, `name`, `words` and `found`, which is raw, for these names."""
+        """Returns `group`, `label`, `name`, `words` and `found`, which is raw, for these names.
+
+        Each has a row for each group, and last one for `ALL`.
+        """
         rows, merged = [], variants(self.study)
         for label, name in names:
             own = [
@@ -120,12 +134,18 @@ class Counts:
         rows = units.loc[units["label"] == "", [*keys, "words"]].merge(own, how="left").fillna(0)
         draws = [self._draws.get((id_, start), {}) for id_, start in rows[keys].to_numpy()]
         rows["for"] = ["\n".join(draw.get("for", ())) for draw in draws]
-        return rows.loc[[label in draw.get("labels", [label]) for draw in draws]]
+        offered = (draw.get("labels", self.gold_labels) for draw in draws)
+        return rows.loc[[label in labels for labels in offered]]
+
+    @cached_property
+    def gold_labels(self) -> list[str]:
+        """The labels that the gold uses. Nobody marked the others, which does not make them 0."""
+        return labels_in(self.study, [self.gold], self.choices.label_map) if self.gold else []
 
     @cached_property
     def _passages(self) -> pd.DataFrame:
         """A row without a label for each passage's words, and one for '=' and each label in it."""
-        gold, cut = self.gold, ANNOTATED_ONLY.name in self.choices.lenses
+        gold, cut = self.gold, self.gold_stops_early
         numbers = ["start", "words", "gold", "found"]
 
         def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
@@ -155,6 +175,12 @@ class Counts:
         return values.reindex(self.documents, fill_value=0).astype(int)
 
 
+def split_totals(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Returns a table's rows of groups, and its totals. A group may itself be called `ALL`."""
+    of_group = table.duplicated([name for name in ("label", "name") if name in table], keep="last")
+    return table[of_group], table[~of_group]
+
+
 def rates(table: pd.DataFrame) -> pd.DataFrame:
     """Returns a table of counts with its numbers of mentions per `PER_WORDS` words."""
     columns = [name for name in COLUMNS[3:] if name in table]
@@ -167,15 +193,10 @@ def _estimated(passages: pd.DataFrame, words: int, found: int) -> tuple[object, 
     return words, found, *(corrected_count(sample, found, words) or [None] * 3), len(passages)
 
 
-def _parts(text: str, annotation: Annotation) -> Sequence[Span]:
-    return [(0, len(text))] if annotation.regions is None else annotation.regions
-
-
-def _gold_passages(text: str, gold: Annotation, found: Annotation, *, cut: bool) -> list[Span]:
+def _gold_passages(text: str, gold: Annotation, found: Annotation, *, cut: bool) -> Sequence[Span]:
     """Those that both cover. With `cut`, a gold that states no regions ends with its last name."""
-    spans = _parts(text, replace(gold, regions=annotated_parts(gold)) if cut else gold)
-    shared = ((max(a, c), min(b, d)) for a, b in spans for c, d in _parts(text, found))
-    return [(start, end) for start, end in shared if start < end]
+    marked = marked_parts(gold, stops_early=cut)
+    return shared_regions([(0, len(text))], marked, found.regions) or ()
 
 
 def _labels_in(text: str, annotation: Annotation, span: Span) -> Counter[str]:

@@ -16,6 +16,7 @@ from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_documents, metadata, with_ids
 from tagwise.query.choices import Choices
 from tagwise.query.context import Context, in_context
+from tagwise.query.coverage import scope
 from tagwise.query.view import View
 from tagwise.store.study import Study
 from tagwise.wording import counted
@@ -55,7 +56,8 @@ class NameIndex:
         """Only the documents count that the layers `shared_with` cover too."""
         self.study, self.choices, self.layer = study, choices, layer
         self.layers = tuple(sorted({layer, *shared_with}))
-        self.view, self.authority = View(study, choices), authority(study)
+        self.view = View(study, choices, read_by=self.layers if shared_with else ())
+        self.authority = authority(study)
         self.documents = covered_documents(study, self.layers)
         self._state = self.view.revisions(self.layers), self.authority.state
 
@@ -67,11 +69,7 @@ class NameIndex:
     @property
     def scope(self) -> str:
         """Says of which documents the index speaks, as in 'in all 30 documents'."""
-        own, whole = len(self.documents), len(catalogue(self.study))
-        if own == whole:
-            return "in the one document" if whole == 1 else f"in all {whole:,} documents"
-        which = "it covers" if len(self.layers) == 1 else "both cover"
-        return f"in the {own:,} of {counted(whole, 'document')} that {which}"
+        return scope(self.study, self.layers)
 
     def sentence(self) -> str:
         """Says whose names these are, how many, and in which documents."""

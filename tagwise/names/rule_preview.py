@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tagwise.corpus.edits import EditedNames
 from tagwise.corpus.model import Mention
 from tagwise.names.corrected_layer import CorrectedLayer
 from tagwise.names.corrections import Correction
@@ -36,7 +37,7 @@ class RulePreview:
         rule, places = replace(correction, document=None), list[Occurrence]()
         ids = layer.reach(rule)
         for number, (document, mentions) in enumerate(layer.each(ids)):
-            for edit in rule.edits(document, mentions):
+            for edit in rule.edits(document, EditedNames(mentions).near):
                 if len(places) == LISTED:
                     return cls(rule, places, len(ids) - number)
                 text = document.text

@@ -2,26 +2,29 @@
 
 import inspect
 import json
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from scoring.counting import Scorer
+from scoring.counting import Scorer, within
 from scoring.lenses import lenses
 from scoring.lenses.base import Lens, Scene
 from scoring.table import MentionTable, tabulate
 from tagwise.corpus.columns import FARTHEST, PackedMentions, pack
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import Annotation, DocumentKind
+from tagwise.corpus.regions import shared_regions
 from tagwise.errors import TagwiseError
 from tagwise.query.catalogue import covered_documents
 from tagwise.query.choices import Choices, label_map
+from tagwise.query.coverage import read_in_part, shared_parts
 from tagwise.query.results import BLOCK, Compute, stored_table
 from tagwise.query.versions import checksums, revisions
 from tagwise.store.study import Study
@@ -37,7 +40,8 @@ _CHANGED: dict[str, Any] = {"document": int, "labels": pl.List(str), "rows": byt
 class View:
     """Reads only. Of the choices it uses the gold, the lenses and the label map."""
 
-    def __init__(self, study: Study, choices: Choices) -> None:
+    def __init__(self, study: Study, choices: Choices, read_by: Iterable[str] = ()) -> None:
+        """Of a document that one of the layers `read_by` has read in part, it sees that part."""
         for name in set(choices.lenses) - set(lenses()):
             raise TagwiseError(f"There is no lens called {name}. Use {listed(lenses(), 'or')}.")
         self.study, self._choices = study, choices
@@ -49,13 +53,20 @@ class View:
         }
         self.gold = choices.gold if any(lens.needs_gold for lens in self.lenses) else None
         """The gold, if a lens looks at it."""
-        seen = [self.gold, sorted(self.labels.departures().items()), self.options]
+        self._partial = [name for name in read_by if read_in_part(study, name)]
+        self.parts = shared_parts(study, self._partial)
+        seen = [self.gold, sorted(self.labels.departures().items()), self.options, self._partial]
         self.key = xxh3_64_hexdigest(json.dumps([*seen, *map(_version, self.options)]).encode())
         """Equal for views that see the same, in any study."""
 
+    @classmethod
+    def comparing(cls, study: Study, choices: Choices) -> Self:
+        """Returns the view in which the systems are compared: of the text that all have read."""
+        return cls(study, choices, choices.systems)
+
     def revisions(self, layers: Iterable[str | None]) -> str:
         """Returns a state for the cache, which changes with what this view sees of the layers."""
-        return self.key + revisions(self.study, [*layers, self.gold])
+        return self.key + revisions(self.study, [*layers, self.gold, *self._partial])
 
     def document(self, id_: str, layers: Sequence[str]) -> Annotated:
         for found in self.annotated(layers, [id_]):
@@ -75,12 +86,18 @@ class View:
         """Yields what `annotated` does, `BATCH` documents at a time."""
         wanted = self.study.ids() if ids is None else list(ids)
         for first in range(0, len(wanted), BATCH):
-            yield self._read(wanted[first : first + BATCH], layers)
+            yield list(map(self._in_parts, self._read(wanted[first : first + BATCH], layers)))
 
     def scorer(self, gold: str, systems: Sequence[str], ids: Iterable[str]) -> Scorer:
         """Returns a scorer of these documents, for counts that need their texts."""
         found = list(self.annotated([gold, *systems], ids))
         layers = {n: [own.get(n, Annotation()) for _, own in found] for n in (gold, *systems)}
+        if self.lenses:
+            stored = self.study.annotations(gold, [d.id for d, _ in found], self.labels)
+            layers[gold] = [
+                _without_new_repeats(seen, stored.get(document.id, seen))
+                for (document, _), seen in zip(found, layers[gold], strict=True)
+            ]
         return Scorer([document for document, _ in found], layers[gold], layers)
 
     def tables(self, layers: Sequence[str], batch: pd.DataFrame) -> list[MentionTable]:
@@ -93,7 +110,10 @@ class View:
         for name in names:
             if last and self.gold and name != self.gold:
                 found[name] = found[name].only(last(found[name], found[self.gold]))
-        return [found[name] for name in layers]
+        if not self.parts:
+            return [found[name] for name in layers]
+        parts = list(map(self.parts.get, batch.index))
+        return [found[name].narrowed(parts) for name in layers]
 
     def stored(
         self,
@@ -112,8 +132,21 @@ class View:
     def _stored(
         self, name: Hashable, layers: Sequence[str], compute: Compute, documents: pd.DataFrame
     ) -> pl.LazyFrame:
-        watched = [*layers, *([self.gold] if self.gold else [])]
+        watched = [*layers, *([self.gold] if self.gold else []), *self._partial]
         return stored_table(self.study, (name, self.key), documents, watched, compute)
+
+    def _in_parts(self, annotated: Annotated) -> Annotated:
+        document, layers = annotated
+        if (parts := self.parts.get(document.id)) is None:
+            return annotated
+        return document, {
+            name: replace(
+                annotation,
+                mentions=tuple(within(annotation.mentions, parts)),
+                regions=shared_regions(annotation.regions, parts),
+            )
+            for name, annotation in layers.items()
+        }
 
     def _packed(self, layer: str, batch: pd.DataFrame) -> list[PackedMentions]:
         """Lenses go through mentions one by one, so what they changed is stored."""
@@ -163,6 +196,18 @@ class View:
             mentions = lens.apply(old.mentions, Scene(text, self.options[lens.name], gold))
             if mentions is not old.mentions:
                 layers[name] = Annotation(tuple(mentions), old.regions, old.tokens, old.extra)
+
+
+def _without_new_repeats(seen: Annotation, stored: Annotation) -> Annotation:
+    """Keeps one of the mentions that lenses made equal. The paper counts a source's own repeats."""
+    allowed = Counter(mention.key for mention in stored.mentions)
+    times: Counter[tuple[int, int, str]] = Counter()
+    kept = []
+    for mention in seen.mentions:
+        times[mention.key] += 1
+        if times[mention.key] <= max(1, allowed[mention.key]):
+            kept.append(mention)
+    return replace(seen, mentions=tuple(kept))
 
 
 @cache

@@ -84,6 +84,7 @@ class Database:
         if (check or outdated) and self.path.stat().st_size <= CHECKED_UP_TO:
             self._check(version)
         self.rows("PRAGMA foreign_keys = ON")
+        self.rows("PRAGMA secure_delete = ON")
         if self.path.stat().st_size > CHECKED_UP_TO:
             self.rows("PRAGMA cache_size = -32000")  # The layers of one block share their pages.
         self._hold_to_quota()

@@ -37,6 +37,12 @@ class Files(MutableMapping[str, Any]):
         sql = f"SELECT key FROM {self._table} WHERE kind = ? ORDER BY rowid"
         return (key for (key,) in self._db.rows(sql, self._kind))
 
+    def last_key(self) -> str | None:
+        """Returns the key that was added last."""
+        sql = f"SELECT key FROM {self._table} WHERE +kind = ? ORDER BY rowid DESC LIMIT 1"
+        key: str | None = self._db.value(sql, self._kind)
+        return key
+
     def __len__(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {self._table} WHERE kind = ?", self._kind))
 

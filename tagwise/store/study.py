@@ -15,7 +15,7 @@ import orjson
 from numpy.typing import NDArray
 
 from tagwise.corpus.columns import PackedMentions
-from tagwise.corpus.model import Annotation, Document, DocumentKind, Layer, Task
+from tagwise.corpus.model import Annotation, Document, DocumentKind, Layer, Span, Task
 from tagwise.errors import TagwiseError
 from tagwise.store import references
 from tagwise.store.atomic import atomic_path
@@ -376,6 +376,13 @@ class Study:
         sql = """SELECT id FROM annotations JOIN documents ON document = key
             WHERE layer = ? AND revision > ?"""
         return {id_ for (id_,) in self._db.rows(sql, self.version(layer).key, after)}
+
+    def regions(self, layer: str) -> dict[str, tuple[Span, ...]]:
+        """Returns the layer's regions in each document for which it states any."""
+        sql = """SELECT id, regions FROM annotations JOIN documents ON document = key
+            WHERE layer = ? AND regions IS NOT NULL"""
+        rows = self._db.rows(sql, self.version(layer).key)
+        return {id_: tuple(map(tuple, orjson.loads(regions))) for id_, regions in rows}
 
     def fail(self, layer: str, id_: str, reason: str) -> None:
         """Notes that a document could not be tagged. The layer does not cover it."""

@@ -4,7 +4,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tagwise.compare.comparison import Comparison
+from tagwise.decide.verdict import NoEvidenceError
 from tagwise.decide.votes import refresh_votes
+from tagwise.errors import TagwiseError
 from tagwise.jobs import busy
 from tagwise.query.choices import Choices, filled_layers, save_systems
 from tagwise.query.study_labels import hidden_labels_note
@@ -43,18 +45,33 @@ def require_gold(study: Study, choices: Choices) -> Comparison:
     """
     if choices.gold is None:
         st.info("This needs a gold: names that a person has marked as right in some of the texts.")
-        gold_links()
+        with st.container(horizontal=True):
+            _gold_links()
         st.stop()
     comparison = Comparison(study, choices)
-    comparison.require_overlap()
+    try:
+        comparison.require_overlap()
+    except TagwiseError as error:
+        st.info(plain(error))
+        link("taggers", "Choose taggers and run them")
+        st.stop()
     return comparison
 
 
-def gold_links() -> None:
+def ways_to_scores(reason: NoEvidenceError) -> None:
+    """Links to those ways to scores that are open."""
     with st.container(horizontal=True):
-        link("spot_check", "Judge a sample of names")
-        link("make_gold", "Mark a few passages")
-        link("corpus", "Upload a gold")
+        if reason.needs_tagging:
+            link("taggers", "Choose taggers and run them")
+        if reason.can_judge:
+            link("spot_check", "Judge a sample of names")
+        if not reason.needs_tagging:
+            _gold_links()
+
+
+def _gold_links() -> None:
+    link("make_gold", "Mark a few passages")
+    link("corpus", "Upload a gold")
 
 
 def titled(title: str, *, live: bool = False) -> tuple[Study, Choices]:

@@ -13,6 +13,7 @@ from tagwise.hosting.host import Host
 from tagwise.hosting.reach import comes_from_elsewhere, is_loopback
 from tagwise.hosting.settings import HostSettings, read_settings
 from tagwise.store.workspace import Workspace
+from tagwise.ui.text import plain
 from tagwise.wording import byte_size, duration
 
 _TOKEN = "workspace token"
@@ -95,7 +96,8 @@ def _private_link(server: Host, token: str) -> None:
         st.caption(
             f"Your workspace is deleted {duration(settings.keep_hours * 3600)} after your last "
             f"visit, so save what you need on the Export page. It holds "
-            f"{byte_size(settings.disk_mb * 1e6)}. The host of this server can read it."
+            f"{byte_size(settings.disk_mb * 1e6)}. The host of this server can read it. "
+            f"{plain(settings.notice)}"
         )
         sure = st.checkbox("I no longer need my studies", key=f"leave {token}")
         st.button(

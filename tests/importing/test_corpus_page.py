@@ -18,7 +18,7 @@ def test_table_1_counted_by_hand(study):
     rows = table.set_index("What")
     assert rows["Count"].tolist() == [2, 1, 0, 3, 9, 3, 2]
     assert rows.loc["People (PER)"].tolist() == [2, 1, 1, 2, 1.4]
-    assert corpus_overview.statistics_sentence(table, "gold").startswith(
+    assert corpus_overview.statistics_sentence(study, table, "gold").startswith(
         "gold marks 3 names in 2 doc"
     )
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagwise.cli.base import Command, add_selection, add_study, catch_up, print_csv, say
+from tagwise.cli.base import Command, add_output, add_selection, add_study, catch_up, say, write_csv
 from tagwise.errors import TagwiseError
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ def ask_arguments(parser: ArgumentParser) -> None:
     add_selection(parser)
     parser.add_argument("--count", type=int, default=100, metavar="N", help="default: 100")
     parser.add_argument("--seed", type=int, metavar="N", help="for the draw; the study keeps it")
+    add_output(parser)
 
 
 def ask(options: Namespace) -> None:
@@ -37,7 +38,7 @@ def ask(options: Namespace) -> None:
             table = questions(SpotCheck(study, choices), options.count)
         rules = study_labels(study).rules(choices.labels)
         hidden = hidden_labels_note(study, choices)
-    print_csv(table, decimals=0)
+        write_csv(table, options.output, study, decimals=0)
     notes = [HOW_TO_ANSWER, *(f"{label}: {rule}" for label, rule in rules.items()), hidden]
     say("\n".join(filter(None, notes)) if len(table) else "Every name has been judged.")
 

@@ -1,8 +1,9 @@
 """`tagwise counts`."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
-from tagwise.cli.base import Command, add_lenses, add_study, print_csv, say
+from tagwise.cli.base import Command, add_lenses, add_output, add_study, say, write_csv
 from tagwise.errors import TagwiseError
 
 
@@ -20,6 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--labels", metavar="PER,LOC,ORG|all", help="default: PER,LOC,ORG")
     add_lenses(parser)
+    add_output(parser)
 
 
 def run(options: Namespace) -> None:
@@ -27,6 +29,8 @@ def run(options: Namespace) -> None:
     from tagwise.decide import count_words
     from tagwise.decide.working_layer import refresh_corrections
     from tagwise.names.counts import COLUMNS
+    from tagwise.query.choices import Choices
+    from tagwise.query.coverage import part_clause, scope
     from tagwise.query.document_groups import find_grouping
     from tagwise.store.workspace import locate
 
@@ -37,10 +41,14 @@ def run(options: Namespace) -> None:
                 raise TagwiseError(f"{name} does not hold names.")
         options.systems = options.layer
         choices = chosen(study, options, options.gold)
+        if (saved := Choices.saved(study)).gold == options.layer and not options.gold:
+            choices = replace(choices, gold=saved.gold, systems=saved.systems)
         grouping = find_grouping(study, options.by) if options.by else None
         counts = count_words.counts_of(study, choices, options.layer, grouping)
         if counts.documents.empty:
             raise TagwiseError(f"{options.layer} covers no document yet.")
+        if part_clause(study, [options.layer]):
+            say(f"These are the mentions {scope(study, [options.layer])}.")
         table = counts.table()
         by_label = table.groupby("label", sort=False)
         notes = ((label, n) for label, rows in by_label for n in count_words.cautions(counts, rows))
@@ -49,7 +57,7 @@ def run(options: Namespace) -> None:
             labels_of.setdefault(note, []).append(str(label))
     for note, labels in labels_of.items():
         say(f"{', '.join(labels)}: {note}")
-    print_csv(table[COLUMNS], decimals=1)
+    write_csv(table[COLUMNS], options.output, study, decimals=1)
 
 
 COUNTS = Command(

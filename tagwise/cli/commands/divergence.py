@@ -2,13 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tagwise.cli.base import Command, add_selection, add_study, print_csv
+from tagwise.cli.base import Command, add_output, add_selection, add_study, write_csv
 from tagwise.errors import TagwiseError
 
 
 def arguments(parser: ArgumentParser) -> None:
     add_study(parser)
     add_selection(parser)
+    add_output(parser)
 
 
 def run(options: Namespace) -> None:
@@ -24,7 +25,7 @@ def run(options: Namespace) -> None:
         table = divergence_table(study, choices)
     if table.empty:
         raise TagwiseError("No document is covered by all of the systems. Leave one out.")
-    print_csv(table, decimals=4)
+    write_csv(table, options.output, study, decimals=4)
 
 
 DIVERGENCE = Command(

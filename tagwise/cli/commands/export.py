@@ -5,7 +5,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from tagwise.cli.base import Command, add_lenses, add_study, output_file, say
+from tagwise.cli.base import (
+    Command,
+    add_lenses,
+    add_output,
+    add_study,
+    goes_to_a_file,
+    output_file,
+    say,
+)
 from tagwise.errors import TagwiseError
 from tagwise.wording import listed
 
@@ -20,11 +28,11 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        help="jsonl, csv, xlsx, conll, brat, label-studio, nif, tei, originals for your own TEI "
-        "files with the names written in, or workbook for the scores and the divergence matrix "
-        "(default: by the ending of --output, else jsonl)",
+        help="jsonl, csv, xlsx, conll, brat, label-studio, label-studio-config, nif, tei, "
+        "originals for your own TEI files with the names written in, or workbook for the "
+        "scores and the divergence matrix (default: by the ending of --output, else jsonl)",
     )
-    parser.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
+    add_output(parser)
     parser.add_argument(
         "--layers", dest="systems", metavar="A,B", help="the layers to write (default: all)"
     )
@@ -49,12 +57,14 @@ def run(options: Namespace) -> None:
 
     suffixes = {name: own.suffix for name, own in export_formats().items()} | {_WORKBOOK: ".xlsx"}
     output: Path | None = options.output
-    fitting = (name for name, end in suffixes.items() if output and output.suffix.lower() == end)
+    usual = {name: end for name, end in suffixes.items() if name != "label-studio-config"}
+    fitting = (name for name, end in usual.items() if output and output.suffix.lower() == end)
     form = options.format or next(fitting, "jsonl")
     if form not in suffixes:
         raise TagwiseError(f"There is no format called {form}. Use {listed(suffixes, 'or')}.")
     if not output and suffixes[form] in (".zip", ".xlsx") and sys.stdout.isatty():
         raise TagwiseError(f"This format is not text. Add --output NAME{suffixes[form]}.")
+    options.for_excel = goes_to_a_file(output)
     with locate(options.study) as study, output_file(output, study) as out:
         notes = _write(study, form, options, out)
     for note in notes:
@@ -81,7 +91,11 @@ def _write(study: "Study", form: str, options: Namespace, out: BinaryIO) -> list
     as_stored = form == "jsonl" and not options.systems  # The whole study, to be read back.
     layers = choices.systems if options.systems else None
     some = options.labels and options.labels.lower() != "all"
-    more = {"indexed": not (options.no_index or as_stored), "with_metadata": options.metadata}
+    more = {
+        "indexed": not (options.no_index or as_stored),
+        "with_metadata": options.metadata,
+        "for_excel": options.for_excel,
+    }
     return export_layers(
         study, form, out, layers, choices, choices.labels if some else None, **more
     )

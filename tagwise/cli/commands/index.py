@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tagwise.cli.base import Command, add_lenses, add_study, output_file, say
+from tagwise.cli.base import Command, add_lenses, add_output, add_study, output_file, say, write_csv
 from tagwise.errors import TagwiseError
 
 _BY_SUFFIX = {".xlsx": "xlsx", ".docx": "docx", ".xml": "tei"}
@@ -21,7 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
         help="by-document is CSV with the documents' metadata "
         "(default: by the ending of --output, else csv)",
     )
-    parser.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
+    add_output(parser)
     parser.add_argument(
         "--read",
         type=Path,
@@ -35,7 +35,6 @@ def run(options: Namespace) -> None:
     from dataclasses import replace
 
     from tagwise.cli.selection import chosen
-    from tagwise.corpus.spreadsheet import delimited, table_file
     from tagwise.decide.working_layer import refresh_corrections, working_layer
     from tagwise.export.index_files import INDEX_FORMATS
     from tagwise.names.index import NameIndex
@@ -47,7 +46,7 @@ def run(options: Namespace) -> None:
     form = options.format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "csv")
     if not output and form in ("xlsx", "docx") and sys.stdout.isatty():
         raise TagwiseError(f"This format is not text. Add --output NAME.{form}.")
-    with locate(options.study) as study, output_file(output, study) as out:
+    with locate(options.study) as study:
         refresh_corrections(study)
         if not (layer := options.layer or working_layer(study)):
             raise TagwiseError("There are no names to index yet. Run a tagger first.")
@@ -62,11 +61,10 @@ def run(options: Namespace) -> None:
             say(changes.sentence())
             index = NameIndex(study, choices, layer)
         if form in INDEX_FORMATS:
-            out.write(INDEX_FORMATS[form].write(index))
+            with output_file(output, study) as out:
+                out.write(INDEX_FORMATS[form].write(index))
         else:
-            table = index.table() if form == "csv" else index.by_document()
-            text = delimited(table).replace("\r\n", "\n")
-            out.write(table_file(table, "csv") if output else text.encode())
+            write_csv(index.table() if form == "csv" else index.by_document(), output, study)
         say(index.sentence())
 
 

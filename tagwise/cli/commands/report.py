@@ -1,14 +1,13 @@
 """`tagwise report`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from tagwise.cli.base import Command, add_study, catch_up, output_file, say
+from tagwise.cli.base import Command, add_output, add_study, catch_up, output_file, say
 
 
 def arguments(parser: ArgumentParser) -> None:
     add_study(parser)
-    parser.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
+    add_output(parser)
 
 
 def run(options: Namespace) -> None:

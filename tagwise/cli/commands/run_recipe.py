@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagwise.cli.base import Command, print_csv, say
+from tagwise.cli.base import Command, add_output, say, write_csv
 from tagwise.errors import TagwiseError
-from tagwise.wording import counted, listed
+from tagwise.wording import listed
 
 if TYPE_CHECKING:
     from tagwise.export.recipe.reading import Recipe
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("recipe", type=Path, metavar="YAML", help="the Export page writes one")
+    add_output(parser)
 
 
 def run(options: Namespace) -> int:
@@ -39,7 +40,7 @@ def run(options: Namespace) -> int:
         choices = choices_of(study, recipe.scoring)
         if is_own:
             save_choices(study, choices)
-        _report(study, choices)
+        _report(study, choices, options.output)
     say(f"The study is {path}.")
     return code
 
@@ -67,7 +68,7 @@ def _gather(recipe: "Recipe", file: Path) -> tuple[Path, bool]:
     return path, is_own
 
 
-def _report(study: "Study", choices: "Choices") -> None:
+def _report(study: "Study", choices: "Choices", output: Path | None) -> None:
     from tagwise.compare.checkup import findings
     from tagwise.compare.comparison import Comparison
     from tagwise.compare.divergence import divergence_table
@@ -81,16 +82,16 @@ def _report(study: "Study", choices: "Choices") -> None:
         say(f"Check-up: {finding.message}" + (f" Try `lenses: [{lens}]`." if lens else ""))
     if choices.gold is None:
         say("There is no gold, so this is how far the taggers differ, not their scores.")
-        print_csv(divergence_table(study, choices), decimals=4)
+        write_csv(divergence_table(study, choices), output, study, decimals=4)
         return
     comparison = Comparison(study, choices)
     comparison.require_overlap()
     if comparison.mode.name != choices.mode:
         say(f"These layers and this counting do not allow the mode {choices.mode}.")
-    shared = counted(len(comparison.documents), "document")
-    scope = "as in the paper" if comparison.as_paper else f"on the {shared} that all layers cover"
-    say(f"Scored against {choices.gold} in the mode {comparison.mode.name}, {scope}.")
-    print_csv(comparison.scores().drop(columns=["total", *["f"] * (choices.beta == 1)]), decimals=2)
+    say(f"The gold is {choices.gold}, and the mode {comparison.mode.name}.")
+    say(comparison.scope_sentence())
+    unused = ["total", "f"] if choices.beta == 1 else ["total"]
+    write_csv(comparison.scores().drop(columns=unused), output, study, decimals=2)
 
 
 RUN = Command("run", "Add files, tag and score, as a YAML file says.", arguments, run)

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tagwise.cli.base import Command, add_selection, add_study, print_csv, say
+from tagwise.cli.base import Command, add_output, add_selection, add_study, say, write_csv
 from tagwise.errors import TagwiseError
-from tagwise.wording import counted, listed
+from tagwise.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +25,7 @@ def arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--counting", choices=["standard", "paper"], default="standard")
     parser.add_argument("--task", choices=["ner", "linking", "slots", "content"], default="ner")
+    add_output(parser)
     add_task_options(parser)
 
 
@@ -37,7 +38,7 @@ def run(options: Namespace) -> None:
         table = (
             _score_names(study, options) if options.task == "ner" else score_task(study, options)
         )
-    print_csv(table, decimals=2)
+    write_csv(table, options.output, study, decimals=2)
 
 
 def _score_names(study: "Study", options: Namespace) -> "pd.DataFrame":
@@ -58,10 +59,7 @@ def _score_names(study: "Study", options: Namespace) -> "pd.DataFrame":
     if mode.on_tokens and not comparison.has_tokens:
         say("The gold has no tokens of its own, so the text was split into words.")
     table = comparison.scores(mode).drop(columns=["f", "total"])
-    if not comparison.as_paper:
-        say(
-            f"Scored on the {counted(len(comparison.documents), 'document')} that all layers cover."
-        )
+    say(comparison.scope_sentence())
     for finding in findings(study, choices):
         if finding.serious:
             say(finding.for_terminal)

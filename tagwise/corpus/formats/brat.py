@@ -7,6 +7,8 @@ from functools import lru_cache
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from anyascii import anyascii
+
 from tagwise.corpus.formats.base import Export, Reader, Reading, Writer
 from tagwise.corpus.formats.kit.collector import Collector, mention
 from tagwise.corpus.formats.kit.json_records import understood
@@ -15,7 +17,7 @@ from tagwise.corpus.formats.kit.tally import Losses
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.label_set import Label
 from tagwise.corpus.model import Mention
-from tagwise.corpus.names import tidy
+from tagwise.corpus.names import printable, tidy
 from tagwise.errors import TagwiseError
 from tagwise.palette import pale
 
@@ -122,14 +124,19 @@ def _without_mark(spans: dict[str, Mention], beside: Source) -> dict[str, Mentio
 
 
 class _Names(dict[str, str]):
-    """Gives each name a spelling that brat and every file system accept, and no two the same."""
+    """Gives each name a spelling that brat and every file system accept, and no two the same.
 
-    def __init__(self) -> None:
+    Other scripts are transliterated: Лицо becomes Litso. Unlike a file, a label may have no stop.
+    """
+
+    def __init__(self, *, stops: bool = True) -> None:
         super().__init__()
+        self._unsafe = re.compile(rf"[^A-Za-z0-9_{'.' if stops else ''}-]|^\.|^_(?=_)")
         self._taken: dict[str, int] = {}
 
     def __missing__(self, name: str) -> str:
-        safe = re.sub(r"[^A-Za-z0-9_.-]|^\.|^_(?=_)", "-", name)[:100] or "Entity"
+        safe = self._unsafe.sub("-", anyascii(name).replace("'", ""))[:100]
+        safe = safe if safe.strip("-") else "Entity"
         safe = f"-{safe}" if _RESERVED.fullmatch(safe.partition(".")[0]) else safe
         while (key := safe.lower()) in self._taken:
             self._taken[key] += 1
@@ -144,15 +151,16 @@ class _Names(dict[str, str]):
 
 def write(export: Export, out: BinaryIO) -> list[str]:
     """Writes a zip with a folder for each layer."""
-    losses, folders, files, labels = Losses(["link"]), _Names(), _Names(), _Names()
+    losses, folders, files, labels = Losses(["link"]), _Names(), _Names(), _Names(stops=False)
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
         for document, layers in export.documents():
             losses.document(document)
+            text = losses.printable(document.text)
             for layer, annotation in layers.items():
                 names = losses.placed(document, annotation)
                 path = f"{folders[layer]}/{files[document.id]}"
-                archive.writestr(f"{path}.txt", document.text)
-                lines = _lines(names, document.text, labels, losses)
+                archive.writestr(f"{path}.txt", text)
+                lines = _lines(names, text, labels, losses)
                 archive.writestr(f"{path}.ann", "".join(lines))
         used = {safe: export.labels[x] for x, safe in labels.items() if x in export.labels}
         waiting = [x for x in export.labels.values() if x.own and x not in used.values()]
@@ -170,7 +178,7 @@ def write(export: Export, out: BinaryIO) -> list[str]:
             settings += ["[relations]", "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"]
             settings += ["[events]", "[attributes]", ""]
             archive.writestr(f"{folder}/annotation.conf", "\n".join(settings))
-            archive.writestr(f"{folder}/visual.conf", _colours(listed))
+            archive.writestr(f"{folder}/visual.conf", _looks(labels, listed))
             archive.writestr(f"{folder}/kb_shortcuts.conf", _keys(listed))
     for noun, renamed in (("document id", files), ("label", labels)):
         sentence = "Respelled {} to suit brat. annotation.conf lists the originals."
@@ -178,9 +186,14 @@ def write(export: Export, out: BinaryIO) -> list[str]:
     return losses.sentences()
 
 
-def _colours(labels: Mapping[str, Label]) -> str:
+def _looks(spelled: _Names, labels: Mapping[str, Label]) -> str:
+    """Returns visual.conf, with which brat shows each label as the user wrote it, in its colour."""
+    titles = {
+        safe: tidy(printable(own).replace("|", "/")) for safe, own in spelled.originals().items()
+    }
+    shown = (f"{safe} | {title}\n" for safe, title in titles.items() if title)
     drawn = (f"{n}\tbgColor:{pale(x.colour)}, borderColor:{x.colour}\n" for n, x in labels.items())
-    return "[labels]\n[drawing]\n" + "".join(drawn)
+    return "".join(["[labels]\n", *shown, "[drawing]\n", *drawn])
 
 
 def _keys(labels: Mapping[str, Label]) -> str:
@@ -202,7 +215,7 @@ def _lines(names: list[Mention], text: str, labels: _Names, losses: Losses) -> I
         yield f"T{number}\t{labels[name.label]} {offsets}\t{quoted}\n"
         if name.link:
             database = "Wikidata" if re.fullmatch(r"Q\d+", name.link) else "Link"
-            link = re.sub(r"\s", "%20", name.link)
+            link = re.sub(r"\s", "%20", printable(name.link))
             losses.count("Wrote the spaces in {} as %20.", "link", link != name.link)
             yield f"N{number}\tReference T{number} {database}:{link}\t{quoted}\n"
 

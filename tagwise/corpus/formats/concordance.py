@@ -84,10 +84,9 @@ def _context(name: Mention, text: str) -> tuple[str, str]:
 
 
 def write_csv(export: Export, out: BinaryIO, more: MoreColumns = _NO_MORE) -> list[str]:
-    """With a byte-order mark, without which Excel garbles accents."""
-    losses, file = Losses(_HOLDS), io.TextIOWrapper(out, "utf-8-sig", newline="")
+    losses, file = Losses(_HOLDS), io.TextIOWrapper(out, "utf-8", newline="")
     table = csv.writer(file)
-    table.writerow(_header(export, more))
+    table.writerow(map(shield, _header(export, more)))
     table.writerows(map(shield, row) for row in _rows(export, losses, more))
     file.detach()
     return losses.sentences()

@@ -8,35 +8,68 @@ from typing import BinaryIO
 
 from tagwise.corpus.formats.base import Export, Writer
 from tagwise.corpus.formats.kit.tally import Losses
-from tagwise.corpus.model import Mention, Sentences
+from tagwise.corpus.model import Mention, Sentences, Span
+from tagwise.corpus.names import printable
+from tagwise.corpus.regions import gaps
 from tagwise.corpus.segments import tokenise
+from tagwise.wording import listed
 
 _PIECE = re.compile(r"\S+")
 
 
+_NEW_DOCUMENT = "-DOCSTART- -X- O O"
+"""As spaCy wants it, to the letter. It takes any other line for a token, so there are no ids."""
+
+
 def write(export: Export, out: BinaryIO) -> list[str]:
-    losses, layer = Losses(), export.layers[0].name
-    if export.lenses:
-        out.write(f"# lenses = {', '.join(export.lenses)}\n".encode())
+    """Writes what the layer covers: a tag O in the rest would say that no name stands there."""
+    losses, layer = Losses(["regions"]), export.layers[0].name
     for document, layers in export.documents():
         losses.document(document)
-        text, annotation = document.text, layers[layer]
+        text, annotation = losses.printable(document.text), layers[layer]
         names = _flat(losses.placed(document, annotation), text, losses)
-        lines = list(_lines(text, annotation.tokens or tokenise(text), names))
-        id_ = " ".join(document.id.split())
-        losses.count("Tidied the white space in the id of {}.", "document", id_ != document.id)
+        read = (
+            _blanked(text, gaps(annotation.regions, len(text)), names)
+            if annotation.regions is not None
+            else text
+        )
+        losses.count(
+            "Left out the text that was not read or marked in {}.",
+            "document",
+            read.split() != text.split(),
+        )
+        lines = list(_lines(read, annotation.tokens or tokenise(read), names))
         losses.count("Left out {} without any words.", "document", not lines)
+        losses.count(
+            "This format cannot hold the ids of {}, which keep their order.",
+            "document",
+            bool(lines),
+        )
         if lines:
-            out.write(f"# newdoc id = {id_}\n{''.join(lines)}\n".encode())
-    return losses.sentences()
+            out.write(f"{_NEW_DOCUMENT}\n\n{''.join(lines)}\n".encode())
+    lenses = f"The names are as seen through the lenses {listed(export.lenses)}."
+    return [*losses.sentences(), *([lenses] if export.lenses else [])]
+
+
+def _blanked(text: str, unread: list[Span], names: list[Mention]) -> str:
+    """Returns the text with line ends for what is unread, but for a name that runs into it."""
+    characters = list(text)
+    for start, end in unread:
+        characters[start:end] = "\n" * (end - start)
+    for name in names:
+        characters[name.start : name.end] = text[name.start : name.end]
+    return "".join(characters)
 
 
 def _flat(names: list[Mention], text: str, losses: Losses) -> list[Mention]:
     """The names that tags can express: of two that overlap, the one that starts first."""
     kept: list[Mention] = []
     for name in names:
-        found = name.name(text)
-        start, label = name.end - len(found.lstrip()), "_".join(name.label.split()) or "ENTITY"
+        found = text[name.start : name.end]
+        start, label = (
+            name.end - len(found.lstrip()),
+            "_".join(printable(name.label).split()) or "ENTITY",
+        )
         if not found.strip():
             losses.count("Left out {} of nothing but white space.", "name")
         elif kept and start < kept[-1].end:

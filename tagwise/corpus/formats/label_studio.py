@@ -1,15 +1,13 @@
-"""Label Studio's JSON, JSON-MIN and CSV exports, and tasks with predictions for it to import."""
+"""Label Studio's JSON, JSON-MIN and CSV exports."""
 
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any
 from urllib.parse import unquote
 
-import orjson
-
-from tagwise.corpus.formats.base import Export, Reader, Reading, Writer
+from tagwise.corpus.formats.base import Reader, Reading
 from tagwise.corpus.formats.kit.collector import Collector, mention, string
 from tagwise.corpus.formats.kit.json_records import (
     records,
@@ -21,10 +19,9 @@ from tagwise.corpus.formats.kit.json_records import (
 from tagwise.corpus.formats.kit.marked_page import MarkedPage, is_on_a_page
 from tagwise.corpus.formats.kit.relations import add_relations
 from tagwise.corpus.formats.kit.sniffing import head
-from tagwise.corpus.formats.kit.tally import Losses
 from tagwise.corpus.formats.rows import Table, heading_key, is_binary, is_table, read_table
 from tagwise.corpus.formats.source import Source
-from tagwise.corpus.model import UNPLACED, Mention
+from tagwise.corpus.model import UNPLACED
 
 _BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "lenses")
 _LABELS = ("labels", "hypertextlabels", "htmllabels")
@@ -190,35 +187,4 @@ def _add(
     add_relations(entry, relations, names, found)
 
 
-def write(export: Export, out: BinaryIO) -> list[str]:
-    """Writes Label Studio's tasks.
-
-    Each layer is a prediction, which Label Studio offers its annotators to correct.
-    """
-    losses, opening = Losses(["link", "confidence", "metadata"]), b"[\n"
-    for document, layers in export.documents():
-        predictions = []
-        for layer, annotation in layers.items():
-            names = enumerate(losses.placed(document, annotation), 1)
-            results = [_result(f"name{number}", name, document.text) for number, name in names]
-            predictions.append({"model_version": layer, "result": results})
-        own = {"document": document.id, "text": document.text}
-        own |= {"lenses": " + ".join(export.lenses)} if export.lenses else {}
-        taken = len(own.keys() & document.metadata.keys())
-        losses.count("Left out {} whose name the task itself needs.", "metadata field", taken)
-        task = {"data": {**document.metadata, **own}, "predictions": predictions}
-        out.write(opening + orjson.dumps(task, default=str))
-        opening = b",\n"
-    out.write(b"[]\n" if opening == b"[\n" else b"\n]\n")
-    return losses.sentences()
-
-
-def _result(id_: str, name: Mention, text: str) -> Fields:
-    value = {"start": name.start, "end": name.end, "text": name.name(text), "labels": [name.label]}
-    result = {"id": id_, "from_name": "label", "to_name": "text", "type": "labels", "value": value}
-    link = {"meta": {"text": [name.link]}} if name.link else {}
-    return {**result, **link, **({} if name.confidence is None else {"score": name.confidence})}
-
-
 READER = Reader("label-studio", "Label Studio", detect, read, priority=70)
-WRITER = Writer("label-studio", "Label Studio", ".json", write, one_layer=False)

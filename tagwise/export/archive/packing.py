@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 
 from tagwise import __version__
 from tagwise.corpus.model import Annotation, Mention
+from tagwise.corpus.model_names import shareable, without_path
 from tagwise.export.archive import cipher, layout
 from tagwise.export.archive.page_state import content_settings
 from tagwise.query.view import BATCH
@@ -68,12 +69,12 @@ def _member(name: str) -> zipfile.ZipInfo:
 
 def _layers(study: Study) -> Iterator[dict[str, Any]]:
     for layer in study.layers(None).values():
-        yield asdict(layer)
+        yield asdict(shareable(layer))
 
 
 def _documents(study: Study) -> Iterator[dict[str, Any]]:
     ids, names = study.ids(None), list(study.layers(None))
-    failures = {name: study.failures(name) for name in names}
+    failures = {name: _failures(study, name) for name in names}
     for first in range(0, len(ids), BATCH):
         some = ids[first : first + BATCH]
         layers = {name: study.annotations(name, some) for name in names}
@@ -84,6 +85,11 @@ def _documents(study: Study) -> Iterator[dict[str, Any]]:
                 "layers": {n: _annotation(own[id_]) for n, own in layers.items() if id_ in own},
                 "failures": {name: own[id_] for name, own in failures.items() if id_ in own},
             }
+
+
+def _failures(study: Study, layer: str) -> dict[str, str]:
+    model = str(study.layer(layer).provenance.get("model"))
+    return {id_: without_path(reason, model) for id_, reason in study.failures(layer).items()}
 
 
 def _annotation(annotation: Annotation) -> dict[str, Any]:

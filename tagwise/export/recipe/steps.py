@@ -2,13 +2,15 @@
 
 import glob
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 from ner_runners.base import Settings
+from tagwise.corpus.model_names import portable
 from tagwise.errors import TagwiseError
 from tagwise.export.recipe.reading import Recipe, Tagging
 from tagwise.jobs.language import language
-from tagwise.jobs.plan import settings_key, stored_settings, tagger_named
+from tagwise.jobs.plan import same_settings, stored_settings, tagger_named
 from tagwise.store.study import Study
 from tagwise.store.workspace import SUFFIX, Workspace
 
@@ -62,15 +64,17 @@ def still_to_tag(study: Study, step: Tagging, folder: Path) -> tuple[Settings, i
     """
     layers, code = study.layers(None), (step.language or language(study)).lower()
     model = step.model or next((m.name for m in tagger_named(step.tagger).models(code)), "")
+    as_written, covered = Settings(step.tagger, model, code, step.options), 0
     if model.startswith(("./", "../")):
         model = str((folder / model).resolve())
-    settings = Settings(step.tagger, model, code, step.options)
-    covered = 0
+    settings = replace(as_written, model=model)
     for layer in layers.values():
         stored = stored_settings(layer)
-        same = stored and settings_key(stored) == settings_key(settings)
+        same = stored and (same_settings(as_written, stored) or same_settings(stored, settings))
         alike = same and layer.provenance.get("tokens_from") == step.tokens_from
-        if alike and step.layer in (None, layer.name):
+        if stored and alike and step.layer in (None, layer.name):
             covered = max(covered, study.size(layer.name).documents)
+            if stored.model != portable(stored.model):  # The study knows where the model lies.
+                settings = stored
     left = min(step.limit or study.document_count(), study.document_count()) - covered
     return (settings, left) if left > 0 else None

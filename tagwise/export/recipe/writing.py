@@ -6,6 +6,7 @@ import yaml
 
 from scoring.lenses import lenses
 from tagwise.corpus.model import Layer
+from tagwise.corpus.model_names import portable
 from tagwise.export.archive import SUFFIX
 from tagwise.jobs.plan import stored_settings
 from tagwise.query.catalogue import layer_size
@@ -61,7 +62,7 @@ def _tagging(study: Study, layer: Layer) -> dict[str, Any] | None:
     covered = layer_size(study, layer.name).documents
     entry = {
         "tagger": settings.tagger,
-        "model": settings.model,
+        "model": portable(settings.model),
         "language": settings.language,
         "options": dict(settings.options),
         "as": layer.name,

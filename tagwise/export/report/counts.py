@@ -5,16 +5,10 @@ from typing import Any
 from tagwise.decide import count_words
 from tagwise.decide.verdict import Verdict
 from tagwise.decide.working_layer import working_layer
+from tagwise.export.report.references import ANGELOPOULOS
 from tagwise.names.counts import ALL, rates
 from tagwise.query.study_labels import study_labels
 
-ANGELOPOULOS = """@article{angelopoulos2023prediction,
-  author = {Angelopoulos, Anastasios N. and Bates, Stephen and Fannjiang, Clara and
-    Jordan, Michael I. and Zrnic, Tijana},
-  title = {Prediction-powered inference},
-  journal = {Science},
-  volume = {382}, number = {6671}, pages = {669--674}, year = {2023}
-}"""
 _MOST_GROUPS = 30
 
 
@@ -41,4 +35,9 @@ def counts_section(verdict: Verdict) -> dict[str, Any]:
                 }
             )
     references = [ANGELOPOULOS] if (table["low"] < table["high"]).any() else []
-    return {"method": count_words.method(counts, table), "references": references, "charts": charts}
+    return {
+        "method": count_words.method(counts, table),
+        "corrected": table["estimate"].notna().any(),
+        "references": references,
+        "charts": charts,
+    }

@@ -15,7 +15,6 @@ from tagwise.decide.goals import summary
 from tagwise.decide.verdict import Verdict
 from tagwise.export.report.counts import counts_section
 from tagwise.export.report.methods import methods, prompts
-from tagwise.export.report.references import bibliography
 from tagwise.palette import layer_colours
 from tagwise.query.study_labels import hidden_labels_note
 from tagwise.wording import shortened
@@ -32,7 +31,7 @@ def report_html(verdict: Verdict) -> str:
         lstrip_blocks=True,
     )
     environment.filters["shortened"] = shortened
-    counts = counts_section(verdict)
+    counts, paragraph = counts_section(verdict), methods(verdict)
     page = environment.get_template("report.html").render(
         title=study.title,
         today=date.today().isoformat(),
@@ -46,10 +45,10 @@ def report_html(verdict: Verdict) -> str:
         gaps=_gaps(verdict),
         colours=layer_colours(study.layers()),
         by_label=_by_label(verdict),
-        methods=methods(verdict),
+        methods=paragraph.text,
         prompts=prompts(verdict),
         counts=counts,
-        bibliography=[*bibliography(verdict), *counts["references"]],
+        bibliography=[*paragraph.references, *counts["references"]],
     )
     return page.lstrip()
 

@@ -1,21 +1,30 @@
 """How a verdict was reached, in a paragraph for an article."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
-from typing import Any
 
 from scoring.uncertainty import RESAMPLES
 from tagwise import __version__
 from tagwise.compare.gold_versions import was_corrected
-from tagwise.decide.evidence import majority
-from tagwise.decide.gold_making import finished, own_layer
-from tagwise.decide.running_cost import members, tagger_of
+from tagwise.decide.evidence import majority, standard_comparison
+from tagwise.decide.gold_making import finished, log, own_layer
+from tagwise.decide.running_cost import members
 from tagwise.decide.spot_check import SpotCheck, seed
 from tagwise.decide.verdict import Verdict
-from tagwise.export.report.own_taggers import own_tagger
-from tagwise.jobs.character_limit import CUT_AT
-from tagwise.query.catalogue import catalogue
+from tagwise.export.report.references import (
+    COCHRAN,
+    DAZA,
+    EFRON,
+    SCIPY,
+    TAGWISE,
+    WILCOXON,
+    Cited,
+    joined,
+)
+from tagwise.export.report.systems import described, prompt_of
+from tagwise.query.catalogue import catalogue, covered_by_all
+from tagwise.query.coverage import part_clause
 from tagwise.query.study_labels import study_labels
 from tagwise.query.view import View
 from tagwise.store.study import Study
@@ -28,6 +37,11 @@ _RULES = {
     "bag": "the same label and spelling, anywhere in the document",
     "iob": "the same label and tokens",
 }
+_JUDGED = {
+    "exact": "we judged exactly those words to be a name with that label",
+    "partial": "we judged it to overlap a name with that label",
+    "bag": "we judged exactly those words to be a name with that label, counted once a document",
+}
 
 
 def involved(verdict: Verdict) -> list[str]:
@@ -36,67 +50,31 @@ def involved(verdict: Verdict) -> list[str]:
     return list(dict.fromkeys([*systems, *(m for s in systems for m in members(verdict.study, s))]))
 
 
-def methods(verdict: Verdict) -> str:
+def methods(verdict: Verdict) -> Cited:
+    """Returns the paragraph, and the works that it rests on."""
     study, source = verdict.study, verdict.evidence.source
-    described = "; ".join(_described(study, name) for name in involved(verdict))
+    names = involved(verdict)
+    systems = joined((described(study, name) for name in names), "; ")
+    what = "named-entity taggers" if names[1:] else "a named-entity tagger"
     opening = (
-        f"We evaluated named-entity taggers on a corpus of "
-        f"{counted(len(catalogue(study)), 'document')} with Tagwise {__version__}, which builds on "
-        f"the method of Daza and Fokkens. The systems were: {described}."
+        f"We evaluated {what} for a corpus of {counted(len(catalogue(study)), 'document')} with "
+        f"Tagwise {__version__}, which builds on the method of Daza and Fokkens."
     )
-    evidence = {"gold": _gold, "answers": _answers, "agreement": _agreement}[source](verdict)
-    return f"{opening} {_counting(verdict)} {evidence}"
+    sentences = [
+        Cited(opening, (TAGWISE, DAZA)),
+        systems._replace(
+            text=f"The {'systems were' if names[1:] else 'system was'}: {systems.text}."
+        ),
+        Cited(_counting(verdict)),
+        *{"gold": _gold, "answers": _answers, "agreement": _agreement}[source](verdict),
+    ]
+    return joined(sentences)
 
 
 def prompts(verdict: Verdict) -> dict[str, str]:
     """Returns the prompt of each tagger that has one."""
-    found = {}
-    for name in involved(verdict):
-        how = verdict.study.layer(name).provenance
-        if prompt := how.get("prompt") or _options(how).get("prompt"):
-            found[name] = str(prompt)
-    return found
-
-
-def _options(provenance: Mapping[str, Any]) -> Mapping[str, Any]:
-    settings = provenance.get("settings")
-    return settings.get("options", {}) if isinstance(settings, dict) else {}
-
-
-def _described(study: Study, name: str) -> str:
-    layer = study.layer(name)
-    how = layer.provenance
-    if own := own_tagger(layer):
-        return f"{name} ({own})"
-    if layer.kind == "vote" and "members" in how:
-        seen = f", seen through {listed(how['lenses'])}" if how.get("lenses") else ""
-        rule = f"at least {how.get('at_least')} of {listed(how['members'])}"
-        return f"{name} (the names found by {rule}{seen})"
-    if not how.get("model"):
-        return f"{name} ({'annotations' if layer.kind == 'human' else 'imported output'})"
-    tagger, options = tagger_of(study, name), _options(how)
-    facts = [
-        tagger.title if tagger else None,
-        f"model {how['model']}",
-        how.get("revision") and f"revision {how['revision']}",
-        *(f"{library} {number}" for library, number in how.get("libraries", {}).items()),
-        *(f"{k} {json.dumps(v, ensure_ascii=False)}" for k, v in options.items() if k != "prompt"),
-        *_requested(how),
-        how.get(CUT_AT) and f"on at most the first {how[CUT_AT]:,} characters of each text",
-        (how.get("prompt") or options.get("prompt")) and "with the prompt given below",
-    ]
-    return f"{name} ({', '.join(filter(None, facts))})"
-
-
-def _requested(provenance: Mapping[str, Any]) -> list[str]:
-    """The parameters that a language model's service accepted. They can change during a run."""
-    used = provenance.get("parameters")
-    sets = [each for each in used if isinstance(each, dict)] if isinstance(used, list) else []
-    described = (listed(f"{name} {value}" for name, value in each.items()) for each in sets)
-    facts = [f"requested with {', or with '.join(described)}"] if sets else []
-    if any("temperature" not in each for each in sets):
-        facts.append("at the service's own temperature, so that another run may answer otherwise")
-    return facts
+    asked = {name: prompt_of(verdict.study.layer(name)) for name in involved(verdict)}
+    return {name: prompt for name, prompt in asked.items() if prompt}
 
 
 def _counting(verdict: Verdict) -> str:
@@ -112,81 +90,135 @@ def _counting(verdict: Verdict) -> str:
         for lens in view.lenses
         if not lens.needs_gold or (choices.gold and verdict.evidence.source != "agreement")
     ]
-    edits = [f"{label} as {to}" for label, to in choices.label_map.items()]
     measure = "F1" if verdict.evidence.source == "agreement" else verdict.measure
     rules = study_labels(verdict.study).rules(choices.labels)
-    labels = (f"{x} (our rule: “{rules[x]}”)" if x in rules else x for x in choices.labels)
+    labels = listed(f"{x} (our rule: “{rules[x]}”)" if x in rules else x for x in choices.labels)
+    if verdict.evidence.source == "answers":
+        rule = f"A name was right if {_JUDGED[mode.name]} ({mode.name} matching)."
+    else:
+        rule = (
+            f"A name matched if it had {_RULES[mode.name]} ({mode.name} matching, standard "
+            "counting: identical names count once, and every overlooked name is a miss)."
+        )
     return (
-        f"We scored the labels {listed(labels)}"
-        + (f", counting {listed(edits)}" if edits else "")
-        + f", by micro-averaged {measure}. A name matched if it had {_RULES[mode.name]} "
-        f"({mode.name} matching, standard counting: identical names count once, and every "
-        "overlooked name is a miss). "
+        f"We scored the {'labels' if choices.labels[1:] else 'label'} {labels}"
+        f"{_mapped(verdict, view)}, by micro-averaged {measure}. {rule} "
         + (f"Lenses were applied ({'; '.join(lenses)})." if lenses else "No lenses were applied.")
     )
 
 
-def _gold(verdict: Verdict) -> str:
+def _mapped(verdict: Verdict, view: View) -> str:
+    """Names the layers' own labels that were counted under another."""
+    layers = list(verdict.evidence.estimates.systems)
+    if verdict.evidence.source == "gold":
+        layers.append(str(verdict.choices.gold))
+    used = sorted({label for name in layers for label in verdict.study.labels(name)})
+    clauses = [
+        f"{listed(others)} as {label}"
+        for label in verdict.choices.labels
+        if (others := [x for x in used if view.labels[x] == label and x != label])
+    ]
+    return f" (counting {'; '.join(clauses)})" if clauses else ""
+
+
+def _text_read(verdict: Verdict, documents: Iterable[str]) -> str:
+    return part_clause(verdict.study, verdict.choices.systems, documents)
+
+
+def _gold(verdict: Verdict) -> Iterator[Cited]:
     study, evidence, gold = verdict.study, verdict.evidence, str(verdict.choices.gold)
-    text = (
+    several = len(evidence.estimates.systems) > 1
+    part = _text_read(verdict, standard_comparison(study, verdict.choices).documents)
+    yield Cited(
         f"The reference was {gold}, with {counted(evidence.names, 'name')} in the "
-        f"{counted(evidence.documents, 'document')} that it and all systems cover."
+        f"{counted(evidence.documents, 'document')} that it and "
+        f"{'all systems' if several else 'the system'} cover{part}."
     )
-    if gold == own_layer(study) and (done := finished(study)):
-        suggested = sum(entry["suggested"] for entry in done)
-        text += (
-            f" It consists of {counted(len(done), 'passage')} drawn at random "
-            f"(seed {seed(study)}), of which {suggested} were annotated starting from the "
-            "taggers' suggestions."
-        )
+    if gold == own_layer(study) and finished(study):
+        yield Cited(_passages(study))
     if was_corrected(study, gold):
-        text += " It was corrected after looking at the taggers' output."
+        yield Cited("It was corrected after looking at the taggers' output.")
     if not evidence.enough:
-        return f"{text} That is too little for dependable intervals or tests."
-    text += (
-        f" The 95% intervals come from a paired bootstrap over {evidence.unit}s ({RESAMPLES:,} "
-        "resamples, seed 0, percentiles widened for the number of units; "
-        "Efron and Tibshirani 1993)."
+        yield Cited("That is too little for dependable intervals or tests.")
+        return
+    yield Cited(
+        f"The 95% intervals come from a {'paired ' if several else ''}bootstrap over "
+        f"{evidence.unit}s ({RESAMPLES:,} resamples, seed 0, percentiles widened for the number of "
+        "units; Efron and Tibshirani 1993).",
+        (EFRON,),
     )
     if any(evidence.estimates.room):
-        text += (
-            " Cross-validation understates a trained model, so its intervals extend upwards as "
+        yield Cited(
+            "Cross-validation understates a trained model, so its intervals extend upwards as "
             "if its errors fell with the square root of the amount of training data."
         )
     if evidence.unit == "passage":
-        text += " They hold for these texts only."
-    if len(evidence.estimates.systems) > 1:
-        text += (
-            f" Scores per {evidence.unit} were compared with the two-sided signed-rank test "
+        yield Cited("The intervals hold for these texts only.")
+    if several:
+        yield Cited(
+            f"Scores per {evidence.unit} were compared with the two-sided signed-rank test "
             f"(Wilcoxon 1945) of SciPy {version('scipy')} (Virtanen et al. 2020), without "
-            "correction for multiple comparisons."
+            "correction for multiple comparisons.",
+            (WILCOXON, SCIPY),
         )
-    return text
 
 
-def _answers(verdict: Verdict) -> str:
-    check = SpotCheck(verdict.study, verdict.choices)
+def _passages(study: Study) -> str:
+    done = finished(study)
+    drawn = f"It consists of {counted(len(done), 'passage')} drawn at random (seed {seed(study)})"
+    clauses = {
+        "drawn within groups of documents that had too few": sum("for" in entry for entry in done),
+        "annotated starting from the taggers' suggestions": sum(e["suggested"] for e in done),
+    }
+    stated = [f"{counted(n, 'was', 'were')} {words}" for words, n in clauses.items() if n]
+    sentence = f"{drawn}, of which {listed(stated)}." if stated else f"{drawn}."
+    if skipped := len(log(study)) - len(done):
+        sentence += f" We skipped {counted(skipped, 'other passage')}."
+    return sentence
+
+
+def _answers(verdict: Verdict) -> Iterator[Cited]:
+    check, several = SpotCheck(verdict.study, verdict.choices), len(verdict.choices.systems) > 1
     sample = check.sample()
-    pool = len(check.design.pool.candidates) if check.design else 0
-    return (
-        f"In place of a gold standard we judged {sample.drawn:,} of the {counted(pool, 'name')} "
-        f"that some system found in {counted(len(check.documents), 'document')}, without seeing "
-        f"which ({sample.drawn - len(sample.counted)} judged unsure were left out). Names were "
-        f"drawn at random (seed {seed(verdict.study)}) within strata of label, finders, overlap, "
-        "word shape and frequent spellings (Cochran 1977), allocated adaptively to narrow the "
-        "differences between the systems and the intervals of their precision. Each stratum's "
-        "share of right names was estimated with a hierarchical logistic model and weighted by the "
-        "stratum's size; intervals are 95% credible intervals. Recall is relative to the names "
-        "that some system found, and so overstates true recall."
+    pool = counted(len(check.design.pool.candidates) if check.design else 0, "name")
+    documents = counted(len(check.documents), "document") + _text_read(verdict, check.documents)
+    finders = "some system" if several else "the system"
+    yield Cited(
+        f"In place of a gold standard we judged {sample.drawn:,} of the {pool} that {finders} "
+        f"found in {documents}{', without seeing which' if several else ''}."
+    )
+    if unsure := sample.drawn - len(sample.counted):
+        yield Cited(f"We left out {counted(unsure, 'name')} of which we were unsure.")
+    strata, aim = "label, overlap and frequent spellings", "the interval of its precision"
+    if several:
+        strata = "label, finders, overlap, word shape and frequent spellings"
+        aim = "the differences between the systems and the intervals of their precision"
+    yield Cited(
+        f"Names were drawn at random (seed {seed(verdict.study)}) within strata of {strata} "
+        f"(Cochran 1977), allocated adaptively to narrow {aim}. Each stratum's share of right "
+        "names was estimated with a hierarchical logistic model and weighted by the stratum's size; "
+        "intervals are 95% credible intervals.",
+        (COCHRAN,),
+    )
+    yield Cited(
+        "Recall is relative to the names that some system found, and so overstates true recall."
+        if several
+        else "Names that the system missed could not come up, so recall was not measured."
     )
 
 
-def _agreement(verdict: Verdict) -> str:
-    evidence = verdict.evidence
-    return (
-        "There was no reference annotation. We measured agreement, which does not show which "
-        "system is right: each system's F1 against the names found by at least "
-        f"{majority(len(evidence.estimates.systems))} systems, in "
-        f"{counted(evidence.documents, 'document')}, with 95% intervals from a bootstrap over "
-        f"documents ({RESAMPLES:,} resamples, seed 0; Efron and Tibshirani 1993)."
+def _agreement(verdict: Verdict) -> Iterator[Cited]:
+    evidence, systems = verdict.evidence, verdict.evidence.estimates.systems
+    part = _text_read(verdict, covered_by_all(verdict.study, systems))
+    reference = (
+        "No reference annotation could be used."
+        if verdict.choices.gold
+        else "There was no reference annotation."
+    )
+    yield Cited(
+        f"{reference} We measured agreement, which does not show which system is right: each "
+        f"system's F1 against the names found by at least {majority(len(systems))} systems, in "
+        f"{counted(evidence.documents, 'document')}{part}, with 95% intervals from a "
+        f"bootstrap over documents ({RESAMPLES:,} resamples, seed 0; Efron and Tibshirani 1993).",
+        (EFRON,),
     )

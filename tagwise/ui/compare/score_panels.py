@@ -22,6 +22,10 @@ _PAPER = (
     "gold has none of it. Under exact it does not count names that a tagger overlooked altogether, "
     "so recall reads higher, and under partial a near miss is both a hit and a false alarm."
 )
+_NO_RANKING = (
+    "These figures are by the paper's counting, each tagger on its own documents. It overlooks "
+    "missed names, so it does not say which is best."
+)
 _TOTALS = {"micro": "Every name alike (micro)", "macro": "Every label alike (macro)"}
 
 
@@ -30,8 +34,11 @@ def modes_panel(board: Scoreboard) -> None:
     study, beta = board.study, board.choices.beta
     st.subheader("Which tagger is best?", anchor=False, help=explain("mode"))
     by_mode, measure, which = board.by_mode(), rankings.measure_name(beta), _total(board)
-    found = rankings.modes_sentence(_short(study, by_mode), beta, board.mode.name, which)
-    sentence(f"{board.basis}, {found}")
+    if _as_paper(board):
+        sentence(f"{_NO_RANKING} {_standard_lead(board)}")
+    else:
+        found = rankings.modes_sentence(_short(study, by_mode), beta, board.mode.name, which)
+        sentence(f"{board.basis}, {found}")
     opened = board.mode.name if "mode" in st.query_params else None
     mode_table(study, rankings.total(by_mode, which), measure, opened)
     _download(board, by_mode, "scores-all-modes", "Scores: all ways of counting")
@@ -63,7 +70,9 @@ def leaning_panel(board: Scoreboard) -> None:
     )
     by_mode = board.by_mode()
     scores = by_mode[by_mode["mode"] == mode.name]
-    found = rankings.ranking_sentence(_short(study, scores), beta)
+    found = "These figures too are by the paper's counting."
+    if not _as_paper(board):
+        found = rankings.ranking_sentence(_short(study, scores), beta)
     sentence(f"{found} A name is right if it has the right label and {mode.rule}.")
     leaning_table(study, rankings.total(scores), measure(beta), mode.name)
     _download(board, rankings.ranking_by_label(scores), "ranking", "Ranking")
@@ -89,6 +98,7 @@ def _by_label(board: Scoreboard) -> None:
     words = f"{mode.title}: {measure} by label, with its 95% interval."
     if isinstance(board, GoldScores):
         words = f"{mode.title}: {measure} by label, with precision (P) and recall (R)."
+        words += " By the paper's counting." if _as_paper(board) else ""
         words += " Click a number to see its errors."
         if mode.on_tokens and not board.comparison.has_tokens:
             words += " This gold has no tokens, so words are used."
@@ -96,6 +106,18 @@ def _by_label(board: Scoreboard) -> None:
         caption(words)
         label_table(board.study, scores, measure, mode.name, "scores")
     _download(board, scores, f"scores-{mode.name}", f"Scores: {mode.title.lower()}")
+
+
+def _as_paper(board: Scoreboard) -> bool:
+    return isinstance(board, GoldScores) and board.comparison.as_paper
+
+
+def _standard_lead(board: Scoreboard) -> str:
+    standard = Comparison(board.study, board.choices).standard
+    if standard.documents.empty:
+        return ""
+    scores = _short(board.study, standard.scores(board.mode))
+    return f"With standard counting: {rankings.ranking_sentence(scores, board.choices.beta)}"
 
 
 def _total(board: Scoreboard) -> str:

@@ -96,7 +96,9 @@ def label_table(study: Study, scores: pd.DataFrame, measure: str, mode: str, key
 def leaning_table(study: Study, totals: pd.DataFrame, measure: str, mode: str) -> None:
     """Shows each tagger's precision and recall as bars, the best by `measure` on top."""
     colours, leaders, cells = layer_colours(study.layers()), _leaders(totals), {}
-    for row in totals.sort_values("f", ascending=False, kind="stable").to_dict("records"):
+    if _can_rank(totals):
+        totals = totals.sort_values("f", ascending=False, kind="stable")
+    for row in totals.to_dict("records"):
         colour, is_best = tint(colours[row["system"]], 0.35), row["system"] in leaders
         cells[row["system"]] = "".join(
             f'<td class="bar" style="background-image:linear-gradient(90deg,{colour} '
@@ -114,7 +116,12 @@ def leaning_table(study: Study, totals: pd.DataFrame, measure: str, mode: str) -
 
 
 def _leaders(rows: pd.DataFrame) -> list[str]:
-    return best(rows, "f") if len(rows) > 1 and rows["f"].max() > 0 else []
+    return best(rows, "f") if _can_rank(rows) and len(rows) > 1 and rows["f"].max() > 0 else []
+
+
+def _can_rank(rows: pd.DataFrame) -> bool:
+    """A table by the paper's counting has a column that says so."""
+    return "counting" not in rows
 
 
 def _number(row: Row, column: str) -> str:

@@ -66,7 +66,7 @@ def _numbers(study: Study, choices: Choices) -> None:
     with table_place:
         with st.spinner("Counting…"):
             table = corpus_overview.statistics(study, choices, layer)
-        sentence(corpus_overview.statistics_sentence(table, layer))
+        sentence(corpus_overview.statistics_sentence(study, table, layer))
         small_table(table, "corpus-statistics", layer=layer)
 
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from scoring.spot_check.sample import FEWEST_ANSWERS
+from tagwise.corpus.model_names import model_title
 from tagwise.decide.combination import add_combination, learned_layer, what_it_learned
 from tagwise.decide.evidence import single_taggers
 from tagwise.decide.spot_check import saved_answers
@@ -113,4 +114,10 @@ def _train(study: Study, choices: Choices) -> None:
         if offer.possible:
             with st.popover("More options", type="tertiary"):
                 free = policy.current().models is None
-                st.selectbox("The model to start from", models, key=key, accept_new_options=free)
+                st.selectbox(
+                    "The model to start from",
+                    models,
+                    format_func=str if free else model_title,
+                    key=key,
+                    accept_new_options=free,
+                )

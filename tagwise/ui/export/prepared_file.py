@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 import streamlit as st
 
+from tagwise.corpus.formats.label_studio_writer import HOW_TO_CONFIGURE
 from tagwise.errors import TagwiseError
 from tagwise.ui.text import plain
 from tagwise.wording import byte_size, counted
@@ -86,10 +87,13 @@ def prepared_file(
     """Shows a file's notes, and then its download. See `prepare`."""
     if not (file := prepare((name, state), write, None if at_once else "Make the file")):
         return
-    notes = file.notes
+    notes = [note for note in file.notes if not note.startswith(HOW_TO_CONFIGURE)]
     if notes:
         st.info(_bullets(notes[:_SAID_ALOUD]))
     download_button(f"Download {name} ({file.size})", file.path.read_bytes, name)
+    for note in set(file.notes).difference(notes):
+        st.caption(HOW_TO_CONFIGURE)
+        st.code(note.removeprefix(HOW_TO_CONFIGURE), language="xml", wrap_lines=True)
     if rest := notes[_SAID_ALOUD:]:
         with st.expander(counted(len(rest), "more note")):
             notes_name = f"{Path(name).stem}-notes.txt"

@@ -5,7 +5,8 @@ import streamlit as st
 
 from tagwise.decide import count_words
 from tagwise.decide.group_draws import draw_for
-from tagwise.names.counts import ALL, PER_WORDS, Counts, rates
+from tagwise.names.counts import PER_WORDS, Counts, rates, split_totals
+from tagwise.query.coverage import scope
 from tagwise.query.document_groups import PERIODS, UNKNOWN, group_of
 from tagwise.query.study_labels import study_labels
 from tagwise.ui.downloads import table_download
@@ -14,7 +15,6 @@ from tagwise.ui.menu import go
 from tagwise.ui.names.count_charts import label_chart, names_chart
 from tagwise.ui.remembered import remembered
 from tagwise.ui.text import caption, plain, sentence
-from tagwise.wording import counted
 
 _MOST_GROUPS = 20
 """Of groups that are no periods, the chart has so many of the largest."""
@@ -59,11 +59,12 @@ def names_panel(counts: Counts) -> None:
         st.info("Choose a name above." if offered else "This layer has no names with these labels.")
         return
     table = counts.of_names([offered[title] for title in picked])
-    totals = table[table["group"] == ALL]
+    _, totals = split_totals(table)
     sentence(
-        f"Raw counts in {counted(len(counts.documents), 'document')}: "
+        f"Mentions {scope(counts.study, [counts.layer])}: "
         f"{', '.join(f'{row.name} {row.found:,}' for row in totals.itertuples())}. "
-        "They have the tagger's errors in them: a single name is too rare to correct."
+        + count_words.raw_sentence(counts)
+        + " A single name is too rare to correct." * (counts.gold is not None)
     )
     figure = names_chart(_charted(counts, table), in_time=_in_time(counts))
     show_chart(figure, "name-counts", "Raw counts of names", _lenses(counts), layer=counts.layer)
@@ -80,6 +81,7 @@ def _in_time(counts: Counts) -> bool:
 def _charted(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     if counts.grouping is None:
         return rows.assign(group="All documents", place=0)
+    rows, _ = split_totals(rows)
     if _in_time(counts):
         periods = group_of(counts.study, counts.grouping).cat.categories
         dated = rows[rows["group"] != UNKNOWN]

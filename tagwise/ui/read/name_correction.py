@@ -7,7 +7,7 @@ import streamlit as st
 from tagwise.compare.document_view import Excerpt
 from tagwise.corpus.model import Mention, Span
 from tagwise.decide.working_layer import choose_layer, corrected_layer, layers_to_choose
-from tagwise.names.corrected_layer import CorrectedLayer, saved_corrections
+from tagwise.names.corrected_layer import CorrectedLayer, correction_count, last_correction
 from tagwise.names.corrections import Correction
 from tagwise.names.rule_preview import Occurrence, RulePreview
 from tagwise.query.catalogue import catalogue, covered_by_all
@@ -66,11 +66,11 @@ def correct_names(layer: CorrectedLayer, excerpt: Excerpt) -> None:
     at = _pointed_at(excerpt, mentions)
     span = excerpt.start, excerpt.end
     annotator(study, choices, document, span, mentions, save, key="names-editor", at=at)
-    for key, correction in list(layer.log.items())[-1:]:
-        _row(layer, key, correction, "last")
+    if last := last_correction(study):
+        _row(layer, *last, "last")
     if layer.name:
         caption(f"{_made_of(layer)} Names, Counts and Export use this layer, “{layer.name}”.")
-    if len(layer.log) > 1:
+    if correction_count(study) > 1:
         _history(layer)
     with st.expander("Add a label of your own, or a rule for one"):
         label_editor(study)
@@ -78,7 +78,7 @@ def correct_names(layer: CorrectedLayer, excerpt: Excerpt) -> None:
 
 def corrections_note(study: Study) -> None:
     """Says that there are corrections, on a page that shows the taggers' own names."""
-    if made := len(saved_corrections(study)):
+    if made := correction_count(study):
         st.caption(
             f"These are the taggers' own names. “Correct the names” shows them with your "
             f"{counted(made, 'correction')}."
@@ -95,7 +95,8 @@ def _pointed_at(excerpt: Excerpt, mentions: list[Mention]) -> Span | None:
 
 
 def _made_of(layer: CorrectedLayer) -> str:
-    parts = [counted(len(layer.log), "correction")] * bool(layer.log)
+    made = correction_count(layer.study)
+    parts = [counted(made, "correction")] if made else []
     parts += ["your answers in the spot check"] * bool(layer.judged)
     start = f"the names of {layer.source}, with " if layer.source else ""
     return f"Saved: {start}{listed(parts)}."

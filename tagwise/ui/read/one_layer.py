@@ -5,8 +5,10 @@ from importlib.util import find_spec
 
 import streamlit as st
 
+from ner_runners.local.problems import INSTALL_RUNTIME, lacks_windows_runtime
 from tagwise.compare.document_view import Excerpt
 from tagwise.corpus.model import Mention
+from tagwise.errors import SetupError
 from tagwise.palette import tint
 from tagwise.wording import counted
 
@@ -24,7 +26,12 @@ def is_available() -> bool:
 def one_layer(excerpt: Excerpt, layer: str) -> None:
     """Shows one layer. displaCy repeats overlapping text and escapes no label: we see to both."""
     with st.spinner("Loading the viewer. This takes a few seconds, once."):
-        from spacy_streamlit import visualize_ner
+        try:
+            from spacy_streamlit import visualize_ner
+        except (ImportError, OSError) as error:
+            if not lacks_windows_runtime(error):
+                raise
+            raise SetupError("This view needs the Visual C++ runtime.", INSTALL_RUNTIME) from error
 
     mentions = [m for m in excerpt.shown(excerpt.layers[layer].mentions) if m.fits(excerpt.text)]
     apart: list[Mention] = []

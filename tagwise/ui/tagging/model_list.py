@@ -6,11 +6,12 @@ from functools import partial
 import streamlit as st
 
 from ner_runners.base import Settings, Tagger
+from tagwise.corpus.model_names import model_title
 from tagwise.jobs import offers, policy, selection
 from tagwise.jobs.language import LANGUAGES, language_warning
 from tagwise.jobs.offers import ModelOffer
 from tagwise.jobs.selection import Scope
-from tagwise.store.study import Study
+from tagwise.store.study import Study, digest
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain
 from tagwise.wording import listed
@@ -55,10 +56,15 @@ def other_models(study: Study, tagger: Tagger, code: str, ticked: Sequence[str])
     """Draws a list of all the tagger's suggestions, which on a laptop also takes any name."""
     notes = {model.name: model.note for model in policy.current().suggestions(tagger, code)}
     free = policy.current().models is None
+
+    def title(name: str) -> str:
+        shown = name if free else model_title(name)
+        return f"{shown} ({notes[name]})" if notes.get(name) else shown
+
     st.multiselect(
-        plain(f"{tagger.title} models"),
+        plain(f"{_kind(tagger)} models"),
         list(dict.fromkeys([*notes, *ticked])),
-        format_func=lambda name: f"{name} ({notes[name]})" if notes.get(name) else name,
+        format_func=title,
         accept_new_options=free,
         placeholder="Choose, or type a name or folder" if free else "Choose",
         help="A model can run code: use only those from people you trust." if free else None,
@@ -73,19 +79,20 @@ def other_models(study: Study, tagger: Tagger, code: str, ticked: Sequence[str])
 
 def _row(study: Study, offer: ModelOffer, characters: int) -> bool:
     settings, model = offer.settings, offer.model
+    key = f"{settings.tagger} {digest(settings.model)}"  # The browser gets it, so it holds no path.
     ticked = st.checkbox(
-        f"**{plain(model.family or offer.tagger.title)}** {plain(_name(settings))}",
+        f"**{plain(model.family or _kind(offer.tagger))}** {plain(_name(settings))}",
         help=plain(offer.tagger.description) or None,
         **bound(
             study,
-            f"run {settings.tagger} {settings.model}",
+            f"run {key}",
             selection.is_ticked(study, settings),
             partial(selection.tick, study, settings),
         ),
     )
     facts = [fact[0].upper() + fact[1:] for fact in (model.note, offer.cost(characters)) if fact]
     warning = language_warning(study, settings)
-    with st.container(key=f"note {settings.tagger} {settings.model}", gap=None):
+    with st.container(key=f"note {key}", gap=None):
         if facts:
             st.caption(plain(". ".join(facts) + "."))
         if warning and ticked:
@@ -94,4 +101,9 @@ def _row(study: Study, offer: ModelOffer, characters: int) -> bool:
 
 
 def _name(settings: Settings) -> str:
-    return "" if settings.model == "default" else settings.model
+    return "" if settings.model == "default" else model_title(settings.model)
+
+
+def _kind(tagger: Tagger) -> str:
+    """XLM-R's tagger runs any transformer."""
+    return "Transformer" if tagger.name == "xlmr" else tagger.title

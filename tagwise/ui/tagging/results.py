@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from tagwise.corpus.model_names import model_title
 from tagwise.errors import TagwiseError
 from tagwise.importing.editing import layer_losses, remove_layer
 from tagwise.jobs import can_continue, resume, stop
@@ -107,7 +108,9 @@ def _continue(study: Study, planned: JobPlan, label: str, place: str) -> None:
             key = key_field(destination(settings), f"continue {place}")
             clicked = st.button("Send them", key=f"continue {place}", type="primary")
     else:
-        clicked = st.button(label, key=f"continue {place}", help=plain(f"With {settings.model}"))
+        clicked = st.button(
+            label, key=f"continue {place}", help=plain(f"With {model_title(settings.model)}")
+        )
     if clicked:
         resume(study, planned.layer.name, key=key, only=planned.texts)
         st.rerun()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from tagwise.corpus.model import Annotation, Document, Mention
+from tagwise.corpus.names import CONTROL_CHARACTER, printable
 from tagwise.wording import counted
 
 _FIELDS = {"confidence": "confidences", "link": "links", "slot": "slots"}
@@ -42,6 +43,12 @@ class Losses(Tally):
     def document(self, document: Document) -> None:
         if document.metadata and "metadata" not in self._holds:
             self.count("This format cannot hold the metadata of {}.", "document")
+
+    def printable(self, text: str) -> str:
+        """Returns the text without the control characters that no text file may hold."""
+        found = len(CONTROL_CHARACTER.findall(text))
+        self.count("Wrote a space for {}.", "control character", found)
+        return printable(text)
 
     def mentions(self, annotation: Annotation) -> Iterator[Mention]:
         """Returns all of the mentions, wherever they stand."""

@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape
 from tagwise.corpus.formats.kit.safe_xml import Element, parse_xml
 from tagwise.corpus.formats.kit.tally import Tally
 from tagwise.corpus.formats.source import Source
-from tagwise.corpus.formats.tei.habits import Habits
+from tagwise.corpus.formats.tei.habits import Habits, Markup
 from tagwise.corpus.formats.tei.inline_names import RESPONSIBLE
 from tagwise.corpus.formats.tei.name_parts import NamePart, UnwritableNameError, name_parts
 from tagwise.corpus.formats.tei.outline import OutlineWalk
@@ -31,7 +31,8 @@ _DEEPEST = 50
 class Insertions:
     """What became of one text's names."""
 
-    added: int = 0
+    added: Counter[tuple[str, Markup]] = field(default_factory=Counter)
+    """How many were written, by their label and its markup."""
     present: int = 0
     """Those that the edition had already."""
     unlinked: list[Mention] = field(default_factory=list)
@@ -85,7 +86,7 @@ class Edition:
                     raise UnwritableNameError("other new names stand in its place")
                 self._names.append((own, name_parts(walk.outline, own.start, own.end, self._map)))
                 taken.add(key)
-                done.added += 1
+                done.added[own.label, self._habits.markup(own.label)] += 1
             except UnwritableNameError as error:
                 done.refused.append((name, str(error)))
         return done

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from tagwise.corpus.formats.kit.safe_xml import Element, descendants, local
-from tagwise.corpus.formats.tei.inline_names import ELEMENTS, NAMES, label_of
+from tagwise.corpus.formats.tei.inline_names import ELEMENTS, NAMES, PLACES, label_of, type_of
 from tagwise.corpus.links import NIL, address, canonical
 from tagwise.corpus.model import Mention
 
@@ -34,9 +34,10 @@ class Habits:
 
     def tag(self, name: Mention) -> tuple[str, dict[str, str]]:
         """Returns the element and the attributes for a name."""
-        element, type_ = self._markup(self.kinds[name.label])
+        element, type_ = self.markup(name.label)
         attributes = {"type": type_} if type_ else {}
-        if self.kinds[type_ or element] != self.kinds[name.label]:
+        finer = element == "date" and name.label.lower() != "date"
+        if finer or self.kinds[type_ or element] != self.kinds[name.label]:
             attributes["n"] = name.label
         link = (name.link or "").strip()
         if canonical(link) != NIL:
@@ -44,8 +45,12 @@ class Habits:
             attributes |= {"ref": target} if _ADDRESS.fullmatch(target) else {"key": link}
         return element, attributes
 
-    def _markup(self, kind: str) -> Markup:
-        """A kind that the edition has not marked yet gets `rs` or `name` if the usual ones do."""
+    def markup(self, label: str) -> Markup:
+        """Returns how to mark a name: with its label if that is a TEI element for places, else as
+        the edition marks its kind. A new kind gets `rs` or `name` if the usual ones do."""
+        kind = self.kinds[label]
+        if label in PLACES and kind == "LOC":
+            return label, None
         for habits in filter(None, (self, self._fallback)):
             if kind in habits._seen:
                 return habits._seen[kind].most_common(1)[0][0]
@@ -53,8 +58,9 @@ class Habits:
         generic = usual if usual in ("rs", "name") else None
         if kind in ELEMENTS and not generic:
             return ELEMENTS[kind], None
-        word = "".join(c if c.isprintable() else "_" for c in "_".join(kind.split()))
-        return generic or "name", _TYPES.get(kind, word) or None
+        if kind == "TIME":
+            return "date", None
+        return generic or "name", _TYPES.get(kind) or type_of(label, self.kinds) or None
 
     def _usual_element(self) -> str | None:
         counts = Counter[str]()

@@ -1,12 +1,13 @@
 """TEI's elements for names, and the mentions that they stand for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tagwise.corpus.formats.kit.collector import mention
 from tagwise.corpus.formats.kit.safe_xml import XML, Element, descendants, local
 from tagwise.corpus.formats.kit.tally import Tally
 from tagwise.corpus.formats.tei.prose import Stretch
+from tagwise.corpus.labels import DEFAULT_MAP
 from tagwise.corpus.model import Mention
 
 NAMES = ("persName", "placeName", "orgName", "rs", "name")
@@ -16,6 +17,7 @@ ELEMENTS = {"PER": "persName", "LOC": "placeName", "ORG": "orgName"}
 RESPONSIBLE = "tagwise"
 """The id in the @resp of the names that Tagwise adds. It gets a number if it is taken."""
 
+_WRITTEN = (*NAMES, *PLACES, "date")
 _ADDED = re.compile(rf"#{RESPONSIBLE}\d*")
 
 
@@ -25,13 +27,20 @@ def count_names(element: Element) -> int:
 
 def is_added(element: Element) -> bool:
     """Says whether it is a name that Tagwise wrote into an edition."""
-    return bool(_ADDED.fullmatch(element.get("resp", ""))) and local(element) in NAMES
+    return bool(_ADDED.fullmatch(element.get("resp", ""))) and local(element) in _WRITTEN
 
 
 def label_of(element: Element) -> str:
     """Returns the element's name or, for `rs` and `name`, its type."""
     name = local(element)
     return (element.get("type") or name) if name in ("rs", "name") else name
+
+
+def type_of(label: str, kinds: Mapping[str, str]) -> str:
+    """Returns a label as one word for @type: as it is, unless the user has mapped it to another."""
+    by_default = DEFAULT_MAP.get(label.strip().casefold()) == kinds[label]
+    word = "_".join((label if by_default else kinds[label]).split())
+    return "".join(character if character.isprintable() else "_" for character in word)
 
 
 def link_of(element: Element, found: Tally) -> str | None:

@@ -7,9 +7,9 @@ from xml.sax.saxutils import escape, quoteattr
 from tagwise import __version__
 from tagwise.corpus.formats.base import Export
 from tagwise.corpus.formats.kit.tally import Losses
-from tagwise.corpus.formats.tei.inline_names import ELEMENTS
+from tagwise.corpus.formats.tei.inline_names import ELEMENTS, type_of
 from tagwise.corpus.formats.tei.tags import FORBIDDEN, nested_tags, start_tag, within_depth
-from tagwise.corpus.labels import DEFAULT_MAP
+from tagwise.corpus.labels import LabelMap
 from tagwise.corpus.model import Document, Mention
 
 _DEEPEST = 200
@@ -18,6 +18,7 @@ _DEEPEST = 200
 
 def write(export: Export, out: BinaryIO) -> list[str]:
     losses, layer = Losses(["link", "confidence", "metadata"]), export.layers[0].name
+    kinds = LabelMap({written: label.name for written, label in export.labels.items()})
 
     def put(markup: str) -> None:
         markup, replaced = FORBIDDEN.subn(" ", markup)
@@ -34,7 +35,7 @@ def write(export: Export, out: BinaryIO) -> list[str]:
     for number, (document, layers) in enumerate(export.documents(), 1):
         names = losses.placed(document, layers[layer])
         put(f"<TEI n={quoteattr(document.id)}>\n{_header(*_description(document))}")
-        inline = _inline(document.text, names, f"d{number}", losses)
+        inline = _inline(document.text, names, kinds, f"d{number}", losses)
         put(f'<text><body><ab xml:space="preserve">{inline}</ab></body></text>\n</TEI>\n')
     put("</teiCorpus>\n")
     return losses.sentences()
@@ -58,7 +59,7 @@ def _header(title: str, notes: str = "", more: str = "") -> str:
     )
 
 
-def _inline(text: str, names: list[Mention], prefix: str, losses: Losses) -> str:
+def _inline(text: str, names: list[Mention], kinds: LabelMap, prefix: str, losses: Losses) -> str:
     """A name that crosses the end of another is cut there, and its pieces are chained by @prev."""
     kept = list(within_depth(names, _DEEPEST))
     losses.count("Left out {} nested too deep.", "name", len(names) - len(kept))
@@ -69,28 +70,25 @@ def _inline(text: str, names: list[Mention], prefix: str, losses: Losses) -> str
         if done < here or not parts:
             parts.append(escape(text[done:here], {"\r": "&#13;"}))
         done, name = here, kept[number]
+        element = ELEMENTS.get(kinds[name.label], "name")
         if not opens:
-            parts.append(f"</{_element(name)}>")
+            parts.append(f"</{element}>")
             continue
-        attributes = _attributes(name)
+        attributes = _attributes(name, element, kinds)
         if (at := opened_at.get(number)) is not None:
             losses.count("Made {} in names that cross, and chained the pieces.", "cut")
             parts[at] = f'{parts[at][:-1]} xml:id="{prefix}-{at}">'
             attributes["prev"] = f"#{prefix}-{at}"
         opened_at[number] = len(parts)
-        parts.append(start_tag(_element(name), attributes))
+        parts.append(start_tag(element, attributes))
     return "".join(parts) + escape(text[done:], {"\r": "&#13;"})
 
 
-def _element(name: Mention) -> str:
-    return ELEMENTS.get(DEFAULT_MAP.get(name.label.lower(), ""), "name")
-
-
-def _attributes(name: Mention) -> dict[str, str]:
+def _attributes(name: Mention, element: str, kinds: LabelMap) -> dict[str, str]:
     """@type takes only one word and @ref only addresses, so @n and @key hold the rest."""
     found = {"n": name.label}
-    if _element(name) == "name" and name.label.strip():
-        found["type"] = "_".join(name.label.split())
+    if element == "name" and (type_ := type_of(name.label, kinds)):
+        found["type"] = type_
     if name.link:
         found["ref" if re.fullmatch(r"(#|\w+:)\S+", name.link) else "key"] = name.link
     if name.confidence is not None and 0 <= name.confidence <= 1:
