@@ -17,7 +17,7 @@ from ner_runners.llm.prompts import PRESETS, Name, filled, schema
 from ner_runners.llm.reply import Reply, usage
 from tagwise.corpus.line_breaks import EditedText, join_broken_words
 from tagwise.corpus.model import Annotation, Mention, Sentences, Span
-from tagwise.corpus.old_letters import modern_letters
+from tagwise.corpus.old_letters import modern_in_place
 from tagwise.corpus.placing import mark_listed
 from tagwise.corpus.tokens import Tokens
 from tagwise.errors import TagwiseError
@@ -117,7 +117,7 @@ class GptRunner:
             return None if reply.cut_off and divisible else self._question.preset.read(reply)
 
         try:
-            reply, names = self._chat.ask(self._question.prompt(modern_letters(piece)), read)
+            reply, names = self._chat.ask(self._question.prompt(modern_in_place(piece)), read)
             found.replies.append(reply)
         except TooLong:
             if not divisible:

@@ -66,6 +66,16 @@ def corrected_count(sample: Sample, found: float, words: float) -> Estimate | No
     return Estimate(value, max(seen, value - down), value + up)
 
 
+def scaled_count(sample: Sample, found: float, words: float) -> Estimate | None:
+    """Returns the tagger's count times the gold's ratio to it, for a sample of texts' beginnings.
+
+    What follows, such as a bibliography, has names at another rate, so words say nothing of it.
+    """
+    if not 0 < sample.found.sum() < found:
+        return corrected_count(sample, found, words)
+    return corrected_count(sample._replace(words=sample.found), found, found)
+
+
 def _beyond_length(counts: Floats, words: Floats) -> Floats:
     """What is left of the counts once the passages' lengths are allowed for."""
     return np.asarray(counts - words * counts.sum() / words.sum())

@@ -113,10 +113,18 @@ def write_csv(
     """Writes a table to --output or else to standard output."""
     from tagwise.corpus.spreadsheet import delimited
 
-    text = delimited(table, decimals=decimals)
     if goes_to_a_file(path):
-        data = text.encode("utf-8-sig")
+        data = delimited(table, decimals=decimals).encode("utf-8-sig")
     else:
+        text = delimited(table, decimals=decimals)
         data = re.sub(r'("[^"]*")|\r(?=\n)', lambda part: part[1] or "", text).encode()
     with output_file(path, study) as out:
         out.write(data)
+
+
+def write_scores(scores: "pd.DataFrame", path: Path | None, study: "Study") -> None:
+    """Writes a score table. A file outlives its command, and so keeps the column that names the
+    paper's counting. In a pipe the columns are always the same, and standard error names it."""
+    if not goes_to_a_file(path):
+        scores = scores.drop(columns="counting", errors="ignore")
+    write_csv(scores, path, study, decimals=2)

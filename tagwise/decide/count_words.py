@@ -109,7 +109,7 @@ def cautions(counts: Counts, rows: pd.DataFrame) -> Iterator[str]:
         which = listed(names) if len(names) <= 4 else f"{len(names):,} of {len(rows) - 1:,} groups"
         yield f"Too few passages of gold (under {FEWEST_PASSAGES}) to correct {which}."
     estimated = (rows["low"] < rows["high"]).any()
-    if estimated and counts.gold_stops_early and not _drawn_here(counts.study, counts.gold):
+    if estimated and counts.scaled:
         yield (
             f"{counts.gold} stops before the end of some texts, so each text counts as marked only "
             "up to its last name. The corrected counts hold only if the tagger errs alike in the "
@@ -150,8 +150,11 @@ def method(counts: Counts, table: pd.DataFrame) -> str:
         if _drawn_here(counts.study, counts.gold)
         else "taken to be a random sample"
     )
-    if counts.gold_stops_early and not _drawn_here(counts.study, counts.gold):
-        drawn = f"each up to its last marked name, and {drawn}"
+    if counts.scaled:
+        return (
+            f"{said}. The counts were scaled, with 95% intervals, by the ratio of the gold's names "
+            f"to those found in {_units(counts, size)}, each up to its last marked name."
+        )
     return (
         f"{said}. The counts were corrected for its errors, with 95% intervals, by "
         "prediction-powered inference (Angelopoulos et al. 2023) on "

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from tagwise.corpus.formats import writers
-from tagwise.corpus.formats.label_studio_writer import CONFIGURATION
 from tagwise.decide.working_layer import working_layer
 from tagwise.export.files import COMPLETE, ORIGINALS, came_from_tei
 from tagwise.query.choices import filled_layers
@@ -38,11 +37,7 @@ _ADVICE = {
 
 def guide(study: Study) -> dict[str, Advice]:
     """Returns the formats that suit the study, the most used first."""
-    added = {
-        name: Advice("From a plug-in.", "")
-        for name in writers()
-        if name not in (*_ADVICE, CONFIGURATION.name)
-    }
+    added = {name: Advice("From a plug-in.", "") for name in writers() if name not in _ADVICE}
     own = {name: entry for name, entry in _ADVICE.items() if name != ORIGINALS}
     return (_ADVICE if came_from_tei(study) else own) | added
 

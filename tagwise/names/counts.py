@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 
 from scoring.lenses import lenses
-from scoring.prevalence import Sample, corrected_count
+from scoring.prevalence import Sample, corrected_count, scaled_count
 from tagwise.compare.offset_audit import gold_stops_early, marked_parts
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import UNPLACED, Annotation, Span
@@ -54,6 +54,11 @@ class Counts:
         systems = self.choices.systems if self.gold is None else (self.layer,)
         return gold_stops_early(self.study, replace(self.choices, systems=systems))
 
+    @property
+    def scaled(self) -> bool:
+        """Whether the counts are scaled from where the gold reaches, for want of drawn passages."""
+        return self.gold_stops_early and not self._draws
+
     @cached_property
     def groups(self) -> pd.Series:
         """Each document's group, as categories in order. Without a grouping it has none."""
@@ -92,8 +97,8 @@ class Counts:
             for group, words, size in totals.groupby(self.groups).sum().itertuples():
                 own = samples.get(group, sample[:0])
                 own = own[own["for"].isin(["", f"{self.grouping}\n{group}"])]
-                rows.append((group, label, *_estimated(own, words, size)))
-            rows.append((ALL, label, *_estimated(sample[sample["for"] == ""], *totals.sum())))
+                rows.append((group, label, *self._estimated(own, words, size)))
+            rows.append((ALL, label, *self._estimated(sample[sample["for"] == ""], *totals.sum())))
         table = pd.DataFrame(rows, columns=[*COLUMNS, "passages"])
         return table.astype(dict.fromkeys(COLUMNS[4:], float))
 
@@ -166,6 +171,11 @@ class Counts:
         rows = derived_table(self.view, ("passage counts", cut), [gold, self.layer], compute)
         return rows.astype({"document": "str"})
 
+    def _estimated(self, passages: pd.DataFrame, words: int, found: int) -> tuple[object, ...]:
+        sample = Sample(*(passages[name].to_numpy(float) for name in Sample._fields))
+        estimator = scaled_count if self.scaled else corrected_count
+        return words, found, *(estimator(sample, found, words) or [None] * 3), len(passages)
+
     def _found(self, chosen: pl.Expr) -> "pd.Series[int]":
         rows = mention_rows(self.view, self.layer).filter(chosen).group_by("document").len()
         return self._by_document(with_ids(self.study, rows), "len")
@@ -186,11 +196,6 @@ def rates(table: pd.DataFrame) -> pd.DataFrame:
     columns = [name for name in COLUMNS[3:] if name in table]
     per_word = table[columns].div(table["words"].where(table["words"] > 0), axis=0)
     return table.assign(**{name: PER_WORDS * per_word[name] for name in columns})
-
-
-def _estimated(passages: pd.DataFrame, words: int, found: int) -> tuple[object, ...]:
-    sample = Sample(*(passages[name].to_numpy(float) for name in Sample._fields))
-    return words, found, *(corrected_count(sample, found, words) or [None] * 3), len(passages)
 
 
 def _gold_passages(text: str, gold: Annotation, found: Annotation, *, cut: bool) -> Sequence[Span]:

@@ -104,5 +104,4 @@ def test_the_check_up_says_when_only_a_beginning_was_tagged(indexing):
     indexing.save_layer(Layer("shy", "tagger", {CUT_AT: 8}))
     indexing.put("shy", {"a": Annotation((Mention(0, 4, "PER"),), regions=((0, 8),))})
     (finding,) = (f for f in findings(indexing, Choices.saved(indexing)) if f.kind == "beginnings")
-    assert finding.serious
-    assert "shy read only the beginning of 1 long text. The gold has 2 names" in finding.message
+    assert finding.message == "shy read only part of 1 text. The rest counts for no tagger."

@@ -32,7 +32,11 @@ def marked(text, names):
         ("A [Duke of [Kent]], a [Duke of Kent].", ["Kent", "Duke of Kent", "Duke of Kent"], []),
         ("The baker met [Mason], a mason.", ["Baker", "Mason", "Mason"], ["Baker"]),
         ("[DELFT]. He left [Delft].", ["Delft"], []),
-        ("[Dekker] left [Zwolle]. In May [Dekker] came back to [Zwolle].", ["Dekker", "Zwolle"], []),
+        (
+            "[Dekker] left [Zwolle]. In May [Dekker] came back to [Zwolle].",
+            ["Dekker", "Zwolle"],
+            [],
+        ),
         ("[Dekker], [Dekker] and [Dekker]", ["Dekker", "Dekker"], []),
         ("[Kent], the [Duke of Kent], [Kent], the [Duke of Kent]", ["Kent", "Duke of Kent"], []),
         ("[De Hoop] sank, and with it de hoop.", ["De Hoop"], []),

@@ -38,7 +38,7 @@ def test_it_beats_its_members_and_applies_to_texts_tagged_later(study, cli):
     assert "another name" in cli("combine", study.path, "--as", "a").err
     verdict = Verdict.of(study, Choices.saved(study))
     assert (verdict.leader, verdict.evidence.names) == ("mix", 40)
-    assert "cross-validation" in methods(verdict)
+    assert "cross-validation" in methods(verdict).text
 
     before = names(study, "mix")
     later = add_letters(study, range(30, 60), TAGGERS)

@@ -50,7 +50,7 @@ def test_finished_passages_are_the_golds_regions_and_only_they_are_scored(study)
     assert len(verdict.evidence.units) == len(stored) < 25
     assert verdict.evidence.estimates.f("perfect") == 100
     assert "About 75 more passages would halve" in gold_making.progress(study, verdict.choices)
-    assert "25 passages drawn at random (seed 1), of which 0" in methods(verdict)
+    assert "25 passages drawn at random (seed 1). The 95%" in methods(verdict).text
 
 
 def test_suggestions_are_the_majoritys_and_a_draft_is_kept(study):
@@ -129,7 +129,7 @@ def test_a_later_passage_is_no_part_of_what_a_correction_did(study):
     assert changes.sentence().endswith("adds 1 name.")
     # Of the four names that the tagger has in both passages, one was right, and now two are.
     assert changes.effect().select_dtypes(float).round().to_numpy()[0, :2].tolist() == [40, 67]
-    assert "It was corrected" in methods(Verdict.of(study, Choices.saved(study)))
+    assert "It was corrected" in methods(Verdict.of(study, Choices.saved(study))).text
     undo(study)
     assert (list(study.layers()), len(gold_making.finished(study))) == (["tagger", "my gold"], 2)
-    assert "corrected" not in methods(Verdict.of(study, Choices.saved(study)))
+    assert "corrected" not in methods(Verdict.of(study, Choices.saved(study))).text

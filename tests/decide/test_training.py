@@ -24,7 +24,7 @@ from tagwise.query.choices import Choices
 from tests.decide.letters import add_letters, letter
 from tests.jobs.conftest import until
 from tests.support import standins
-from tests.support.studies import marked
+from tests.support.studies import fill, marked
 
 
 def ships(study, count=12):
@@ -141,7 +141,7 @@ def test_training_is_a_job_that_can_be_stopped_and_ends_in_a_verdict(study, cli)
     verdict = Verdict.of(study, Choices.saved(study))
     assert layer == "trained on 3 passages"
     assert verdict.evidence.estimates.f(layer) > 30
-    assert "3-fold cross-validation" in methods(verdict)
+    assert "3-fold cross-validation" in methods(verdict).text
     assert not training_offer(study, choices, "blank").possible
 
 
@@ -155,14 +155,14 @@ def test_a_trained_models_range_reaches_up_as_far_as_the_gold_is_what_it_learned
     verdict = Verdict.of(study, choices)
     assert verdict.evidence.estimates.room == pytest.approx((most, 0))
     assert "“taught” is tested through copies" in cautions(verdict)[-1]
-    assert "extend upwards" in methods(verdict)
+    assert "extend upwards" in methods(verdict).text
 
     add_letters(study, range(12, 24), {}, gold=True, sentences=3)
     assert Verdict.of(study, choices).evidence.estimates.room == pytest.approx((most / 2, 0))
     study.uncover("gold", study.ids()[:12])
     verdict = Verdict.of(study, choices)
     assert verdict.evidence.estimates.room == (0, 0)
-    assert "copies" not in " ".join(cautions(verdict)) and "upwards" not in methods(verdict)
+    assert "copies" not in " ".join(cautions(verdict)) and "upwards" not in methods(verdict).text
 
 
 def test_too_little_gold_is_refused_and_leaves_nothing(study, cli):
@@ -183,3 +183,11 @@ def test_a_server_trains_only_what_its_host_lists(study):
     finally:
         policy.install(policy.Policy())
     assert not study.file_kinds()
+
+
+def test_text_after_a_gold_stops_is_no_lesson(study):
+    names, ids = "[Anna|PER] kwam. " * 10, list("abcdef")
+    gold = dict.fromkeys(ids, names + "Anna kwam. " * 10)
+    fill(study, {"gold": gold, "tagger": dict.fromkeys(ids, names * 2)})
+    taught = lessons(study, Choices.saved(study))
+    assert sum(x.text.count("Anna") for x in taught) == sum(len(x.names) for x in taught) == 60

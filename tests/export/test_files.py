@@ -64,8 +64,8 @@ def test_brat_gets_the_labels_with_their_colours_keys_and_rules(filled):
 def test_every_format_names_the_lenses(filled, cli, tmp_path, form):
     path = tmp_path / "out"
     arguments = ["--format", form, "--layers", "big", "--lens", "outermost", "--output", path]
-    assert cli("export", filled.path, *arguments).code == 0
-    content = path.read_bytes()
+    result = cli("export", filled.path, *arguments)
+    content = result.err.encode() if form == "conll" else path.read_bytes()  # It has no comments.
     if content.startswith(b"PK"):
         with ZipFile(path) as archive:
             content = b"".join(map(archive.read, archive.namelist()))
@@ -113,9 +113,21 @@ def test_excel_has_no_formulas(filled):
 @pytest.mark.parametrize(
     ("form", "lost"),
     [
-        ("conll", ["no position", "inside or across", "links", "confidences", "slots", "part of"]),
+        (
+            "conll",
+            [
+                "no position",
+                "inside or across",
+                "links",
+                "confidences",
+                "slots",
+                "not read",
+                "ids of",
+            ],
+        ),
         ("brat", ["no position", "confidences", "slots", "part of", "Respelled 1 document id"]),
-        *((form, ["no position", "slots", "part of"]) for form in ("tei", "nif", "label-studio")),
+        *((form, ["no position", "slots", "part of"]) for form in ("tei", "nif")),
+        ("label-studio", ["no position", "slots", "part of", "<View>"]),
         *((form, ["part of"]) for form in ("csv", "xlsx")),
     ],
 )

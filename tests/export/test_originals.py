@@ -48,7 +48,8 @@ def test_the_command_writes_the_files_and_lists_the_rest(edition, cli, tmp_path)
         second = files.read("b.xml").decode()
     assert '<note>Zie Piet.</note> <rs type="person" resp="#tagwise">Anna</rs></p>' in second
     assert "from the layer</resp><name>tagger</name></respStmt></titleStmt>" in second
-    summary, without, refused = result.err.splitlines()
+    summary, markup, without, refused = result.err.splitlines()
+    assert markup == 'Wrote PERSON as <rs type="person"> (1).'
     assert summary == (
         "Wrote 1 name into 2 files. 1 name was marked already. 1 name could not be written."
     )

@@ -48,7 +48,7 @@ def find(page):
 def test_with_nothing_on_disk_every_language_stays_under_500_mb(on_disk):
     assert all(offers.download_mb(offers.light_set(code)) < 500 for code in LANGUAGES)
     assert light("en") == ["en_core_web_sm", "dslim/distilbert-NER"]
-    assert light("nl") == ["nl_core_news_sm", "hmbert/flair-icdar-nl"]
+    assert light("nl") == ["nl_core_news_sm", "xx_ent_wiki_sm"]
     assert light("it") == ["it_core_news_sm", "xx_ent_wiki_sm"]
     assert (light("ru"), light("la")) == (["xx_ent_wiki_sm"], [])
     assert "English needs a download of 274 MB" in promise("en")

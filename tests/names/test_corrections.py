@@ -1,8 +1,12 @@
 import itertools
 import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagwise.corpus.edits import Edit, occurrences
@@ -10,6 +14,7 @@ from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.decide.spot_check import ANSWERS
 from tagwise.decide.working_layer import choose_layer, corrected_layer, working_layer
 from tagwise.names import corrected_layer as storing
+from tagwise.names.corrections import Correction
 from tagwise.names.rule_preview import RulePreview
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
@@ -176,3 +181,27 @@ def test_edits_never_make_names_overlap(edits):
         mentions = Edit(*span, label).applied(mentions)
         assert (Mention(*span, label) in mentions) == (label is not None)
         assert all(a.end <= b.start for a, b in itertools.pairwise(mentions))
+
+
+edits = st.tuples(
+    st.integers(0, 11), st.integers(0, 3), st.sampled_from(["PER", "LOC", None]), st.booleans()
+)
+
+
+@settings(max_examples=15)
+@given(st.lists(edits, max_size=8))
+def test_corrections_made_one_by_one_equal_those_made_again_at_once(steps):
+    markup = "[Anna|PER] te [Den Haag|LOC] en Anna te Delft met [Haag|PER] en Delft"
+    with TemporaryDirectory() as folder, Study(Path(folder, "a.tagwise"), create=True) as study:
+        fill(study, {"tagger": {"a": markup, "b": markup}})
+        document = study.document("a")
+        words = [match.span() for match in re.finditer(r"\w+", document.text)]
+        for first, more, label, everywhere in steps:
+            layer = corrected_layer(study)
+            edit = Edit(words[first][0], words[min(first + more, 11)][1], label)
+            made = Correction.made(document, layer.mentions("a"), edit)
+            if made.names:
+                layer.add(replace(made, document=None) if everywhere else made)
+        one_by_one = list(corrected_layer(study).each(["a", "b"]))
+        study.records("state").pop("corrected names", None)
+        assert list(corrected_layer(study).each(["a", "b"])) == one_by_one

@@ -168,7 +168,7 @@ def test_the_page_shows_single_names_raw_with_their_spellings_merged(study):
     page = open_page("counts", study)
     assert "That is a raw count" in page.main.markdown[0].value
     page.selectbox[0].select("\n").run()
-    assert "Raw counts in 200 documents\\: Anna 370\\, Piet 200" in page.main.markdown[0].value
+    assert "Mentions in all 200 documents\\: Anna 370\\, Piet 200" in page.main.markdown[0].value
 
 
 def test_the_report_has_the_chart_and_a_sentence_of_method(study, cli):
@@ -176,3 +176,49 @@ def test_the_report_has_the_chart_and_a_sentence_of_method(study, cli):
     report = cli("report", study.path).out
     assert "(Angelopoulos et al. 2023) on 20 passages of gold, drawn at random" in report
     assert ">1860–1869</text>" in report and "angelopoulos2023prediction" in report
+
+
+@pytest.fixture
+def stopping(study):
+    """Twenty texts of twenty names. The gold stops halfway, and the tagger misses every fifth."""
+    found = ["[Anna|PER] kwam. " * 4 + "Anna kwam. "] * 4
+    gold = "[Anna|PER] kwam. " * 10 + "Anna kwam. " * 10
+    ids = list(map(str, range(20)))
+    return fill(
+        study, {"gold": dict.fromkeys(ids, gold), "tagger": dict.fromkeys(ids, "".join(found))}
+    )
+
+
+def counted_rows(cli, study, *options):
+    result = cli("counts", study.path, *options)
+    return list(csv.DictReader(io.StringIO(result.out))), result.err
+
+
+def test_a_gold_that_stops_early_corrects_by_its_marked_parts(stopping, cli):
+    (row,), said = counted_rows(
+        cli, stopping, "--layer", "tagger", "--gold", "gold", "--labels", "PER"
+    )
+    assert float(row["low"]) < 400 < float(row["high"])
+    assert float(row["estimate"]) == 400
+    assert "stops before the end" in said
+
+
+def test_a_label_that_the_gold_never_marks_is_not_corrected_to_nothing(stopping, cli):
+    (row,), said = counted_rows(
+        cli, stopping, "--layer", "tagger", "--gold", "gold", "--labels", "ORG"
+    )
+    assert row["estimate"] == "" and "gold marks no names of this kind" in said
+
+
+def test_the_golds_own_counts_are_of_its_marked_words_and_blame_no_tagger(stopping, cli):
+    (row,), _ = counted_rows(cli, stopping, "--layer", "gold", "--labels", "PER")
+    assert (row["found"], row["words"]) == ("200", "380")
+    stopping.settings["chosen layer"] = "gold"
+    shown = " ".join(text.value for text in open_page("counts", stopping).markdown)
+    assert "taken as right" in shown and "tagger" not in shown
+
+
+def test_the_biographies_people_are_scaled_from_the_marked_parts(biographies, cli):
+    options = "--layer", "stanza_nl", "--gold", "human_gold", "--labels", "PER"
+    (row,), _ = counted_rows(cli, biographies, *options)
+    assert float(row["low"]) < 7260 < float(row["high"])

@@ -190,6 +190,11 @@ def test_an_older_flair_checkpoint_fetches_its_tokenizer_once(server, with_conte
     assert spans(load("flair", tmp_path / "old.pt"), "Anna bleef.") == online
     assert server.asked == []
 
+    (half,) = (file for file in downloads.hub_files("some/base") if file.name == "snapshots")
+    next(half.glob("*/tokenizer.json")).unlink()
+    server.down = False
+    assert spans(load("flair", tmp_path / "old.pt"), "Anna bleef.") == online
+
 
 @pytest.mark.parametrize(
     ("arguments", "message"),

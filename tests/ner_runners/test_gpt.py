@@ -282,3 +282,18 @@ def test_the_model_reads_broken_words_whole_and_positions_are_the_users():
     result, [request] = tag(text, entities("Pennsylvania", "Amsterdam", "Anna"))
     assert request.prompt.endswith("Uit Pennsylvania naar Amsterdam ging Anna.")
     assert [m.name(text) for m in result.mentions] == ["Penn¬ sylvania", "Amster-\ndam", "Anna"]
+
+
+def test_a_name_that_is_listed_once_is_marked_wherever_it_stands():
+    text = "Dekker left Zwolle. In May Dekker came back to Zwolle."
+    assert spans(tag(text, entities("Dekker", "Zwolle"))[0]) == [
+        (0, 6),
+        (12, 18),
+        (27, 33),
+        (47, 53),
+    ]
+
+
+def test_the_model_gets_a_plain_s_and_the_names_stand_in_the_old_text():
+    result, [request] = tag("From Boſton.", entities("Boston"))
+    assert request.prompt.endswith("From Boston.") and spans(result) == [(5, 11)]

@@ -4,6 +4,7 @@ TAGWISE_TEST_DEFAULTS=nl,en also runs the defaults for those languages, which ta
 """
 
 import os
+import unicodedata
 
 import pytest
 
@@ -133,3 +134,14 @@ def test_the_defaults(tagger):
         found = {name: LabelMap()[tag] for name, tag in names(load(tagger, model, language), text)}
         words = text.rstrip(".").split()
         assert found == {" ".join(words[2:4]): "PER", words[-1]: "LOC"}, model
+
+
+def test_old_print_gives_the_names_that_modern_print_gives(distilbert):
+    old = "Miſs Suſanna Weſley went from Boſton to Sheﬃeld, and ſaw Joſeph Prieſtley at Ratcliﬀ."
+    modern = unicodedata.normalize("NFKC", old)
+    found = [(unicodedata.normalize("NFKC", name), label) for name, label in names(distilbert, old)]
+    assert found == names(distilbert, modern) and len(found) == 5
+
+
+def test_a_model_says_what_it_is(distilbert):
+    assert distilbert.provenance["architecture"] == "distilbert"

@@ -58,9 +58,10 @@ BY_NAME = {
     "flair/ner-": CONLL,
     "dslim/": CONLL,
     "Davlan/xlm-roberta-base-ner-hrl": "DATE LOC ORG PER",
-    "hmbert/flair-icdar-": "LOC ORG PER",
-    "hmbert/flair-hipe-2022-newseye-": "HumanProd LOC ORG PER",
-    "hmbert/flair-hipe-2022-topres19th-": "BUILDING LOC STREET",
+    "hmbert-64k/flair-icdar-": "LOC ORG PER",
+    "hmbert/flair-hipe-2022-newseye-fr": "HumanProd LOC ORG PER",
+    "hmteams/flair-hipe-2022-newseye-": "HumanProd LOC ORG PER",
+    "hmbert-64k/flair-hipe-2022-topres19th-": "BUILDING LOC STREET",
 }
 
 
@@ -110,7 +111,7 @@ def test_a_model_is_for_its_language_or_says_that_it_is_not(tagger):
 
 
 def test_models_for_historical_text_are_marked_as_not_run():
-    historical = {code: m for code, m in suggested("flair") if m.name.startswith("hmbert/")}
+    historical = {code: m for code, m in suggested("flair") if m.name.startswith("hm")}
     assert sorted(historical) == ["de", "en", "fi", "fr", "nl", "sv"]
     assert all(model.note.endswith("not run by us") for model in historical.values())
 

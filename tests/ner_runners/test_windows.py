@@ -26,7 +26,7 @@ def test_the_model_sees_composed_letters_and_no_soft_hyphen():
 
 @given(st.text(st.characters()))
 def test_cleaning_moves_nothing(text):
-    clean = words.visible(text)
+    clean = words.readable(text)
     assert len(clean) == len(text)
     assert all(a == b or b in " '\ufffd" for a, b in zip(text, clean, strict=True))
 

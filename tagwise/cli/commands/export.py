@@ -28,7 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        help="jsonl, csv, xlsx, conll, brat, label-studio, label-studio-config, nif, tei, "
+        help="jsonl, csv, xlsx, conll, brat, label-studio, nif, tei, "
         "originals for your own TEI files with the names written in, or workbook for the "
         "scores and the divergence matrix (default: by the ending of --output, else jsonl)",
     )
@@ -57,8 +57,7 @@ def run(options: Namespace) -> None:
 
     suffixes = {name: own.suffix for name, own in export_formats().items()} | {_WORKBOOK: ".xlsx"}
     output: Path | None = options.output
-    usual = {name: end for name, end in suffixes.items() if name != "label-studio-config"}
-    fitting = (name for name, end in usual.items() if output and output.suffix.lower() == end)
+    fitting = (name for name, end in suffixes.items() if output and output.suffix.lower() == end)
     form = options.format or next(fitting, "jsonl")
     if form not in suffixes:
         raise TagwiseError(f"There is no format called {form}. Use {listed(suffixes, 'or')}.")

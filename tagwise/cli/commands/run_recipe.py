@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagwise.cli.base import Command, add_output, say, write_csv
+from tagwise.cli.base import Command, add_output, say, write_csv, write_scores
 from tagwise.errors import TagwiseError
 from tagwise.wording import listed
 
@@ -91,7 +91,7 @@ def _report(study: "Study", choices: "Choices", output: Path | None) -> None:
     say(f"The gold is {choices.gold}, and the mode {comparison.mode.name}.")
     say(comparison.scope_sentence())
     unused = ["total", "f"] if choices.beta == 1 else ["total"]
-    write_csv(comparison.scores().drop(columns=unused), output, study, decimals=2)
+    write_scores(comparison.scores().drop(columns=unused), output, study)
 
 
 RUN = Command("run", "Add files, tag and score, as a YAML file says.", arguments, run)

@@ -4,7 +4,14 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tagwise.cli.base import Command, add_output, add_selection, add_study, say, write_csv
+from tagwise.cli.base import (
+    Command,
+    add_output,
+    add_selection,
+    add_study,
+    say,
+    write_scores,
+)
 from tagwise.errors import TagwiseError
 from tagwise.wording import listed
 
@@ -38,7 +45,7 @@ def run(options: Namespace) -> None:
         table = (
             _score_names(study, options) if options.task == "ner" else score_task(study, options)
         )
-    write_csv(table, options.output, study, decimals=2)
+    write_scores(table, options.output, study)
 
 
 def _score_names(study: "Study", options: Namespace) -> "pd.DataFrame":

@@ -24,7 +24,7 @@ HOW_TO_CONFIGURE = (
 )
 
 
-def write_tasks(export: Export, out: BinaryIO) -> list[str]:
+def write(export: Export, out: BinaryIO) -> list[str]:
     """Writes a task for each document, in which each layer is a prediction to correct."""
     losses, opening = Losses(["link", "confidence", "metadata"]), b"[\n"
     used: set[str] = set()
@@ -47,14 +47,6 @@ def write_tasks(export: Export, out: BinaryIO) -> list[str]:
     return [HOW_TO_CONFIGURE + configuration, *losses.sentences()]
 
 
-def write_configuration(export: Export, out: BinaryIO) -> list[str]:
-    """Writes the configuration for the tasks of the same export."""
-    annotations = (annotation for _, layers in export.documents() for annotation in layers.values())
-    used = {name.label for annotation in annotations for name in annotation.mentions}
-    out.write(etree.tostring(_configuration(export, used), encoding="utf-8", pretty_print=True))
-    return []
-
-
 def _configuration(export: Export, used: Iterable[str]) -> etree._Element:
     """Offers the labels in use, and those that the user added."""
     labels = {
@@ -73,8 +65,8 @@ def _configuration(export: Export, used: Iterable[str]) -> etree._Element:
 
 
 def _written(label: str) -> str:
-    """Label Studio needs a value, and takes one with a leading $ for a field of the task."""
-    return FORBIDDEN.sub(" ", label).lstrip("$") or "ENTITY"
+    """Label Studio takes a value with a leading $ for a field of the task."""
+    return FORBIDDEN.sub(" ", label).lstrip("$")
 
 
 def _result(id_: str, name: Mention, text: str) -> dict[str, Any]:
@@ -88,11 +80,4 @@ def _result(id_: str, name: Mention, text: str) -> dict[str, Any]:
     return result
 
 
-TASKS = Writer("label-studio", "Label Studio", ".json", write_tasks, one_layer=False)
-CONFIGURATION = Writer(
-    "label-studio-config",
-    "Label Studio's configuration",
-    ".xml",
-    write_configuration,
-    one_layer=False,
-)
+WRITER = Writer("label-studio", "Label Studio", ".json", write, one_layer=False)

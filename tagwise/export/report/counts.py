@@ -34,7 +34,9 @@ def counts_section(verdict: Verdict) -> dict[str, Any]:
                     "colour": study_labels(study).colour(str(label)),
                 }
             )
-    references = [ANGELOPOULOS] if (table["low"] < table["high"]).any() else []
+    references = (
+        [ANGELOPOULOS] if (table["low"] < table["high"]).any() and not counts.scaled else []
+    )
     return {
         "method": count_words.method(counts, table),
         "corrected": table["estimate"].notna().any(),

@@ -136,7 +136,7 @@ def _libraries(provenance: Provenance) -> list[Cited]:
 
 
 def _hub_entry(provenance: Provenance, revision: str | None) -> str:
-    model = str(provenance["model"])
+    model = str(provenance.get("model"))
     public = not is_path(model) and re.fullmatch(r"[\w.-]+/[\w.-]+", model)
     if not (public and provenance.get("tagger") in _ON_THE_HUB):
         return ""

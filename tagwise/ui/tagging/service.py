@@ -40,7 +40,8 @@ def _address(study: Study) -> str | None:
     typed: str | None = st.text_input(
         "Service (base URL)",
         help=plain(
-            "OpenAI is https://api.openai.com/v1, and Gemini "
+            "OpenAI is https://api.openai.com/v1, Anthropic https://api.anthropic.com/v1, Azure "
+            "https://YOUR-RESOURCE.openai.azure.com/openai/v1, and Gemini "
             "https://generativelanguage.googleapis.com/v1beta/openai. Ollama on this computer is "
             "http://localhost:11434/v1, and llama.cpp http://localhost:8080/v1."
         ),

@@ -125,8 +125,8 @@ def check_random_names(original, seed, errors=None):
 
     data, done = written(original, random_names, notes=notes)
     assert without_additions(data) == original
-    assert done.added > len(names) / 4
-    assert done.added + done.present + len(done.refused) == len(names)
+    assert done.added.total() > len(names) / 4
+    assert done.added.total() + done.present + len(done.refused) == len(names)
     text, before = found(original, notes=notes)
     for name, _ in done.refused:
         names.remove(name)

@@ -1,0 +1,36 @@
+"""Where there is no verdict, the page says why and links to a way out that is open."""
+
+import pytest
+
+from tests.support.pages import open_page
+from tests.support.studies import fill
+
+NAMED, BARE = "[Anna|PER] bleef.", "Anna bleef."
+
+
+@pytest.mark.parametrize(
+    ("layers", "reason", "ways"),
+    [
+        ({"gold": {"a": NAMED}}, "no tagger", ["taggers"]),
+        ({"one": {"a": BARE}}, "found no names", ["taggers"]),
+        ({name: {"a": BARE} for name in "xyz"}, "found no names", ["taggers"]),
+        ({"one": {"a": NAMED}, "two": {"b": NAMED}}, "in common", ["taggers"]),
+        ({"gold": {"a": NAMED}, "one": {"b": NAMED}}, "of other texts", ["taggers", "spot_check"]),
+        ({"one": {"a": NAMED}}, "no gold", ["spot_check", "make_gold", "corpus"]),
+        (
+            {"gold": {"a": BARE}, "one": {"a": NAMED}},
+            "gold has no names",
+            ["spot_check", "make_gold", "corpus"],
+        ),
+    ],
+)
+def test_the_verdict_says_what_is_missing(study, layers, reason, ways):
+    page = open_page("verdict", fill(study, layers))
+    assert reason in page.main.info[0].value
+    assert [link.proto.page for link in page.main.get("page_link")] == ways
+
+
+@pytest.mark.parametrize("address", ["compare", "mistakes"])
+def test_a_gold_of_other_texts_leads_to_taggers(study, address):
+    page = open_page(address, fill(study, {"gold": {"a": NAMED}, "one": {"b": NAMED}}))
+    assert "taggers" in [link.proto.page for link in page.main.get("page_link")]
