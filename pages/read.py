@@ -71,7 +71,7 @@ def _text(study: Study, excerpt: Excerpt, view: str, option: str) -> None:
     st.session_state[_OPEN] = None if at is None else place
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
-            if not excerpt.systems and busy(study) and excerpt.lacking:
+            if busy(study) and not excerpt.begun:
                 st.write("Names appear here as soon as a tagger has read this text.")
             else:
                 hint = " Click a name for more." if view != "one" and excerpt.candidates else ""

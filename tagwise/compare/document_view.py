@@ -58,6 +58,8 @@ class Excerpt:
         nothing = [(self.start, self.end)]
         self.systems = [name for name, unread in self._unread.items() if unread != nothing]
         """The taggers that have read this part, or some of it."""
+        self.begun = bool(self._unread)
+        """Whether a tagger has read any part of the document."""
 
     def _unread_by(self, layer: str) -> list[Span]:
         """The stretches of this part that a layer has not read, white space aside."""
