@@ -23,11 +23,14 @@ def show() -> None:
     study, choices = titled("Counts")
     offered = groupings(study)
     what, by, whose = st.columns(3)
+    with whose:
+        layer = layer_choice(study, working_layer(study) or "")
+    usual = count_words.first_label(study, choices, layer)
     label = what.selectbox(
         "What to count",
         options := [*choices.labels, _NAMES],
         format_func=lambda key: "Single names" if key == _NAMES else describe(key),
-        **remembered(study, "view counted label", options[0], options.__contains__),
+        **remembered(study, "view counted label", usual, options.__contains__),
     )
     grouping = by.selectbox(
         "Group by",
@@ -41,8 +44,6 @@ def show() -> None:
             lambda key: study.settings.update({count_words.GROUPING: key}),
         ),
     )
-    with whose:
-        layer = layer_choice(study, working_layer(study) or "")
     if choices.gold not in (None, layer):
         checkup(study, replace(choices, systems=(layer,)))
     counts = count_words.counts_of(study, choices, layer, grouping or None)

@@ -9,7 +9,7 @@ from tagwise.corpus.labels import describe
 from tagwise.decide import gold_making
 from tagwise.names.count_warnings import uneven_errors
 from tagwise.names.counts import PER_WORDS, Counts, rates
-from tagwise.query.choices import Choices, is_corrected
+from tagwise.query.choices import Choices, is_corrected, labels_in
 from tagwise.query.coverage import scope
 from tagwise.query.document_groups import UNKNOWN, groupings
 from tagwise.query.short_names import short_names
@@ -33,6 +33,12 @@ def saved_grouping(study: Study) -> str | None:
     default = next((key for key in offered if key.startswith("decade:")), None)
     chosen = study.settings.get(GROUPING, default)
     return chosen if chosen in offered else default if chosen else None
+
+
+def first_label(study: Study, choices: Choices, layer: str) -> str:
+    """Returns the label to show at first: a chosen one that the layer uses, if there is one."""
+    used = labels_in(study, [layer], choices.label_map)
+    return next((label for label in choices.labels if label in used), choices.labels[0])
 
 
 def headline(counts: Counts, rows: pd.DataFrame) -> str:

@@ -23,7 +23,7 @@ from tagwise.decide.examples import Example, examples
 from tagwise.decide.running_cost import Effort, effort
 from tagwise.decide.spot_check import SpotCheck, saved_answers
 from tagwise.errors import TagwiseError
-from tagwise.query.catalogue import covered_by_all
+from tagwise.query.catalogue import covered_by_all, layer_size
 from tagwise.query.choices import Choices, labels_in
 from tagwise.query.coverage import characters_read
 from tagwise.query.short_names import short_names
@@ -259,6 +259,14 @@ def why_no_evidence(study: Study, choices: Choices) -> NoEvidenceError:
             needs_tagging=True,
             can_judge=can_judge,
         )
+    if not can_judge and _found_names(study, choices) and "anchor" not in choices.lenses:
+        sizes = {name: layer_size(study, name) for name in systems}
+        if loose := [name for name, size in sizes.items() if size.mentions and not size.placed]:
+            return NoEvidenceError(
+                f"The names of {listed(loose)} came without positions, so they cannot be shown "
+                "for judging. Under Lenses, tick “Place names by their text”, or run a tagger.",
+                needs_tagging=True,
+            )
     if not can_judge:
         placed = " that stand in the text" if _found_names(study, choices) else ""
         return NoEvidenceError(

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tagwise.corpus.model import Annotation, Mention
+from tagwise.query.choices import switch_lens
 from tests.support.pages import open_page
 from tests.support.studies import fill
 
@@ -34,3 +36,12 @@ def test_the_verdict_says_what_is_missing(study, layers, reason, ways):
 def test_a_gold_of_other_texts_leads_to_taggers(study, address):
     page = open_page(address, fill(study, {"gold": {"a": NAMED}, "one": {"b": NAMED}}))
     assert "taggers" in [link.proto.page for link in page.main.get("page_link")]
+
+
+def test_names_without_positions_lead_to_the_lens_that_places_them(study):
+    fill(study, {"listed": {"a": BARE}})
+    study.put("listed", {"a": Annotation((Mention(-1, -1, "LOC", "Anna"),))})
+    assert "Place names by their text" in open_page("verdict", study).main.info[0].value
+    assert open_page("counts", study).main.selectbox[0].value == "LOC"
+    switch_lens(study, "anchor", on=True)
+    assert "A spot check" in open_page("verdict", study).main.info[0].value
