@@ -150,7 +150,9 @@ def _scores(study: Study) -> None:
     if len(choices.systems) > 1:
         parts.append("a coloured table of where the taggers differ (divergence matrix)")
     if parts:
-        sentence(f"One Excel workbook with {listed(parts)}.")
+        paper = choices.gold and choices.counting == "paper"
+        counting = " The scores are by the paper's counting, as on Compare." if paper else ""
+        sentence(f"One Excel workbook with {listed(parts)}.{counting}")
     prepared_file(
         file_name(study, "scores", ".xlsx"),
         (repr(choices), content_state(study)),

@@ -68,7 +68,9 @@ def _verdict(verdict: Verdict) -> None:
                 on_click="ignore",
             )
             tag_the_rest_button(verdict)
-            if source == "gold" and not verdict.settled:
+            if source == "gold" and not verdict.settled and verdict.gold_covers_everything:
+                link("corpus", "Add more texts")
+            elif source == "gold" and not verdict.settled:
                 link("make_gold", "Mark more passages")
             elif not verdict.settled:
                 link("spot_check", "Judge more names" if source == "answers" else "Do a spot check")

@@ -28,7 +28,8 @@ class Lead(NamedTuple):
 
     @property
     def clear(self) -> bool:
-        return self.low > 0
+        """Whether the whole interval lies above zero, as it is shown: to one decimal."""
+        return self.low >= 0.05
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,8 @@ SAMPLE = 500
 TAIL_NAMES, TAIL_SHARE = 5, 0.03
 """A gold stops early in a document if half of the taggers find this many names after its last.
 That matters if those are this share of all the names that they find."""
+BEYOND_FALSE_ALARMS = 2
+"""And if they stand this many times as close together as the wrong names in the marked text."""
 
 
 @dataclass
@@ -33,6 +35,10 @@ class Survey:
     """For each document of the gold and each tagger, the labels of its names that fit."""
     after_gold: list[list[Counter[str]]] = field(default_factory=list)
     """The same past the gold's last name, where the gold does not state its regions."""
+    false_alarms: list[list[Counter[str]]] = field(default_factory=list)
+    """The same before that name, of those that touch none of the gold's."""
+    marked_length: int = 0
+    tail_length: int = 0
 
     def early_ends(self, labels: Collection[str]) -> int:
         """Returns in how many documents the gold stops early, or 0 if that hardly matters."""
@@ -41,7 +47,11 @@ class Survey:
             return median_high(sum(counts[label] for label in labels) for counts in by_tagger)
 
         tails = [size for size in map(typical, self.after_gold) if size >= TAIL_NAMES]
-        return len(tails) if sum(tails) > TAIL_SHARE * sum(map(typical, self.found)) else 0
+        if sum(tails) <= TAIL_SHARE * sum(map(typical, self.found)):
+            return 0
+        after, wrong = (sum(map(typical, part)) for part in (self.after_gold, self.false_alarms))
+        by_mistake = wrong * self.tail_length / max(1, self.marked_length)
+        return len(tails) if after > BEYOND_FALSE_ALARMS * by_mistake else 0
 
 
 def scored_labels(study: Study, choices: Choices) -> set[str]:
@@ -84,7 +94,7 @@ def surveyed(study: Study, choices: Choices) -> Survey:
                 result.misfits[name] += len(annotation.mentions) - len(fitting[name])
             if choices.gold and choices.gold in seen and len(seen) > 1:
                 del fitting[choices.gold]
-                _measure_tail(result, seen[choices.gold], list(fitting.values()))
+                _measure_tail(result, document.text, seen[choices.gold], list(fitting.values()))
         return result
 
     key = "offset audit", choices.gold, choices.systems
@@ -92,10 +102,25 @@ def surveyed(study: Study, choices: Choices) -> Survey:
     return get_or_compute(key, state, read, lambda result: 600 * result.documents * len(layers))
 
 
-def _measure_tail(result: Survey, gold: Annotation, found: list[list[Mention]]) -> None:
-    result.found.append([Counter([m.label for m in own]) for own in found])
-    end = max((mention.end for mention in gold.mentions), default=0)
-    if gold.regions is None and end >= 0:
-        result.after_gold.append(
-            [Counter([m.label for m in own if m.start >= end]) for own in found]
-        )
+def _measure_tail(result: Survey, text: str, gold: Annotation, found: list[list[Mention]]) -> None:
+    result.found.append([Counter([m.label for m in mentions]) for mentions in found])
+    end = min(len(text), max((mention.end for mention in gold.mentions), default=0))
+    if gold.regions is not None or end < 0:
+        return
+    in_gold = bytearray(len(text))
+    for mention in gold.mentions:
+        if mention.inside(text):
+            in_gold[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
+    result.marked_length += end
+    result.tail_length += len(text) - end
+    result.after_gold.append(
+        [Counter([m.label for m in mentions if m.start >= end]) for mentions in found]
+    )
+    result.false_alarms.append(
+        [
+            Counter(
+                [m.label for m in mentions if m.start < end and 1 not in in_gold[m.start : m.end]]
+            )
+            for mentions in found
+        ]
+    )

@@ -79,8 +79,9 @@ def extremes(rows: pd.DataFrame) -> str:
     least, most = (row for _, row in groups.sort_values("estimate").iloc[[0, -1]].iterrows())
     if most["low"] <= least["high"]:
         return "The intervals of the highest and the lowest group overlap, so claim no difference."
+    opening = "Of the groups that can be corrected, the" if len(too_few(rows)) else "The"
     return (
-        f"The rate is highest in “{most['group']}” ({most['estimate']:,.0f} in {PER_WORDS:,} "
+        f"{opening} rate is highest in “{most['group']}” ({most['estimate']:,.0f} in {PER_WORDS:,} "
         f"words) and lowest in “{least['group']}” ({least['estimate']:,.0f})."
     )
 
@@ -140,7 +141,7 @@ def method(counts: Counts, table: pd.DataFrame) -> str:
         source = f"in the annotations of {counts.layer}"
     said = (
         f"Mentions were counted {source}, {scope(counts.study, [counts.layer])}, and are given per "
-        f"{PER_WORDS:,} words"
+        f"{PER_WORDS:,} words{_grouped_by(counts.grouping)}"
     )
     if not (table["low"] < table["high"]).any():
         if table["estimate"].notna().any():
@@ -168,6 +169,14 @@ def method(counts: Counts, table: pd.DataFrame) -> str:
     )
 
 
+def _grouped_by(grouping: str | None) -> str:
+    if grouping is None:
+        return ""
+    period, _, field = grouping.partition(":")
+    unit = "" if period == "field" else f"the {period} in "
+    return f", by {unit}the metadata field “{field}”"
+
+
 def _drawn_here(study: Study, gold: str | None) -> bool:
     return gold is not None and gold == gold_making.own_layer(study)
 
@@ -177,6 +186,7 @@ def _units(counts: Counts, number: int) -> str:
 
 
 def _shown(counts: Counts) -> str:
-    if is_corrected(counts.study.layer(counts.layer)):
-        return "Your corrected version"
+    if is_corrected(layer := counts.study.layer(counts.layer)):
+        source = layer.provenance.get("starts_from")
+        return f"Your corrected version of {source}" if source else "Your corrected version"
     return short_names(counts.study).get(counts.layer, counts.layer)

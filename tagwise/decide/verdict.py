@@ -159,6 +159,11 @@ class Verdict:
             ids = covered_by_all(study, list(self.evidence.estimates.systems))
         return characters_read(study, choices.systems, ids)
 
+    @property
+    def gold_covers_everything(self) -> bool:
+        """Whether the evidence is a gold of all the study's text, so that none is left to mark."""
+        return self.evidence.source == "gold" and self.characters >= characters_read(self.study, [])
+
     @cached_property
     def short(self) -> dict[str, str]:
         """Each layer's name as it is read aloud."""

@@ -18,9 +18,14 @@ def scores_sentence(verdict: Verdict) -> str:
     first, last = estimates.ranking[0], estimates.ranking[-1]
     scores = f"runs from {estimates.f(last):.0f} to" if first != last else "is"
     what = "agreement" if verdict.evidence.source == "agreement" else f"score ({verdict.measure})"
+    bars = (
+        "Each bar shows where it probably lies (95% interval)."
+        if verdict.evidence.enough
+        else "That is too little checked text to go by, and the bars may be too short."
+    )
     return (
         f"In {counted(documents, 'document')}, the {what} {scores} {estimates.f(first):.0f} out "
-        "of 100. Each bar shows where it probably lies (95% interval)."
+        f"of 100. {bars}"
     )
 
 
@@ -50,18 +55,22 @@ def candidates_shown(verdict: Verdict) -> pd.DataFrame:
 def charted_gaps(verdict: Verdict) -> list[str]:
     """Returns the leader's rivals, without those so far behind that the other bars would vanish."""
     estimates, others = verdict.evidence.estimates, verdict.evidence.estimates.ranking[1:]
-    return [name for name in others if estimates.lead(verdict.leader, name).low < _FAR] or others
+    leads = {name: estimates.lead(verdict.leader, name) for name in others}
+    reach = max((lead.high for lead in leads.values() if lead.low < _FAR), default=float("inf"))
+    return [name for name in others if leads[name].low <= max(reach, _FAR)]
 
 
 def gaps_sentence(verdict: Verdict) -> str:
     """Returns what the chart of the leader's leads shows."""
-    others = len(verdict.evidence.estimates.systems) - 1
-    beaten = others - len(verdict.rivals)
-    whom = f"{beaten} of the {others} others" if beaten else "no other tagger"
+    others = verdict.evidence.estimates.ranking[1:]
+    beaten = [verdict.short[name] for name in others if name not in verdict.rivals]
+    whom = f"{len(beaten)} of the {len(others)} others" if beaten[3:] else listed(beaten)
+    standing = "not clearly ahead of any other tagger"
+    if beaten:
+        standing = f"clearly ahead of {whom if verdict.rivals else 'every other tagger'}"
     text = (
-        f"{verdict.short[verdict.leader]} is clearly ahead of "
-        f"{whom if verdict.rivals else 'every other tagger'}. A lead is clear when its whole bar "
-        "is above zero."
+        f"{verdict.short[verdict.leader]} is {standing}. A lead is clear when its whole bar is "
+        "above zero."
     )
     estimates = verdict.evidence.estimates
     low = estimates.with_range(verdict.leader, "f")[1]

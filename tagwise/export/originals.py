@@ -38,7 +38,9 @@ def write_originals(exported: ExportedLayers, out: BinaryIO) -> list[str]:
         for original in originals_of(study, ids):
             archive.writestr(_free_path(original.name, taken), writing.file(original))
     writing.losses.count(f"Left out {{}} without an original. {ADD_AGAIN}", "text", len(ids) - kept)
-    summary = f"Wrote {counted(writing.added.total(), 'name')} into {counted(len(taken), 'file')}."
+    files = counted(len(taken), "file")
+    files = f"{writing.changed:,} of {files}" if writing.changed < len(taken) else files
+    summary = f"Wrote {counted(writing.added.total(), 'name')} into {files}."
     if writing.present:
         summary += f" {counted(writing.present, 'name was', 'names were')} marked already."
     if writing.refused:
@@ -63,12 +65,13 @@ class _Writing:
         self._exported, self._habits, self._layer = exported, habits, exported.layers[0].name
         self.losses = Losses(["link", "confidence", "metadata"])
         self.added: Counter[tuple[str, Markup]] = Counter()
-        self.present = 0
+        self.present = self.changed = 0
         self.refused: list[str] = []
         self.unlinked: list[str] = []
 
     def file(self, original: Original) -> bytes:
         edition = Edition(original.data, original.options, self._habits)
+        before = self.added.total()
         for document, layers in self._exported.documents(list(original.parts)):
             if self._layer not in layers:
                 self.losses.count("Left {} unchanged, which the layer does not cover.", "text")
@@ -91,6 +94,7 @@ class _Writing:
                 f"Already marked, so {name.link} was not added to it: {_cited(document, name)}."
                 for name in done.unlinked
             )
+        self.changed += self.added.total() > before
         lenses = ", ".join(self._exported.lenses)
         through = f" through the lenses {lenses}," if lenses else ""
         what = f"Names added with Tagwise {__version__},{through} from the layer"

@@ -54,7 +54,10 @@ def uneven_errors(counts: Counts, label: str, shown: str) -> list[str]:
                 f"{shown} {words}. Its raw counts differ for that reason alone."
                 for words in by_group
             ),
-            *(f"{shown} {words}. Its counts partly follow OCR quality." for words in by_quality),
+            *(
+                f"{shown} {words}. Its raw counts partly follow that difference."
+                for words in by_quality
+            ),
         ]
 
     return get_or_compute(("uneven errors", label, counts.grouping, shown), comparison.state, look)

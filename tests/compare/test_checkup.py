@@ -89,3 +89,10 @@ def test_the_hipe_gold_raises_no_false_alarm(data, cli, tmp_path):
         assert len(choices.systems) >= 4
         for systems in (choices.systems, *zip(choices.systems, strict=True)):
             assert findings(study, replace(choices, systems=systems)) == []
+
+
+def test_a_taggers_usual_false_alarms_do_not_make_a_gold_stop_early(study):
+    wrong = " [Haus|PER]" * 6
+    gold = "Haus " * 6 + "[Anna|PER]" + " Haus" * 6
+    fill(study, {"gold": {"a": gold}, "tagger": {"a": f"{wrong[1:]} [Anna|PER]{wrong}"}})
+    assert check(study) == []

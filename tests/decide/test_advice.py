@@ -45,3 +45,10 @@ def test_names_without_positions_lead_to_the_lens_that_places_them(study):
     assert open_page("counts", study).main.selectbox[0].value == "LOC"
     switch_lens(study, "anchor", on=True)
     assert "A spot check" in open_page("verdict", study).main.info[0].value
+
+
+def test_a_gold_of_all_the_text_is_not_told_to_grow(study):
+    page = open_page("verdict", fill(study, {"gold": {"a": NAMED}, "one": {"a": BARE}}))
+    labels = [link.proto.label for link in page.main.get("page_link")]
+    assert "Add more texts" in labels
+    assert "Mark more passages" not in labels[: labels.index("Add more texts") + 1]

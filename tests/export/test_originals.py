@@ -51,7 +51,7 @@ def test_the_command_writes_the_files_and_lists_the_rest(edition, cli, tmp_path)
     summary, markup, without, refused = result.err.splitlines()
     assert markup == 'Wrote PERSON as <rs type="person"> (1).'
     assert summary == (
-        "Wrote 1 name into 2 files. 1 name was marked already. 1 name could not be written."
+        "Wrote 1 name into 1 of 2 files. 1 name was marked already. 1 name could not be written."
     )
     assert without.startswith("Left out 1 text without an original.")
     assert refused == "Not written: “Urk” (LOC) in a at 11–14, as TEI allows no name inside <w>."

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.scores import Score, f_score, from_counts
-from scoring.uncertainty import Estimates, paired_bootstrap, signed_rank_test
+from scoring.uncertainty import Estimates, Lead, paired_bootstrap, signed_rank_test
 from tagwise.decide.ranking_stability import ranking_status
 from tagwise.query.choices import Choices
 from tests.decide.letters import add_letters
@@ -82,3 +82,8 @@ def test_without_gold_the_status_speaks_of_agreement(study):
     assert "needs a spot check" in ranking_status(study, Choices.saved(study))
     add_letters(study, range(20), {"c": 0.3})
     assert "by agreement" in ranking_status(study, Choices.saved(study))
+
+
+def test_a_lead_that_shows_as_zero_is_not_clear():
+    assert not Lead(0.04, 0.01, 0.04).clear
+    assert Lead(0.4, 0.1, 0.7).clear

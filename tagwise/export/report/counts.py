@@ -7,6 +7,7 @@ from tagwise.decide.verdict import Verdict
 from tagwise.decide.working_layer import working_layer
 from tagwise.export.report.references import ANGELOPOULOS
 from tagwise.names.counts import ALL, rates
+from tagwise.query.document_groups import UNKNOWN
 from tagwise.query.study_labels import study_labels
 
 _MOST_GROUPS = 30
@@ -20,7 +21,10 @@ def counts_section(verdict: Verdict) -> dict[str, Any]:
     table, charts = counts.table(), []
     for label, rows in table.groupby("label", sort=False):
         if rows["found"].any() or rows["estimate"].any():
-            largest = rows[:-1].nlargest(_MOST_GROUPS, "words").sort_index()
+            groups = rows[:-1]
+            if grouping and not grouping.startswith("field:"):
+                groups = groups[groups["group"] != UNKNOWN]
+            largest = groups.nlargest(_MOST_GROUPS, "words").sort_index()
             shown = rates(rows.loc[[*largest.index, rows.index[-1]]])
             shown["group"] = [*shown["group"][:-1], f"{ALL.capitalize()} documents"]
             said = count_words.headline(counts, rows), count_words.extremes(rows)

@@ -7,7 +7,8 @@ from tagwise.errors import TagwiseError
 from tagwise.importing.name_lists import add_list, read_list
 from tagwise.jobs import jobs
 from tagwise.jobs.own_list import list_settings, tag_with_list
-from tagwise.jobs.plan import plan
+from tagwise.jobs.plan import JobPlan, plan
+from tagwise.query.coverage import read_in_part
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import list_summaries, remove_list
 from tagwise.ui.text import plain
@@ -69,7 +70,7 @@ def _kept_list(study: Study, title: str, summary: str, *, slips: bool) -> None:
     planned = plan(study, list_settings(study, title, slips=slips))
     running = any(job.active and job.layer == planned.layer.name for job in jobs(study))
     with st.container(horizontal=True, vertical_alignment="center"):
-        done = "" if planned.texts else ". It has been through every text."
+        done = "" if planned.texts else f". It has been through every text{_part(study, planned)}."
         st.markdown(f"**{plain(title)}**: {plain(summary + done)}")
         if planned.texts and not running and st.button("Tag with it", key=f"tag with list {title}"):
             start_list(study, title, slips=slips)
@@ -82,3 +83,9 @@ def _kept_list(study: Study, title: str, summary: str, *, slips: bool) -> None:
             on_click=remove_list,
             args=(study, title),
         )
+
+
+def _part(study: Study, planned: JobPlan) -> str:
+    layer = planned.layer.name
+    in_part = len(read_in_part(study, layer)) if layer in study.layers() else 0
+    return f", but read only the beginning of {in_part:,}" if in_part else ""
