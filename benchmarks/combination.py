@@ -29,7 +29,7 @@ from scoring.spot_check.sample import Sample
 from tagwise.decide.combination import add_combination
 from tagwise.decide.evidence import gold_evidence
 from tagwise.decide.spot_check import Answer, SpotCheck, start_over
-from tagwise.decide.votes import add_vote
+from tagwise.derived.votes import add_vote
 from tagwise.query.view import View
 
 

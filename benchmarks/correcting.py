@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.biographies import biographies, repeated
 from tagwise.corpus.edits import Edit
 from tagwise.decide.working_layer import choose_layer, corrected_layer, working_layer
-from tagwise.names.corrections import Correction
-from tagwise.names.rule_preview import RulePreview
+from tagwise.derived.corrections import Correction
+from tagwise.judgements.rule_preview import RulePreview
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
 

@@ -16,7 +16,7 @@ from tagwise.corpus.model import Annotation, Document
 from tagwise.decide.combination import add_combination
 from tagwise.decide.spot_check import Answer, SpotCheck
 from tagwise.decide.working_layer import choose_layer, corrected_layer
-from tagwise.names.corrections import Correction
+from tagwise.derived.corrections import Correction
 from tagwise.query import cache
 from tagwise.query.choices import Choices
 from tagwise.store.serialization import collect_garbage_less_often

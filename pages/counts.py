@@ -5,12 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 from tagwise.corpus.labels import describe
-from tagwise.decide import count_words
+from tagwise.counts import count_words
 from tagwise.decide.working_layer import working_layer
 from tagwise.query.document_groups import groupings
 from tagwise.ui.compare.checkup import checkup
+from tagwise.ui.counts.panels import label_panel, names_panel
 from tagwise.ui.menu import link, next_step
-from tagwise.ui.names.count_panels import label_panel, names_panel
 from tagwise.ui.names.layer_choice import layer_choice
 from tagwise.ui.options import titled
 from tagwise.ui.remembered import bound, remembered

@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from scoring.modes import MODES
-from tagwise.compare import gold_versions
 from tagwise.compare.comparison import Comparison
+from tagwise.derived import gold_versions
 from tagwise.query.choices import Choices
 from tagwise.ui.address import change
 from tagwise.ui.compare.checkup import checkup

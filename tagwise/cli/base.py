@@ -60,7 +60,7 @@ def output_file(path: Path | None, study: "Study") -> Iterator[BinaryIO]:
 def catch_up(study: "Study") -> None:
     """Applies the study's combinations to what was tagged since they were last looked at."""
     if any(layer.kind == "vote" for layer in study.layers().values()):
-        from tagwise.decide.votes import refresh_votes
+        from tagwise.derived.votes import refresh_votes
 
         refresh_votes(study)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from scoring.lenses import lenses
 from tagwise.cli.base import catch_up, say
-from tagwise.compare.gold_versions import versions
+from tagwise.derived.gold_versions import versions
 from tagwise.errors import TagwiseError
 from tagwise.query.choices import Choices, default_labels, filled_layers, label_map, labels_in
 from tagwise.store.study import Study

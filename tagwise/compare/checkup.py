@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from tagwise.compare.gold_versions import leave_out
 from tagwise.compare.offset_audit import Survey, scored_labels, surveyed
 from tagwise.corpus.labels import describe
+from tagwise.derived.gold_versions import leave_out
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, coverage, covered_by_all, layer_size
 from tagwise.query.choices import Choices, label_map, labels_in, save_systems, switch_lens

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]
@@ -12,7 +12,12 @@ Sentences = tuple[tuple[Span, ...], ...]
 """A text's tokens, sentence by sentence."""
 
 DocumentKind = Literal["text", "html"]
-LayerKind = Literal["tagger", "imported", "human", "vote"]
+Origin = Literal[
+    "tagger", "imported", "human", "vote", "combination", "corrected", "version", "passages"
+]
+"""Where a layer comes from: a tagger's run, a tagger's imported output, people's work, a vote, a
+learned combination, a tagger's names as corrected, a version of the gold, or marked passages."""
+
 Task = Literal["ner", "slots", "content"]
 
 UNPLACED = -1
@@ -64,6 +69,15 @@ class Mention(NamedTuple):
         return self.text or (text[self.start : self.end] if self.start >= 0 else "")
 
 
+class DateRange(NamedTuple):
+    """When a document was written. A year BC is negative, and None is an open end."""
+
+    first_year: int | None
+    last_year: int | None
+    written: str = ""
+    """The date as exactly as it is known, in EDTF."""
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A text that never changes. An `html` document is a web page's source, and is not tagged."""
@@ -72,6 +86,9 @@ class Document:
     text: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
     kind: DocumentKind = "text"
+    date: DateRange | None = None
+    language: str | None = None
+    """A code such as `nl`, where the document has its own."""
 
     def __post_init__(self) -> None:
         if not self.id:
@@ -96,14 +113,54 @@ class Layer:
     """One source's annotations: a tagger's run, an imported file, a person's work, a vote."""
 
     name: str
-    kind: LayerKind = "imported"
+    kind: Origin = "imported"
     provenance: Mapping[str, Any] = field(default_factory=dict)
     """JSON values that say how it was made: `tagger`, `model`, `revision`, `libraries`, `settings`,
-    `device`, `labels` (all that the model can give), `tokens_from` (the layer on whose tokens it
-    ran), `file`, `format`, `parent` (the layer that it corrects), `members` (of a vote)."""
+    `device`, `labels` (all that the model can give), `file` and `format`. `complete` is false for
+    people's work that need not mark every name."""
     task: Task = "ner"
     """Layers for entity linking are `ner` layers whose mentions have links."""
+    inputs: tuple[str, ...] = ()
+    """The layers that it follows, by their present names: a vote's members, the layer that it
+    corrects, or the one on whose tokens it ran. A study keeps them by id."""
+    id: int = field(default=0, compare=False)
+    """Given by the study, and never used for another layer."""
 
     def __post_init__(self) -> None:
         if not self.name.strip():
             raise ValueError("A layer needs a name.")
+
+    @property
+    def by_people(self) -> bool:
+        """Whether people made or corrected its names."""
+        return self.kind in ("human", "corrected", "version", "passages")
+
+    @property
+    def is_combined(self) -> bool:
+        """Whether it picks among the names of other taggers."""
+        return self.kind in ("vote", "combination")
+
+    @property
+    def competes(self) -> bool:
+        """Whether it is a candidate for the verdict until the user says otherwise."""
+        return not self.by_people and self.tokens_from is None
+
+    @property
+    def made_from(self) -> tuple[str, ...]:
+        """The names of its inputs, or those that they had when it was `detached`."""
+        return self.inputs or tuple(self.provenance.get("made_from", ()))
+
+    @property
+    def tokens_from(self) -> str | None:
+        """The name of the layer on whose tokens a tagger ran."""
+        return self.made_from[0] if self.kind == "tagger" and self.made_from else None
+
+    @property
+    def is_detached(self) -> bool:
+        """Whether it has lost an input, and so stays as it is."""
+        return "made_from" in self.provenance
+
+    def detached(self) -> "Layer":
+        """Returns the layer as it is kept once an input is gone."""
+        provenance = {**self.provenance, "made_from": list(self.made_from)}
+        return replace(self, provenance=provenance, inputs=())

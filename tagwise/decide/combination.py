@@ -18,7 +18,7 @@ from tagwise.corpus.regions import shared_regions
 from tagwise.decide.evidence import ENOUGH_UNITS, single_taggers
 from tagwise.decide.passages import passages_in
 from tagwise.decide.spot_check import bounded_sample, saved_answers
-from tagwise.decide.votes import seen_through, store_combined
+from tagwise.derived.votes import seen_through, store_combined
 from tagwise.errors import TagwiseError
 from tagwise.query.catalogue import covered_by_all, layer_size
 from tagwise.query.choices import Choices

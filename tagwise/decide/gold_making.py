@@ -8,13 +8,13 @@ import numpy as np
 
 from scoring.table import Ints
 from scoring.voting import without_overlaps
-from tagwise.compare.gold_versions import versions
 from tagwise.corpus.labels import in_order
 from tagwise.corpus.model import Annotation, Layer, Mention
 from tagwise.decide.evidence import gold_evidence, single_taggers, standard_comparison
 from tagwise.decide.group_draws import drawn_for, in_turn
 from tagwise.decide.passages import LENGTH, passages
 from tagwise.decide.spot_check import seed
+from tagwise.derived.gold_versions import versions
 from tagwise.errors import TagwiseError
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all

@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from tagwise.decide.spot_check import saved_answers
 from tagwise.decide.verdict import NoEvidenceError, Verdict
-from tagwise.decide.votes import refresh_votes
-from tagwise.names.corrected_layer import (
+from tagwise.derived.corrected_layer import (
     CorrectedLayer,
     Judged,
     close_if_orphaned,
     last_correction,
     open_layer,
 )
+from tagwise.derived.votes import refresh_votes
 from tagwise.query.catalogue import layer_size
 from tagwise.query.choices import Choices, filled_layers
 from tagwise.store.study import Study

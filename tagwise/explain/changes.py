@@ -10,8 +10,8 @@ import polars as pl
 
 from scoring.modes import MODES
 from tagwise.compare.comparison import Comparison, effect
-from tagwise.compare.gold_versions import versions
 from tagwise.compare.rankings import measure_name
+from tagwise.derived.gold_versions import versions
 from tagwise.explain.items import IN_TEXT_ORDER, all_items, items, summary
 from tagwise.explain.lines import Line, lines
 from tagwise.query.catalogue import catalogue, covered_by_all, with_ids

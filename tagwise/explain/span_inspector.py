@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from scoring.counting import within
 from scoring.error_classes import Key, classify
-from tagwise.compare.gold_versions import as_stored
 from tagwise.corpus.model import Document, Mention, Span
 from tagwise.corpus.segments import words
+from tagwise.derived.gold_versions import as_stored
 from tagwise.query.choices import Choices
 from tagwise.query.view import View
 from tagwise.store.study import Study

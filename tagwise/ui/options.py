@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tagwise.compare.comparison import Comparison
 from tagwise.decide.verdict import NoEvidenceError
-from tagwise.decide.votes import refresh_votes
+from tagwise.derived.votes import refresh_votes
 from tagwise.errors import TagwiseError
 from tagwise.jobs import busy
 from tagwise.query.choices import Choices, filled_layers, save_systems

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.names.test_counts import diaries, mark
+from tests.counts.test_counts import diaries, mark
 from tests.support.app import settle, visit
 
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagwise.compare.gold_versions import correct, undo
 from tagwise.corpus.model import Document, Mention
 from tagwise.decide import gold_making
 from tagwise.decide.passages import LENGTH, passages
 from tagwise.decide.verdict import Verdict
+from tagwise.derived.gold_versions import correct, undo
 from tagwise.errors import TagwiseError
 from tagwise.explain.changes import Changes
 from tagwise.export.report.methods import methods

@@ -10,7 +10,7 @@ from tagwise.corpus.model import Annotation, Document, Mention
 from tagwise.decide import spot_check
 from tagwise.decide.evidence import gold_evidence
 from tagwise.decide.spot_check_words import advice, answers_table, caveats
-from tagwise.decide.votes import add_vote
+from tagwise.derived.votes import add_vote
 from tagwise.query.choices import Choices, save_systems
 from tagwise.query.study_labels import add_label
 from tagwise.store.study import Study

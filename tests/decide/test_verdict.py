@@ -9,7 +9,7 @@ from tagwise.decide import verdict_tables as tables
 from tagwise.decide import verdict_words as words
 from tagwise.decide.goals import GOALS, current_goal, set_goal
 from tagwise.decide.verdict import NoEvidenceError, Verdict
-from tagwise.decide.votes import prospects
+from tagwise.derived.votes import prospects
 from tagwise.export.report import report_html
 from tagwise.jobs import start, wait
 from tagwise.query.choices import Choices, save_systems

@@ -8,9 +8,9 @@ from sklearn.metrics import cohen_kappa_score
 from scoring.agreement import cohen_kappa, krippendorff_alpha, label_words, rate_words
 from scoring.modes import MODES
 from scoring.scores import Score
-from tagwise.compare import gold_versions
 from tagwise.compare.comparison import Comparison
 from tagwise.corpus.model import Annotation, Mention
+from tagwise.derived import gold_versions
 from tagwise.explain.agreement import agreement
 from tagwise.explain.changes import Changes
 from tagwise.explain.suspects import suspects

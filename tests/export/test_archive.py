@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagwise.compare import gold_versions
 from tagwise.corpus.formats import limits
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
+from tagwise.derived import gold_versions
 from tagwise.errors import TagwiseError
 from tagwise.export import archive
 from tagwise.export.archive import layout

@@ -4,12 +4,12 @@ import sqlite3
 import pytest
 
 from scoring.spot_check.pool import PooledName
-from tagwise.compare import gold_versions
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Layer, Mention
 from tagwise.decide.spot_check import SpotCheck, saved_answers
-from tagwise.decide.votes import add_vote
 from tagwise.decide.working_layer import choose_layer, corrected_layer
+from tagwise.derived import gold_versions
+from tagwise.derived.votes import add_vote
 from tagwise.errors import TagwiseError
 from tagwise.importing import editing
 from tagwise.jobs import Job, jobs, status

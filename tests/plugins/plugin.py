@@ -1,10 +1,9 @@
-"""A tagger, a format and a lens, as another package adds them, with the released imports."""
+"""A tagger, a format and a lens, as another package adds them."""
 
 import re
 
-from tagwise.ner_runners.base import Model, Tagger
-from tagwise.scoring.lenses.base import Lens
-
+from ner_runners.base import Model, Tagger
+from scoring.lenses.base import Lens
 from tagwise.corpus.formats.base import LayerData, Reader, Reading
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 

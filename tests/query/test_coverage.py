@@ -13,11 +13,12 @@ from tagwise.compare.divergence import Matrix
 from tagwise.compare.document_view import Excerpt
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.corpus.regions import covered_length, gaps, shared_regions
-from tagwise.decide import count_words, verdict_words
+from tagwise.counts import count_words
+from tagwise.decide import verdict_words
 from tagwise.decide.combination import add_combination
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
-from tagwise.decide.votes import add_vote
+from tagwise.derived.votes import add_vote
 from tagwise.explain.items import items
 from tagwise.export.files import export_layers
 from tagwise.export.report.methods import methods

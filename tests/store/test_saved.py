@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tagwise.compare import gold_versions
 from tagwise.decide import gold_making
 from tagwise.decide.goals import current_goal
 from tagwise.decide.spot_check import SpotCheck
+from tagwise.derived import gold_versions
 from tagwise.names.authority import variants
 from tagwise.query.choices import Choices
 from tagwise.store.schema import FORMAT_VERSION

@@ -12,11 +12,11 @@ import pytest
 from lxml import html
 
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
-from tagwise.decide.count_words import counts_of
+from tagwise.counts.count_words import counts_of
+from tagwise.counts.table import rates
 from tagwise.decide.verdict import Verdict
 from tagwise.explain.mistakes import FAMILIES
 from tagwise.export.report import report_html
-from tagwise.names.counts import rates
 from tagwise.query.choices import Choices
 from tagwise.store.workspace import Workspace
 from tagwise.tasks.examples import example_study

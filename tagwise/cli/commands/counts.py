@@ -26,9 +26,9 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from tagwise.cli.selection import chosen
-    from tagwise.decide import count_words
+    from tagwise.counts import count_words
+    from tagwise.counts.table import COLUMNS
     from tagwise.decide.working_layer import refresh_corrections
-    from tagwise.names.counts import COLUMNS
     from tagwise.query.choices import Choices
     from tagwise.query.coverage import part_clause, scope
     from tagwise.query.document_groups import find_grouping

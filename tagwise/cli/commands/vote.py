@@ -23,7 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from scoring.lenses import lenses
     from tagwise.cli.selection import chosen
-    from tagwise.decide.votes import add_vote
+    from tagwise.derived.votes import add_vote
     from tagwise.store.workspace import locate
 
     with locate(options.study) as study:

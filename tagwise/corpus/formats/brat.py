@@ -44,7 +44,7 @@ def read(source: Source) -> Reading:
             other.used = True
     with understood("annotation.conf", "brat's settings"):
         originals = _originals(settings.text if settings else "")
-        found = Collector(source, path.parent.name or stem)
+        found = Collector(source, path.parent.name or stem, by_people=True)
         id_ = str(originals.get("documents", {}).get(stem, stem))
         entry = found.entry(id_, originals.get("layer"))
         labels = {written: str(label) for written, label in originals.get("labels", {}).items()}

@@ -34,7 +34,7 @@ def detect(source: Source) -> bool:
 
 def read(source: Source) -> Reading:
     """Reads a layer for each user. Of several, each covers the texts that they marked."""
-    found = Collector(source)
+    found = Collector(source, by_people=True)
     lines = list(records(source))
     users = set()
     for place, record in lines:

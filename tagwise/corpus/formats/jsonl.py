@@ -6,7 +6,8 @@ are by layer too, and `about` describes a layer on the first line that has it.
 
 import json
 from collections.abc import Iterable
-from typing import Any, BinaryIO, get_args
+from dataclasses import replace
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -15,15 +16,14 @@ from tagwise.corpus.formats.kit.collector import mention, position, string
 from tagwise.corpus.formats.kit.json_records import records, sample_objects, understood
 from tagwise.corpus.formats.kit.tally import Tally
 from tagwise.corpus.formats.source import Source
+from tagwise.corpus.layer_descriptions import describe_layer, described_layer
 from tagwise.corpus.model import (
     UNPLACED,
     Annotation,
     Document,
     Layer,
-    LayerKind,
     Mention,
     Span,
-    Task,
 )
 from tagwise.errors import TagwiseError
 
@@ -68,12 +68,9 @@ def _document(id_: str, record: dict[str, Any]) -> Document:
 
 
 def _layer(name: str, record: dict[str, Any]) -> Layer:
-    about = record.get("about", {}).get(name, {})
-    kind, task = about.get("kind", "imported"), about.get("task", "ner")
-    if kind not in get_args(LayerKind) or task not in get_args(Task):
-        raise ValueError(f"'{kind}, {task}' stands where a layer's kind and task should")
+    layer = described_layer(string(name), record.get("about", {}).get(name, {}))
     lenses = {"lenses": record["lenses"]} if record.get("lenses") else {}
-    return Layer(string(name), kind, dict(about.get("provenance", {})) | lenses, task)
+    return replace(layer, provenance={**layer.provenance, **lenses})
 
 
 def _annotation(name: str, record: dict[str, Any], tally: Tally) -> Annotation:
@@ -139,7 +136,7 @@ def _about(layer: Layer) -> dict[str, Any]:
         "format",
     }:
         return {}
-    return {"kind": layer.kind, "task": layer.task, "provenance": dict(layer.provenance)}
+    return describe_layer(layer)
 
 
 def _fields(found: Mention) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def detect(source: Source) -> bool:
 
 def read(source: Source) -> Reading:
     """Reads a layer for each annotator and each model."""
-    found = Collector(source)
+    found = Collector(source, by_people=True)
     for place, task in _table_tasks(source) if is_table(source) else records(source):
         with understood(place, "a Label Studio task"):
             full = isinstance(task.get("data"), dict)
@@ -107,7 +107,9 @@ def _works(task: Fields, found: Collector) -> Iterator[tuple[str | None, list[Fi
             yield _annotator(work.get("completed_by")), work["result"]
     for work in task.get("predictions") or ():
         if isinstance(work, dict):
-            yield string(work.get("model_version") or "predictions"), work["result"]
+            model = string(work.get("model_version") or "predictions")
+            found.models.add(model.strip())
+            yield model, work["result"]
         else:
             found.count("Left out {} of which the export holds only the number.", "prediction")
     found.count("Left out {}.", "unsubmitted draft", len(task.get("drafts") or ()))

@@ -24,7 +24,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    table, found = read_table(source, _HEADINGS), Collector(source)
+    table, found = read_table(source, _HEADINGS), Collector(source, by_people=True)
     if table.column(_HEADINGS[0]) is None:
         raise TagwiseError("It has no column QUOTE_TRANSCRIPTION. Export it from Recogito again.")
     rows = list(table.records())

@@ -41,7 +41,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    found = Collector(source, source.path.parent.name)
+    found = Collector(source, source.path.parent.name, by_people=True)
     layers, sentences = _parse(source.text, found)
     text, tokens = _lay_out(sentences)
     id_, annotator = inception.origin(source)

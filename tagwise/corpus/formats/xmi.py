@@ -35,7 +35,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    found = Collector(source, source.path.parent.name)
+    found = Collector(source, source.path.parent.name, by_people=True)
     layers: dict[str, list[Any]] = defaultdict(list)
     try:
         with warnings.catch_warnings():

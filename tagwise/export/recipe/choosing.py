@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tagwise.compare.gold_versions import versions
 from tagwise.corpus.labels import in_order
+from tagwise.derived.gold_versions import versions
 from tagwise.query.choices import (
     Choices,
     default_labels,

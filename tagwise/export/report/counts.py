@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from tagwise.decide import count_words
+from tagwise.counts import count_words
+from tagwise.counts.table import ALL, rates
 from tagwise.decide.verdict import Verdict
 from tagwise.decide.working_layer import working_layer
 from tagwise.export.report.references import ANGELOPOULOS
-from tagwise.names.counts import ALL, rates
 from tagwise.query.document_groups import UNKNOWN
 from tagwise.query.study_labels import study_labels
 

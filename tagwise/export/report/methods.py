@@ -6,12 +6,12 @@ from importlib.metadata import version
 
 from scoring.uncertainty import RESAMPLES
 from tagwise import __version__
-from tagwise.compare.gold_versions import was_corrected
 from tagwise.decide.evidence import majority, standard_comparison
 from tagwise.decide.gold_making import finished, log, own_layer
 from tagwise.decide.running_cost import members
 from tagwise.decide.spot_check import SpotCheck, seed
 from tagwise.decide.verdict import Verdict
+from tagwise.derived.gold_versions import was_corrected
 from tagwise.export.report.references import (
     COCHRAN,
     DAZA,

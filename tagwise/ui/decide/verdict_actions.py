@@ -6,8 +6,8 @@ from scoring.uncertainty import NEGLIGIBLE
 from tagwise.decide.evidence import single_taggers
 from tagwise.decide.running_cost import tag_the_rest, tagger_of, unfinished
 from tagwise.decide.verdict import Verdict, sources
-from tagwise.decide.votes import add_vote, prospects, vote_name
 from tagwise.decide.working_layer import choose_layer
+from tagwise.derived.votes import add_vote, prospects, vote_name
 from tagwise.jobs import can_continue, jobs
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study

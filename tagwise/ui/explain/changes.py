@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from scoring.error_classes import CLASSES
-from tagwise.compare.gold_versions import versions
 from tagwise.compare.rankings import measure_name
+from tagwise.derived.gold_versions import versions
 from tagwise.explain.agreement import agreement
 from tagwise.explain.changes import Changes
 from tagwise.explain.lines import Line

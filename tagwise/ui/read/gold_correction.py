@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from scoring.error_classes import CLASSES
-from tagwise.compare import gold_versions
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Mention
+from tagwise.derived import gold_versions
 from tagwise.errors import TagwiseError
 from tagwise.explain.span_inspector import (
     CAUSES,

@@ -7,9 +7,9 @@ import streamlit as st
 from tagwise.compare.document_view import Excerpt
 from tagwise.corpus.model import Mention, Span
 from tagwise.decide.working_layer import choose_layer, corrected_layer, layers_to_choose
-from tagwise.names.corrected_layer import CorrectedLayer, correction_count, last_correction
-from tagwise.names.corrections import Correction
-from tagwise.names.rule_preview import Occurrence, RulePreview
+from tagwise.derived.corrected_layer import CorrectedLayer, correction_count, last_correction
+from tagwise.derived.corrections import Correction
+from tagwise.judgements.rule_preview import Occurrence, RulePreview
 from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.study_labels import labels_to_mark
 from tagwise.store.study import Study

@@ -78,8 +78,14 @@ class AnnotationDraft:
 class Collector(Tally):
     """`default` names the layer of annotations for which the file names no annotator."""
 
-    def __init__(self, source: Source, default: str | None = None) -> None:
+    def __init__(
+        self, source: Source, default: str | None = None, *, by_people: bool = False
+    ) -> None:
         super().__init__()
+        self.by_people = by_people
+        """Whether the format is one in which people mark names."""
+        self.models: set[str] = set()
+        """The annotators in such a file that are programs."""
         self._stem = source.path.stem or "document"
         self._default = (default or self._stem).strip() or "imported"
         self._documents: dict[str, Document] = {}
@@ -115,7 +121,10 @@ class Collector(Tally):
         for annotator, entries in self._layers.items():
             name, named = annotator or self._default, annotator is not None
             names = {i: Annotation(tuple(e.mentions), tokens=e.tokens) for i, e in entries.items()}
-            layers.append(LayerData(Layer(name), names, named))
+            layer = Layer(name)
+            if self.by_people and annotator not in self.models:
+                layer = Layer(name, "human", {"complete": False})
+            layers.append(LayerData(layer, names, named))
             if any(entry.triples for entry in entries.values()):
                 facts = {i: Annotation(extra={"triples": e.triples}) for i, e in entries.items()}
                 layers.append(LayerData(Layer(f"{name} relations", task="slots"), facts, named))

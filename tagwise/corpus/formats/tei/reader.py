@@ -28,7 +28,7 @@ def read(source: Source) -> Reading:
     root = parse_xml(source)
     found = Collector(source, source.path.parent.name)
     ours = [a for a in descendants(root, "application") if a.get("ident") == "Tagwise"]
-    layer = ours[0].get("n") if ours else None
+    layer, found.by_people = ours[0].get("n") if ours else None, not ours
     editions, notes = editions_in(root), bool(source.options.get("notes"))
     names, parts, marked = {}, {}, 0
     for number, edition in enumerate(editions, 1):

@@ -6,9 +6,9 @@ import pandas as pd
 
 from scoring.prevalence import FEWEST_PASSAGES
 from tagwise.corpus.labels import describe
+from tagwise.counts.table import PER_WORDS, Counts, rates
+from tagwise.counts.uneven_errors import uneven_errors
 from tagwise.decide import gold_making
-from tagwise.names.count_warnings import uneven_errors
-from tagwise.names.counts import PER_WORDS, Counts, rates
 from tagwise.query.choices import Choices, is_corrected, labels_in
 from tagwise.query.coverage import scope
 from tagwise.query.document_groups import UNKNOWN, groupings

@@ -6,7 +6,7 @@ from scoring.scores import Score
 from scoring.voting import vote, without_overlaps
 from tagwise.corpus.model import Annotation, Mention
 from tagwise.decide.running_cost import effort
-from tagwise.decide.votes import add_vote, refresh_votes
+from tagwise.derived.votes import add_vote, refresh_votes
 from tagwise.query.choices import Choices
 from tests.decide.letters import add_letters
 from tests.support.studies import fill

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from tagwise.names.counts import PER_WORDS, rates
+from tagwise.counts.table import PER_WORDS, rates
 from tagwise.palette import layer_colours, tint
 from tagwise.ui.text import plain_in_chart
 from tagwise.wording import shortened

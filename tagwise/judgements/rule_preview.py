@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tagwise.corpus.edits import EditedNames
 from tagwise.corpus.model import Mention
-from tagwise.names.corrected_layer import CorrectedLayer
-from tagwise.names.corrections import Correction
+from tagwise.derived.corrected_layer import CorrectedLayer
+from tagwise.derived.corrections import Correction
 from tagwise.query.context import Context, in_context
 from tagwise.wording import counted
 

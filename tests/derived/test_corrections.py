@@ -13,9 +13,9 @@ from tagwise.corpus.edits import Edit, occurrences
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.decide.spot_check import ANSWERS
 from tagwise.decide.working_layer import choose_layer, corrected_layer, working_layer
+from tagwise.derived.corrections import Correction
+from tagwise.judgements.rule_preview import RulePreview
 from tagwise.names import corrected_layer as storing
-from tagwise.names.corrections import Correction
-from tagwise.names.rule_preview import RulePreview
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
 from tests.support.studies import fill

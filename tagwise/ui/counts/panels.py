@@ -3,16 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from tagwise.decide import count_words
+from tagwise.counts import count_words
+from tagwise.counts.table import PER_WORDS, Counts, rates, split_totals
 from tagwise.decide.group_draws import draw_for
-from tagwise.names.counts import PER_WORDS, Counts, rates, split_totals
 from tagwise.query.coverage import scope
 from tagwise.query.document_groups import PERIODS, UNKNOWN, group_of
 from tagwise.query.study_labels import study_labels
+from tagwise.ui.counts.charts import label_chart, names_chart
 from tagwise.ui.downloads import table_download
 from tagwise.ui.figures import show_chart
 from tagwise.ui.menu import go
-from tagwise.ui.names.count_charts import label_chart, names_chart
 from tagwise.ui.remembered import remembered
 from tagwise.ui.text import caption, plain, sentence
 

@@ -11,7 +11,7 @@ from scoring.group_differences import chance_of_difference
 from scoring.lenses.annotated_only import ANNOTATED_ONLY
 from scoring.scores import Floats
 from tagwise.compare.comparison import Comparison
-from tagwise.names.counts import Counts
+from tagwise.counts.table import Counts
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import metadata
 from tagwise.query.document_groups import UNKNOWN

@@ -1,9 +1,9 @@
 import pytest
 
 from scoring.scores import Score
-from tagwise.compare import gold_versions
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Annotation, Layer, Mention
+from tagwise.derived import gold_versions
 from tagwise.errors import TagwiseError
 from tagwise.explain.span_inspector import place_at
 from tagwise.query.choices import Choices

@@ -11,8 +11,8 @@ from scoring.lenses.anchor import anchor
 from scoring.lenses.base import Scene
 from tagwise.corpus.edits import Edit, EditedNames
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
+from tagwise.derived.corrections import Correction, CorrectionLog
 from tagwise.errors import TagwiseError
-from tagwise.names.corrections import Correction, CorrectionLog
 from tagwise.query.catalogue import covered_by_all
 from tagwise.query.choices import Choices, is_corrected, label_map, own_spellings
 from tagwise.query.view import BATCH

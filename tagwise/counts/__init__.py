@@ -1,0 +1,1 @@
+"""How often names are mentioned, by group, and corrected for a tagger's errors."""

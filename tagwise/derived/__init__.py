@@ -1,0 +1,1 @@
+"""Layers that are made from others: votes, combinations, corrected names and golds."""

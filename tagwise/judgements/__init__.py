@@ -1,0 +1,1 @@
+"""What people say of names: answers, passages, corrections and causes, and their undo."""
