@@ -28,8 +28,9 @@ from scoring.scores import measures
 from scoring.spot_check.sample import Sample
 from tagwise.decide.combination import add_combination
 from tagwise.decide.evidence import gold_evidence
-from tagwise.decide.spot_check import Answer, SpotCheck, start_over
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.derived.votes import add_vote
+from tagwise.judgements.answers import Answer, start_over
 from tagwise.query.view import View
 
 
@@ -47,7 +48,7 @@ def questions(design, real, number, way, seed):
 
 def trial(study, choices, real, seed, options):
     start_over(study)
-    study.settings["decision seed"] = seed
+    study.settings.seed = seed
     check = SpotCheck(study, choices)
     asked = questions(check.design, real, options.answers, options.questions, seed)
     check.save({name: Answer("right" if name in real else "wrong") for name in asked})

@@ -10,11 +10,14 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.biographies import biographies, repeated
 from tagwise.corpus.edits import Edit
-from tagwise.decide.working_layer import choose_layer, corrected_layer, working_layer
-from tagwise.derived.corrections import Correction
-from tagwise.judgements.rule_preview import RulePreview
+from tagwise.decide.working_layer import corrected_layer
+from tagwise.derived.corrected_layer import last_correction, saved_corrections
+from tagwise.derived.rule_preview import RulePreview
+from tagwise.judgements.corrections import Correction
 from tagwise.query.choices import Choices
+from tagwise.refresh import refresh
 from tagwise.store.study import Study
+from tagwise.undo import undo
 
 
 def measure(study: Study) -> None:
@@ -25,19 +28,23 @@ def measure(study: Study) -> None:
         print(f"{title:<52}{seconds:7.2f} s{seconds / (peer or seconds):7.2f}", flush=True)
         return result, seconds
 
-    choose_layer(study, Choices.saved(study).systems[0])
+    study.settings.chosen_layer = Choices.saved(study).systems[0]
     texts, peer = timed("Reading every text", lambda: sum(1 for _ in study.documents()))
     id_ = study.ids()[0]
     first, second = corrected_layer(study).mentions(id_)[:2]
     for title, mention in (("The first correction", first), ("A later one", second)):
         edit = Edit(mention.start, mention.end, "MISC")
         timed(title, lambda edit=edit: corrected_layer(study).correct(id_, edit), peer)
-    timed("Opening a page", lambda: working_layer(study), peer)
+    timed("Opening a page", lambda: refresh(study, final_names=True), peer)
     layer = corrected_layer(study)
-    preview, _ = timed("The preview", lambda: RulePreview.of(layer, layer.log["2"]), peer)
+    preview, _ = timed(
+        "The preview",
+        lambda: RulePreview.of(layer, Correction.of(saved_corrections(study)[-1])),
+        peer,
+    )
     reach = len(layer.reach(preview.rule))
     timed(f"Everywhere ({reach:,} of {texts:,} texts)", lambda: layer.add(preview.rule), peer)
-    timed("Undoing that", lambda: layer.undo("3"), peer)
+    timed("Undoing that", lambda: undo(study, last_correction(study)), peer)
     # Digits are the same in every copy of the biographies, so this stands for a common name.
     common = Correction(None, Edit(0, 1, "MISC"), "1")
     reach = len(layer.reach(common))

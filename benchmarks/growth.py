@@ -14,11 +14,13 @@ from benchmarks.biographies import GOLD, biographies, repeated
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Annotation, Document
 from tagwise.decide.combination import add_combination
-from tagwise.decide.spot_check import Answer, SpotCheck
-from tagwise.decide.working_layer import choose_layer, corrected_layer
-from tagwise.derived.corrections import Correction
+from tagwise.decide.spot_check import SpotCheck
+from tagwise.decide.working_layer import corrected_layer
+from tagwise.judgements.answers import Answer
+from tagwise.judgements.corrections import Correction
 from tagwise.query import cache
 from tagwise.query.choices import Choices
+from tagwise.refresh import refresh
 from tagwise.store.serialization import collect_garbage_less_often
 from tagwise.store.study import Study
 
@@ -56,7 +58,7 @@ def combining_answers(study: Study, scale: int):
 
 
 def names_to_correct(study: Study, count: int):
-    choose_layer(study, Choices.saved(study).systems[0])
+    study.settings.chosen_layer = Choices.saved(study).systems[0]
     names = [(d, m) for d, found in corrected_layer(study).each(study.ids()) for m in found]
     return random.Random(0).sample(names, count)
 
@@ -76,8 +78,8 @@ def applying_again(study: Study, scale: int):
     for number, (document, name) in enumerate(names_to_correct(study, 200 * scale)):
         made = Correction.made(document, [name], Edit(name.start, name.end, "SHIP"))
         corrected_layer(study).add(made if number % 10 else replace(made, document=None))
-    choose_layer(study, Choices.saved(study).systems[1])
-    return lambda: corrected_layer(study)
+    study.settings.chosen_layer = Choices.saved(study).systems[1]
+    return lambda: refresh(study, final_names=True)
 
 
 CASES = {

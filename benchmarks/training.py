@@ -70,7 +70,7 @@ def main():
         path, model = Path(folder, "hipe.tagwise"), options.model
         run("add", path, *(DATA / "hipe/hipe2020-en/gold").glob("*.tsv"), "--as", "gold")
         with Study(path) as study:
-            study.settings.update({"decision seed": options.seed, "language": "en"})
+            study.settings.update(seed=options.seed, language="en")
             split(study, options.passages, options.seed)
             began = os.times()
             run("train", path, "--gold", "marked", "--model", model, "--as", "trained")

@@ -41,7 +41,7 @@ def trial(corpus, model, count, seed, folder):
     with redirect_stdout(sys.stderr):
         study, choices = load(corpus, DATA, folder / "study.tagwise")
     with study:
-        study.settings["decision seed"] = seed
+        study.settings.seed = seed
         spans = list(annotated_passages(study, choices.gold))
         random.Random(seed).shuffle(spans)
         add_marked(study, choices.gold, "marked", spans[:count])

@@ -24,9 +24,9 @@ import psutil
 from benchmarks import journey
 from benchmarks.biographies import biographies
 from benchmarks.browser import peak_memory
-from tagwise.decide.spot_check import saved_answers
 from tagwise.hosting.settings import HostSettings
 from tagwise.hosting.visitors import Visitors
+from tagwise.judgements.answers import saved_answers
 from tests.support import standins
 from tests.support.app import running_app
 from tests.support.tab import Tab

@@ -14,7 +14,7 @@ from ner_runners.llm.chat import Chat
 from ner_runners.llm.chunks import CHUNK, chunks
 from ner_runners.llm.problems import TooLong, Unanswered
 from ner_runners.llm.prompts import PRESETS, Name, filled, schema
-from ner_runners.llm.reply import Reply, usage
+from ner_runners.llm.reply import Reply, subject, usage
 from tagwise.corpus.line_breaks import EditedText, join_broken_words
 from tagwise.corpus.model import Annotation, Mention, Sentences, Span
 from tagwise.corpus.old_letters import modern_in_place
@@ -64,6 +64,7 @@ def estimate(settings: Settings, lengths: Iterable[int]) -> Estimate:
 
 @dataclass(slots=True)
 class _Findings:
+    about: str
     mentions: list[Mention] = field(default_factory=list)
     invented: list[str] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
@@ -90,25 +91,25 @@ class GptRunner:
         """Tags each text in pieces. Once a piece has failed, the others are no longer sent."""
         texts = [join_broken_words(passage.text) for passage in passages]
         pieces = [(n, span) for n, joined in enumerate(texts) for span in chunks(joined.text)]
-        totals = [_Findings() for _ in passages]
+        totals = [_Findings(about=subject(passage.text)) for passage in passages]
 
         def find(piece: tuple[int, Span]) -> _Findings:
             number, span = piece
-            found = _Findings()
+            findings = _Findings(about=totals[number].about)
             try:
                 if not totals[number].problem:
-                    self._find(texts[number].text, span, found)
+                    self._find(texts[number].text, span, findings)
             except Unanswered as problem:
                 totals[number].problem = str(problem)
-            return found
+            return findings
 
-        for (number, _), found in zip(pieces, self._chat.each(find, pieces), strict=True):
-            totals[number].mentions += found.mentions
-            totals[number].invented += found.invented
-            totals[number].replies += found.replies
+        for (number, _), findings in zip(pieces, self._chat.each(find, pieces), strict=True):
+            totals[number].mentions += findings.mentions
+            totals[number].invented += findings.invented
+            totals[number].replies += findings.replies
         return list(map(_result, totals, texts, (passage.tokens for passage in passages)))
 
-    def _find(self, text: str, span: Span, found: _Findings) -> None:
+    def _find(self, text: str, span: Span, findings: _Findings) -> None:
         """A piece that is too long to read or to answer is asked again in smaller ones."""
         offset, piece = span[0], text[span[0] : span[1]]
         divisible = len(piece) > SMALLEST_PIECE
@@ -117,30 +118,33 @@ class GptRunner:
             return None if reply.cut_off and divisible else self._question.preset.read(reply)
 
         try:
-            reply, names = self._chat.ask(self._question.prompt(modern_in_place(piece)), read)
-            found.replies.append(reply)
+            prompt = self._question.prompt(modern_in_place(piece))
+            reply, names = self._chat.ask(prompt, read, findings.about)
+            findings.replies.append(reply)
         except TooLong:
             if not divisible:
                 raise
             names = None
         if names is None:
             for start, end in chunks(piece, len(piece) * 3 // 5):
-                self._find(text, (offset + start, offset + end), found)
+                self._find(text, (offset + start, offset + end), findings)
             return
         mentions, invented = mark_listed(piece, [(name, label) for name, label in names if name])
-        found.mentions += [m.at(offset + m.start, offset + m.end) for m in mentions]
-        found.invented += [name.encode(errors="replace").decode() for name in invented]
+        findings.mentions += [m.at(offset + m.start, offset + m.end) for m in mentions]
+        findings.invented += [name.encode(errors="replace").decode() for name in invented]
 
 
-def _result(found: _Findings, joined: EditedText, tokens: Sentences | None) -> Annotation | Failure:
-    if found.problem:
-        return Failure(found.problem)
+def _result(
+    findings: _Findings, joined: EditedText, tokens: Sentences | None
+) -> Annotation | Failure:
+    if findings.problem:
+        return Failure(findings.problem)
     mentions = [
-        Mention(*span, m.label) for m in found.mentions for span in joined.original_spans(*m[:2])
+        Mention(*span, m.label) for m in findings.mentions for span in joined.original_spans(*m[:2])
     ]
     if tokens:
         [mentions] = Tokens([""], [tokens]).snap([mentions], drop=True)
-    extra = {**usage(found.replies), "invented": list(dict.fromkeys(found.invented))}
+    extra = {**usage(findings.replies), "invented": list(dict.fromkeys(findings.invented))}
     return Annotation(tuple(sorted(set(mentions), key=lambda m: m[:3])), extra=extra)
 
 

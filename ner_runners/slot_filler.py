@@ -9,7 +9,7 @@ from ner_runners.llm.chat import Chat
 from ner_runners.llm.chunks import chunks
 from ner_runners.llm.problems import Unanswered
 from ner_runners.llm.prompts import strict_object
-from ner_runners.llm.reply import Reply, usage
+from ner_runners.llm.reply import Reply, subject, usage
 from tagwise.corpus.facts import Fact, slot_key, with_facts
 from tagwise.corpus.formats.kit.collector import string
 from tagwise.corpus.line_breaks import join_broken_words
@@ -44,17 +44,18 @@ class SlotFiller:
         return {**self._chat.provenance, "prompt": PROMPT, "slots": list(self._slots.values())}
 
     def tag(self, passages: Sequence[Passage]) -> list[Annotation | Failure]:
-        return self._chat.each(self._fill, [join_broken_words(p.text).text for p in passages])
+        return self._chat.each(self._fill, passages)
 
-    def _fill(self, text: str) -> Annotation | Failure:
+    def _fill(self, passage: Passage) -> Annotation | Failure:
         """Later pieces get the text's opening too, which says who 'she' is."""
         slots = json.dumps(list(self._slots.values()), ensure_ascii=False)
+        text, about = join_broken_words(passage.text).text, subject(passage.text)
         replies, facts = [], []
         try:
             for number, (start, end) in enumerate(chunks(text, _CHUNK)):
                 opening = _OPENING.format(text[:300]) if number else ""
                 prompt = PROMPT.format(slots=slots, opening=opening, text=text[start:end])
-                reply, stated = self._chat.ask(prompt, self._facts)
+                reply, stated = self._chat.ask(prompt, self._facts, about)
                 replies.append(reply)
                 facts += stated
         except Unanswered as problem:

@@ -1,6 +1,5 @@
 """Check: the goal, the spot check and marking passages, each at its own address."""
 
-from tagwise.decide.spot_check import ANSWERS
 from tagwise.ui.check import goal, marking, spot_check
 from tagwise.ui.menu import current_part
 from tagwise.ui.session import current_study
@@ -10,5 +9,5 @@ _PARTS = {"goal": goal.show, "spot_check": spot_check.show, "make_gold": marking
 
 def show() -> None:
     study = current_study()
-    begun = study is not None and len(study.records(ANSWERS)) > 0
+    begun = study is not None and study.judgements.count("answer") > 0
     _PARTS[current_part("spot_check" if begun else None)]()

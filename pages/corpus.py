@@ -10,6 +10,7 @@ from tagwise.ui.corpus.data_sources import paste_box, ready_made
 from tagwise.ui.corpus.studies import study_list
 from tagwise.ui.corpus.upload import upload_box
 from tagwise.ui.menu import link, next_step
+from tagwise.ui.progress import job_progress
 from tagwise.ui.tagging.start import say_what_it_takes
 from tagwise.ui.text import plain
 from tagwise.wording import counted
@@ -56,8 +57,9 @@ def show() -> None:
                 open_archive_box()
 
     if study and documents:
+        job_progress(study, fill_in=False)
         st.subheader("What is in this study?")
-        if credit := study.settings.get("credit"):
+        if credit := study.settings.credit:
             st.caption(plain(credit))
         contents(study)
         next_step(*onward)

@@ -8,6 +8,7 @@ from tagwise.corpus.labels import describe
 from tagwise.counts import count_words
 from tagwise.decide.working_layer import working_layer
 from tagwise.query.document_groups import groupings
+from tagwise.store.settings import Saved
 from tagwise.ui.compare.checkup import checkup
 from tagwise.ui.counts.panels import label_panel, names_panel
 from tagwise.ui.menu import link, next_step
@@ -30,7 +31,7 @@ def show() -> None:
         "What to count",
         options := [*choices.labels, _NAMES],
         format_func=lambda key: "Single names" if key == _NAMES else describe(key),
-        **remembered(study, "view counted label", usual, options.__contains__),
+        **remembered(study, Saved.counted_label, options, usual),
     )
     grouping = by.selectbox(
         "Group by",
@@ -39,9 +40,9 @@ def show() -> None:
         disabled=not offered,
         **bound(
             study,
-            count_words.GROUPING,
+            "count by",
             count_words.saved_grouping(study) or "",
-            lambda key: study.settings.update({count_words.GROUPING: key}),
+            lambda key: study.settings.update(count_by=key),
         ),
     )
     if choices.gold not in (None, layer):

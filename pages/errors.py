@@ -7,7 +7,7 @@ import streamlit as st
 from scoring.modes import MODES
 from tagwise.compare.comparison import Comparison
 from tagwise.derived import gold_versions
-from tagwise.query.choices import Choices
+from tagwise.query.choices import Choices, versions
 from tagwise.ui.address import change
 from tagwise.ui.compare.checkup import checkup
 from tagwise.ui.explain.breakdown import breakdown_panel
@@ -77,5 +77,5 @@ def _notes(comparison: Comparison, saved: Choices, *, with_checkup: bool) -> Non
     if gold_versions.is_open(study, comparison.gold):
         with st.container(horizontal=True, vertical_alignment="center"):
             version_line(study, comparison.gold, "page")
-            earlier = gold_versions.versions(study, comparison.gold)[-2:]
+            earlier = versions(study, comparison.gold)[-2:]
             link("runs", "What did this do to the scores?", a=earlier[0], b=earlier[-1])

@@ -23,6 +23,7 @@ from tagwise.names.authority import authority
 from tagwise.query.catalogue import catalogue, layer_size
 from tagwise.query.choices import Choices, filled_layers, labels_in
 from tagwise.query.coverage import part_clause
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.export.archive import archive_box
 from tagwise.ui.export.prepared_file import prepared_file
@@ -44,7 +45,7 @@ def show() -> None:
         list(_WHAT),
         format_func=_WHAT.__getitem__,
         required=True,
-        **remembered(study, "export what", "names", _WHAT.__contains__),
+        **remembered(study, Saved.export_what, _WHAT),
     )
     if what == "study":
         archive_box(study)
@@ -67,14 +68,14 @@ def _names(study: Study) -> None:
         list(advice),
         format_func=lambda name: plain(export_formats()[name].title),
         captions=[entry.use for entry in advice.values()],
-        **remembered(study, "export format", next(iter(advice)), advice.__contains__),
+        **remembered(study, Saved.export_format, advice),
     )
     with right:
         layers = _layers(study, form)
         if choices.lenses and not st.checkbox(
             plain(f"Apply the lenses ({', '.join(choices.lenses)}) and the label map"),
             wrap=True,
-            **remembered(study, "export through lenses", True),
+            **remembered(study, Saved.export_through_lenses),
         ):
             choices = replace(choices, lenses=())
         labels = _labels(study, layers, choices) if form == ORIGINALS else None
@@ -99,12 +100,12 @@ def _additions(study: Study, form: str) -> dict[str, bool]:
     indexed = bool(authority(study)) and st.checkbox(
         "Add the index's merges and identifiers",
         wrap=True,
-        **remembered(study, "view export indexed", True),
+        **remembered(study, Saved.export_indexed),
     )
     with_metadata = form in TABLES and st.checkbox(
         "Add columns for metadata and index entries",
         wrap=True,
-        **remembered(study, "view export metadata", False),
+        **remembered(study, Saved.export_metadata),
     )
     return {"indexed": indexed, "with_metadata": with_metadata}
 
@@ -123,20 +124,16 @@ def _layers(study: Study, form: str) -> list[str]:
     if not offered:
         return []
     if export_formats()[form].one_layer:
-        chosen = remembered_beside(
-            study, "view export layer", usual, default[0], offered.__contains__
-        )
+        chosen = remembered_beside(study, Saved.export_layer, usual, default[0], offered)
         return [st.selectbox("Whose names? This format holds one set.", offered, **chosen)]
-    several = remembered_beside(
-        study, "view export layers", usual, default, set(offered).issuperset
-    )
+    several = remembered_beside(study, Saved.export_layers, usual, default, offered)
     everything = f"All {len(offered)}" if len(offered) > 1 else offered[0]
     return st.multiselect("Whose names?", offered, placeholder=everything, **several) or offered
 
 
 def _labels(study: Study, layers: list[str], choices: Choices) -> list[str] | None:
     offered = labels_in(study, layers, choices.label_map)
-    saved = remembered(study, "export labels", [], lambda labels: set(labels) <= set(offered))
+    saved = remembered(study, Saved.export_labels, offered)
     chosen = st.multiselect(
         "Which kinds of names?", offered, format_func=describe, placeholder="All kinds", **saved
     )

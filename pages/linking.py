@@ -6,6 +6,7 @@ from scoring.lenses import lenses
 from scoring.modes import MODES
 from tagwise.corpus.labels import describe, in_order
 from tagwise.query.choices import labels_in
+from tagwise.store.settings import Saved
 from tagwise.tasks.linking import MATCHES, Linking
 from tagwise.tasks.saved import saved_linking
 from tagwise.ui.remembered import remembered
@@ -66,10 +67,10 @@ def _options(evaluation: Linking) -> None:
         "How well must a name be placed?",
         list(MATCHES),
         format_func=lambda mode: f"{MATCHES[mode]}: it {MODES[mode].rule}",
-        **remembered(study, "linking mode", "exact", MATCHES.__contains__),
+        **remembered(study, Saved.linking_mode, MATCHES),
     )
     st.checkbox(
-        "Count names that the graph lacks (NIL)", **remembered(study, "linking counts NIL", True)
+        "Count names that the graph lacks (NIL)", **remembered(study, Saved.linking_counts_nil)
     )
     with st.expander("More options"):
         used = labels_in(study, evaluation.layers, choices.label_map)
@@ -78,7 +79,7 @@ def _options(evaluation: Linking) -> None:
             in_order(filter(None, [*used, *choices.labels])),
             selection_mode="multi",
             format_func=lambda label: plain(describe(label)),
-            **remembered(study, "linking labels", list[str]()),
+            **remembered(study, Saved.linking_labels),
         )
         for lens in lenses().values():
             if lens.task == "ner":

@@ -49,8 +49,7 @@ def show() -> None:
         switch = bound(study, "correcting", correcting, name_correction.switch_correcting)
         st.toggle("Correct the names", **switch)
         if correcting:
-            with counting(study, "Bringing the corrected names up to date"):
-                layer = corrected_layer(study)
+            layer = corrected_layer(study)
             name_correction.choose_start(layer)
         else:
             view, option = choose_view(excerpt)

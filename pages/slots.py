@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from tagwise.corpus.facts import HOP
+from tagwise.store.settings import Saved
 from tagwise.tasks.saved import add_two_hops, saved_slots
 from tagwise.tasks.slots import Slots, slots_in
 from tagwise.tasks.summaries import Columns
@@ -58,17 +59,17 @@ def _options(evaluation: Slots) -> None:
     study, query = evaluation.study, evaluation.query
     known = slots_in(study, evaluation.layers)
     for label, setting, offered, chosen in (
-        ("Score these slots", "slots queried", [*query.slots, *known], query.slots),
-        ("Slots with only one value", "slots single", query.slots, query.single),
+        ("Score these slots", Saved.slots_queried, [*query.slots, *known], query.slots),
+        ("Slots with only one value", Saved.slots_single, query.slots, query.single),
     ):
         save = partial(study.settings.__setitem__, setting)
         st.multiselect(
-            label, list(dict.fromkeys(offered)), **bound(study, setting, list(chosen), save)
+            label, list(dict.fromkeys(offered)), **bound(study, setting.name, list(chosen), save)
         )
     st.caption("In a slot with one value, any one of the gold's spellings is the answer.")
     st.checkbox(
         "Leave out entities that the gold does not describe",
-        **remembered(study, "slots gold entities", False),
+        **remembered(study, Saved.slots_gold_entities),
     )
     with st.expander("Ask in two steps (two-hop query)"):
         steps = [slot for slot in known if HOP not in slot]

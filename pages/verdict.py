@@ -1,11 +1,14 @@
 """Which tagger to use, how sure that is, and what to do next."""
 
+from functools import partial
+
 import streamlit as st
 
 from tagwise.decide import verdict_words as words
 from tagwise.decide.verdict import NoEvidenceError, Verdict
 from tagwise.export.file_names import file_name
 from tagwise.export.report import report_html
+from tagwise.refresh import refresh
 from tagwise.ui.check.goal import goal_question
 from tagwise.ui.compare.checkup import checkup
 from tagwise.ui.decide.improve import improve
@@ -61,7 +64,7 @@ def _verdict(verdict: Verdict) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.download_button(
                 "Download the report",
-                lambda: report_html(verdict),
+                partial(_report, verdict),
                 file_name(verdict.study, "report", ".html"),
                 "text/html",
                 icon=":material/description:",
@@ -75,3 +78,8 @@ def _verdict(verdict: Verdict) -> None:
             elif not verdict.settled:
                 link("spot_check", "Judge more names" if source == "answers" else "Do a spot check")
         caption(words.running_time(verdict))
+
+
+def _report(verdict: Verdict) -> str:
+    refresh(verdict.study, final_names=True)  # The report counts them.
+    return report_html(verdict)

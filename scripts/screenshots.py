@@ -61,7 +61,7 @@ def manual_pictures():
         running_app(home) as app,
         chromium() as browser,
     ):
-        study.settings["decision seed"] = 1
+        study.settings.seed = 1
         answer_as_the_gold(study, 30)
         page = new_page(browser)
         page.goto(app.url)
@@ -91,7 +91,7 @@ def hipe(workspace):
     files += folder.glob("submissions/neur*.tsv")
     with workspace.create("hipe") as study:
         add_files(study, [(file.name, file.read_bytes()) for file in files])
-        study.settings["gold"] = next(name for name in study.layers() if name.startswith("HIPE"))
+        study.settings.gold = next(name for name in study.layers() if name.startswith("HIPE"))
 
 
 STUDIES = {

@@ -4,7 +4,9 @@ import streamlit as st
 
 from tagwise.decide.steps import steps_done
 from tagwise.errors import TagwiseError
+from tagwise.refresh import refresh
 from tagwise.store.serialization import collect_garbage_less_often
+from tagwise.store.study import Study
 from tagwise.ui import downloads, glossary, manual, menu, session
 from tagwise.ui.connection import watch_connection
 from tagwise.ui.text import plain
@@ -74,7 +76,19 @@ def main() -> None:
             menu.link("manual", "Manual", chapter=manual.chapter_for(menu.open_page_name()))
         if study:
             st.sidebar.caption(f"Study: **{plain(study.title)}**")
+            _refresh(study)
         with downloads.page_downloads(), glossary.page_terms():
             current.run()
     except TagwiseError as error:
         st.error(plain(error))
+
+
+def _refresh(study: Study) -> None:
+    """A failure, as at a quota, must leave the pages open on which the user can make room."""
+    correcting = menu.open_page_name() == "read" and st.query_params.get("correct") == "1"
+    uses_names = menu.open_page_name() in ("names", "counts", "export")
+    try:
+        with st.sidebar, st.spinner("Bringing the names up to date…"):
+            refresh(study, final_names=correcting or uses_names)
+    except TagwiseError as error:
+        st.warning(plain(f"Combined and corrected names may be out of date. {error}"))

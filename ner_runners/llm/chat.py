@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -56,7 +56,7 @@ class Chat:
         libraries = {"openai": openai.__version__}
         return {"endpoint": self.endpoint, "libraries": libraries, "parameters": list(self._used)}
 
-    def ask(self, prompt: str, read: Callable[[Reply], T]) -> tuple[Reply, T]:
+    def ask(self, prompt: str, read: Callable[[Reply], T], about: str = "") -> tuple[Reply, T]:
         """Returns a reply, and what `read` makes of it. A saved one is used if `read` accepts it.
 
         Raises `Unanswered`, as `read` does, where only this prompt failed (`TooLong` is one
@@ -73,12 +73,12 @@ class Chat:
                 with suppress(Unanswered):
                     return self._read(Reply(**json.loads(stored)), read)
                 key = next(later)
-            reply = self._send(prompt)
+            reply = replace(self._send(prompt), about=about)
             self._replies[key] = json.dumps(asdict(reply))
         roomier = with_room_to_reason(reply.parameters)
         if reply.still_reasoning and roomier != reply.parameters:
             self._change(reply.parameters, roomier)
-            return self.ask(prompt, read)
+            return self.ask(prompt, read, about)
         return self._read(reply, read)
 
     def each(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:

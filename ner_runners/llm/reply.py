@@ -1,5 +1,6 @@
 """A language model's reply, as it is read from the service and saved in the study."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterable
@@ -24,6 +25,8 @@ class Reply:
     """As the service names it, often with a date."""
     parameters: Parameters = field(default_factory=dict)
     """Those of the request that the service accepted."""
+    about: str = ""
+    """The `subject` of the text that was asked about, so that the reply can go when that does."""
 
     @property
     def still_reasoning(self) -> bool:
@@ -57,6 +60,11 @@ class Reply:
     @property
     def _after_reasoning(self) -> str:
         return self.text.rpartition("</think>")[2].strip()
+
+
+def subject(text: str) -> str:
+    """Returns what a reply knows its text by, without giving the words away."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:24]
 
 
 def usage(replies: Iterable[Reply]) -> dict[str, Any]:

@@ -57,12 +57,15 @@ def output_file(path: Path | None, study: "Study") -> Iterator[BinaryIO]:
             yield out
 
 
-def catch_up(study: "Study") -> None:
-    """Applies the study's combinations to what was tagged since they were last looked at."""
-    if any(layer.kind == "vote" for layer in study.layers().values()):
-        from tagwise.derived.votes import refresh_votes
+@contextmanager
+def open_study(options: Namespace, *, final_names: bool = False) -> Iterator["Study"]:
+    """Opens the study that a command names, and brings what it derives up to date."""
+    from tagwise.refresh import refresh
+    from tagwise.store.workspace import locate
 
-        refresh_votes(study)
+    with locate(options.study) as study:
+        refresh(study, final_names=final_names)
+        yield study
 
 
 def add_study(parser: ArgumentParser) -> None:

@@ -1,14 +1,16 @@
 """Turns the options that commands share into choices."""
 
 from argparse import Namespace
-from dataclasses import replace
 from typing import Any
 
 from scoring.lenses import lenses
-from tagwise.cli.base import catch_up, say
-from tagwise.derived.gold_versions import versions
+from tagwise.cli.base import say
 from tagwise.errors import TagwiseError
-from tagwise.query.choices import Choices, default_labels, filled_layers, label_map, labels_in
+from tagwise.query.choices import (
+    Choices,
+    labels_in,
+    resolve,
+)
 from tagwise.store.study import Study
 from tagwise.wording import listed
 
@@ -18,52 +20,30 @@ def chosen(study: Study, options: Namespace, gold: str | None = None) -> Choices
 
     Of what was chosen in the app, only the label map and the lenses' options carry over.
     """
-    catch_up(study)
-    edits = study.settings.get("label_map", {})
-    given = getattr(options, "systems", None)
-    own = versions(study, gold) if gold else []
-    others = [name for name in filled_layers(study) if name not in own]
-    systems = layer_names(study, given) if given else others
-    wanted = getattr(options, "labels", None)
-    layers = [gold, *systems] if gold else systems
-    if not wanted:
-        labels = default_labels(study, [gold] if gold else systems, edits)
-    elif wanted.lower() == "all":
-        labels = tuple(labels_in(study, layers, edits))
-    else:
-        mapped, used = label_map(study, edits), labels_in(study, layers, edits)
-        labels = tuple(dict.fromkeys(mapped[label.strip()] for label in wanted.split(",")))
-        if unused := [label for label in labels if label not in used]:
-            say(f"No layer uses {listed(unused, 'or')}. They use {listed(used) or 'no labels'}.")
-    lens_options = study.settings.get("lens_options", {})
-    names = [_lens(text, lens_options) for text in options.lens]
-    if names:
-        say(f"Lenses: {listed(dict.fromkeys(names))}.")
-    return Choices(
-        gold,
-        tuple(systems),
-        labels,
-        lenses=tuple(dict.fromkeys(names)),
-        lens_options=lens_options,
-        label_map=edits,
-    )
+    return _resolved(study, options, {"gold": gold}, afresh=True)
 
 
 def saved_or_chosen(study: Study, options: Namespace) -> Choices:
     """Returns what was chosen in the app or with `ask`, but for what the options say otherwise."""
-    saved = Choices.saved(study)
-    gold = study.layer(options.gold).name if options.gold else saved.gold
-    asked = chosen(study, options, gold)
-    systems = asked.systems if getattr(options, "systems", None) else saved.systems
-    own_labels = options.labels or (gold != saved.gold and not study.settings.get("labels"))
-    return replace(
-        saved,
-        gold=gold,
-        systems=tuple(name for name in systems if name != gold),
-        labels=asked.labels if own_labels else saved.labels,
-        lenses=asked.lenses or saved.lenses,
-        lens_options=asked.lens_options,
-    )
+    gold = {"gold": study.layer(options.gold).name} if options.gold else {}
+    return _resolved(study, options, gold, afresh=False)
+
+
+def _resolved(study: Study, options: Namespace, stated: dict[str, Any], *, afresh: bool) -> Choices:
+    """Adds the options to what is `stated`, and says what is unusual in them."""
+    if systems := getattr(options, "systems", None):
+        stated["systems"] = layer_names(study, systems)
+    if labels := getattr(options, "labels", None):
+        stated["labels"] = [label.strip() for label in labels.split(",")]
+    stated["lens_options"] = lens_options = study.settings.lens_options
+    stated["lenses"] = list(dict.fromkeys(_lens(text, lens_options) for text in options.lens))
+    choices = resolve(study, stated, afresh=afresh)
+    used = labels_in(study, [*filter(None, [choices.gold]), *choices.systems], choices.label_map)
+    if labels and (unused := [label for label in choices.labels if label not in used]):
+        say(f"No layer uses {listed(unused, 'or')}. They use {listed(used) or 'no labels'}.")
+    if stated["lenses"]:
+        say(f"Lenses: {listed(stated['lenses'])}.")
+    return choices
 
 
 def layer_names(study: Study, given: str) -> list[str]:

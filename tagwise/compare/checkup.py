@@ -162,7 +162,7 @@ def _labels(study: Study, choices: Choices, layers: list[str]) -> Iterator[Findi
 
 
 def _choose_labels(labels: list[str], study: Study) -> None:
-    study.settings["labels"] = labels
+    study.settings.labels = labels
 
 
 def _lacking(study: Study, choices: Choices) -> Iterator[Finding]:

@@ -25,7 +25,13 @@ COUNTED_AT_ONCE = 5_000_000
 """A corpus of more characters is counted when the user asks."""
 _SIZES = ("Words and punctuation (tokens)", "Sentences")
 _OWN_TAGGERS = {"list": "Your list", "trained": "Trained here, from"}
-_MADE = {"tagger": "A tagger", "human": "People", "vote": "A vote", "imported": "A file"}
+_MADE = {
+    "tagger": "A tagger",
+    "human": "People",
+    "vote": "A vote",
+    "combination": "A learned combination",
+    "imported": "A file",
+}
 
 
 def is_large(study: Study) -> bool:
@@ -105,14 +111,14 @@ def layer_table(study: Study, choices: Choices, *, count: bool) -> pd.DataFrame:
 
 
 def origin(layer: Layer) -> str:
-    how = layer.provenance
-    members = how.get("members")
-    if corrected := how.get("parent") or how.get("starts_from"):
-        return f"Corrections to {corrected}"
-    detail = model_title(str(how.get("model") or "")) or how.get("file") or how.get("note")
-    detail = listed(map(str, members)) if isinstance(members, list) else detail
-    made = "A learned combination" if "learned" in how else _MADE[layer.kind]
-    made = _OWN_TAGGERS.get(str(how.get("tagger")), made)
+    provenance = layer.provenance
+    if layer.kind in ("corrected", "version") and layer.made_from:
+        return f"Corrections to {layer.made_from[0]}"
+    detail = model_title(str(provenance.get("model") or ""))
+    detail = detail or provenance.get("file") or provenance.get("note", "")
+    detail = listed(layer.made_from) if layer.is_combined and layer.made_from else detail
+    made = _MADE["human" if layer.by_people else layer.kind]
+    made = _OWN_TAGGERS.get(str(provenance.get("tagger")), made)
     return f"{made}: {detail}" if detail else made
 
 

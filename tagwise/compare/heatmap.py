@@ -15,6 +15,7 @@ from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.choices import Choices
 from tagwise.query.coverage import part_clause
 from tagwise.query.versions import revisions
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.wording import counted
 
@@ -34,7 +35,7 @@ FEW_DOCUMENTS, FEW_PARAGRAPHS = 5, 8
 
 @dataclass(frozen=True, slots=True)
 class Arrangement:
-    """The settings `heatmap measure`, `heatmap unit` and `heatmap order`."""
+    """What the heatmap shows, of which rows, and in what order."""
 
     measure: str
     unit: str
@@ -43,7 +44,7 @@ class Arrangement:
     @classmethod
     def saved(cls, study: Study, choices: Choices) -> "Arrangement":
         def setting(name: str, allowed: Sequence[str], default: str = "") -> str:
-            wanted = study.settings.get(f"heatmap {name}"), default, allowed[0]
+            wanted = study.settings[Saved.heatmap.of(name)], default, allowed[0]
             return str(next(value for value in wanted if value in allowed))
 
         unit = setting("unit", UNITS, _fitting_unit(study, choices))
@@ -174,7 +175,7 @@ def reading_order(study: Study, choices: Choices) -> pd.Index:
     if not choices.systems:
         return everything
     arrangement = Arrangement.saved(study, choices)
-    if "heatmap unit" not in study.settings:
+    if Saved.heatmap.of("unit") not in study.settings:
         arrangement = replace(arrangement, unit="document")
     rows = Heatmap(study, choices, arrangement).rows
     first: pd.Index = pd.Index(rows["document"].unique())

@@ -103,12 +103,13 @@ def token_runs(comparison: Comparison) -> pd.DataFrame | None:
     layers = filled_layers(comparison.study)
     modes = {}
     for name, layer in layers.items():
-        how = layer.provenance
-        if how.get("tokens_from") and layer_size(comparison.study, comparison.gold).tokenised:
+        if layer.tokens_from and layer_size(comparison.study, comparison.gold).tokenised:
             modes[name] = "iob"
             for other in layers.values():
-                same = all(other.provenance.get(k) == how.get(k) for k in ("tagger", "model"))
-                if same and not other.provenance.get("tokens_from"):
+                same = all(
+                    other.provenance.get(k) == layer.provenance.get(k) for k in ("tagger", "model")
+                )
+                if same and not other.tokens_from:
                     modes[other.name] = "exact"
     if not modes:
         return None

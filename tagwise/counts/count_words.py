@@ -8,22 +8,20 @@ from scoring.prevalence import FEWEST_PASSAGES
 from tagwise.corpus.labels import describe
 from tagwise.counts.table import PER_WORDS, Counts, rates
 from tagwise.counts.uneven_errors import uneven_errors
-from tagwise.decide import gold_making
-from tagwise.query.choices import Choices, is_corrected, labels_in
+from tagwise.derived.passage_gold import finished_passages, passage_layer
+from tagwise.query.choices import Choices, labels_in
 from tagwise.query.coverage import scope
 from tagwise.query.document_groups import UNKNOWN, groupings
 from tagwise.query.short_names import short_names
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.wording import counted, listed
-
-GROUPING = "count by"
-"""The setting that holds the grouping on the Counts page, or '' for none."""
 
 
 def counts_of(study: Study, choices: Choices, layer: str, grouping: str | None) -> Counts:
     """Returns the layer's counts, which know how the gold's passages were drawn."""
-    entries = gold_making.finished(study) if _drawn_here(study, choices.gold) else []
-    draws = {(entry["document"], entry["span"][0]): entry for entry in entries}
+    passages = finished_passages(study) if _drawn_here(study, choices.gold) else []
+    draws = {(passage.document, passage.span[0]): passage for passage in passages}
     return Counts(study, choices, layer, grouping, draws)
 
 
@@ -31,7 +29,7 @@ def saved_grouping(study: Study) -> str | None:
     """Returns the grouping that the user chose, or else the decade of the first date."""
     offered = groupings(study)
     default = next((key for key in offered if key.startswith("decade:")), None)
-    chosen = study.settings.get(GROUPING, default)
+    chosen = study.settings.get(Saved.count_by, default)
     return chosen if chosen in offered else default if chosen else None
 
 
@@ -61,9 +59,9 @@ def headline(counts: Counts, rows: pd.DataFrame) -> str:
 def raw_sentence(counts: Counts) -> str:
     """Says whose errors are in a count that was not corrected."""
     layer = counts.study.layer(counts.layer)
-    if is_corrected(layer):
+    if layer.kind == "corrected":
         return "That count has the errors in it that you have not corrected."
-    if counts.layer == counts.choices.gold or layer.kind == "human":
+    if counts.layer == counts.choices.gold or layer.by_people:
         return "These names are taken as right, so the count needs no correction."
     if layer.kind == "imported":
         return "That is a raw count, of the names as they stand in the files that you brought."
@@ -134,10 +132,10 @@ def method(counts: Counts, table: pd.DataFrame) -> str:
     """Returns a sentence of method for an article."""
     layer = counts.study.layer(counts.layer)
     source = f"with {counts.layer}"
-    if is_corrected(layer):
-        tagger = layer.provenance.get("starts_from") or "a tagger"
+    if layer.kind == "corrected":
+        tagger = next(iter(layer.made_from), "a tagger")
         source = f"in the names of {tagger} as we corrected them"
-    elif layer.kind == "human" or counts.layer == counts.choices.gold:
+    elif layer.by_people or counts.layer == counts.choices.gold:
         source = f"in the annotations of {counts.layer}"
     said = (
         f"Mentions were counted {source}, {scope(counts.study, [counts.layer])}, and are given per "
@@ -178,7 +176,7 @@ def _grouped_by(grouping: str | None) -> str:
 
 
 def _drawn_here(study: Study, gold: str | None) -> bool:
-    return gold is not None and gold == gold_making.own_layer(study)
+    return gold is not None and gold == passage_layer(study)
 
 
 def _units(counts: Counts, number: int) -> str:
@@ -186,7 +184,6 @@ def _units(counts: Counts, number: int) -> str:
 
 
 def _shown(counts: Counts) -> str:
-    if is_corrected(layer := counts.study.layer(counts.layer)):
-        source = layer.provenance.get("starts_from")
-        return f"Your corrected version of {source}" if source else "Your corrected version"
+    if (layer := counts.study.layer(counts.layer)).kind == "corrected":
+        return " of ".join(["Your corrected version", *layer.made_from])
     return short_names(counts.study).get(counts.layer, counts.layer)

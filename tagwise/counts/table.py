@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 import polars as pl
@@ -16,6 +15,7 @@ from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import UNPLACED, Annotation, Span
 from tagwise.corpus.names import squeeze
 from tagwise.corpus.regions import shared_regions
+from tagwise.judgements.passages import MarkedPassage
 from tagwise.names.authority import Name, variants
 from tagwise.names.mentions import mention_rows
 from tagwise.query.catalogue import covered_by_all, with_ids
@@ -29,7 +29,7 @@ ALL = "all"
 PER_WORDS = 10_000
 COLUMNS = ["group", "label", "words", "found", "estimate", "low", "high"]
 
-Draws = Mapping[tuple[str, int], Mapping[str, Any]]
+Draws = Mapping[tuple[str, int], MarkedPassage]
 """How passages of the gold were drawn, by document and start: the `labels` that were marked in
 each, and the grouping and group that it was drawn `for`, if not for the whole corpus."""
 
@@ -137,9 +137,9 @@ class Counts:
         units, keys = self._passages, ["document", "start"]
         own = units.loc[units["label"] == f"={label}", [*keys, "gold", "found"]]
         rows = units.loc[units["label"] == "", [*keys, "words"]].merge(own, how="left").fillna(0)
-        draws = [self._draws.get((id_, start), {}) for id_, start in rows[keys].to_numpy()]
-        rows["for"] = ["\n".join(draw.get("for", ())) for draw in draws]
-        offered = (draw.get("labels", self.gold_labels) for draw in draws)
+        draws = [self._draws.get((id_, start)) for id_, start in rows[keys].to_numpy()]
+        rows["for"] = ["\n".join(draw.drawn_for) if draw else "" for draw in draws]
+        offered = (draw.labels if draw else self.gold_labels for draw in draws)
         return rows.loc[[label in labels for labels in offered]]
 
     @cached_property

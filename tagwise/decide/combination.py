@@ -17,9 +17,10 @@ from tagwise.corpus.model import Annotation, Document, Layer, Span
 from tagwise.corpus.regions import shared_regions
 from tagwise.decide.evidence import ENOUGH_UNITS, single_taggers
 from tagwise.decide.passages import passages_in
-from tagwise.decide.spot_check import bounded_sample, saved_answers
+from tagwise.decide.spot_check import bounded_sample
 from tagwise.derived.votes import seen_through, store_combined
 from tagwise.errors import TagwiseError
+from tagwise.judgements.answers import saved_answers
 from tagwise.query.catalogue import covered_by_all, layer_size
 from tagwise.query.choices import Choices
 from tagwise.query.coverage import shared_parts
@@ -35,14 +36,10 @@ Known = dict[str, dict[NameKey, bool]]
 """By document, whether each of the names that were judged is right."""
 
 
-def is_learned(layer: Layer) -> bool:
-    """Returns whether a layer is a learned combination."""
-    return layer.kind == "vote" and "learned" in layer.provenance
-
-
 def learned_layer(study: Study) -> str | None:
     """Returns the study's newest learned combination."""
-    return next((n for n, layer in reversed(study.layers().items()) if is_learned(layer)), None)
+    newest_first = reversed(study.layers().values())
+    return next((layer.name for layer in newest_first if layer.kind == "combination"), None)
 
 
 def add_combination(
@@ -56,7 +53,7 @@ def add_combination(
     name = (learned_layer(study) or study.free_layer_name(NAME)) if name is None else name.strip()
     if not name:
         raise TagwiseError("The combination needs a name.")
-    if name in study.layers(None) and not is_learned(study.layer(name)):
+    if name in study.layers(None) and study.layer(name).kind != "combination":
         raise TagwiseError(f"The study already has a layer called {name}. Choose another name.")
     choices = _with_members(study, choices)
     answers = {} if from_gold else _from_answers(study, choices)
@@ -69,14 +66,17 @@ def add_combination(
             f"or wrong, and there {'is' if _size(known) == 1 else 'are'} {_size(known)}. "
             "Answer more questions in the spot check, or add a gold."
         )
-    how = seen_through(study, choices)
-    members, plain = choices.systems, replace(choices, lenses=tuple(how["lenses"]))
+    provenance = seen_through(study, choices)
+    members, plain = choices.systems, replace(choices, lenses=tuple(provenance["lenses"]))
     ids = dict.fromkeys([*known, *bounded_sample(study, covered_by_all(study, members))])
     documents = [
         Judged(
-            d, [own[m] for m in members], known.get(d.id, {}), units.get(d.id) if by_gold else None
+            d,
+            [ballots[m] for m in members],
+            known.get(d.id, {}),
+            units.get(d.id) if by_gold else None,
         )
-        for d, own in View.comparing(study, plain).annotated(members, ids)
+        for d, ballots in View.comparing(study, plain).annotated(members, ids)
     ]
     competing = choices.mode != "partial"
     combiner = learn(
@@ -90,21 +90,25 @@ def add_combination(
         **_findings(combiner, documents),
     }
     with study.transaction():
-        how |= {"labels": combiner.labels, "learned": learned}
-        store_combined(
-            study, Layer(name, "vote", how | {OPTION: save_data(study, combiner.encode())})
-        )
+        weights = save_data(study, combiner.encode())
+        provenance |= {"labels": combiner.labels, "learned": learned, OPTION: weights}
+        store_combined(study, Layer(name, "combination", provenance, inputs=members))
         drop_unused_data(study)
     return name
 
 
 def what_it_learned(layer: Layer, names: Mapping[str, str] | None = None) -> str:
     """Says in a sentence what a learned combination keeps. `names` are shorter ones for members."""
-    learned, members = layer.provenance["learned"], layer.provenance["members"]
-    members = [(names or {}).get(member, member) for member in members]
+    learned, members = (
+        layer.provenance["learned"],
+        [(names or {}).get(x, x) for x in layer.made_from],
+    )
     whose = {"all": "all taggers", "some": "several taggers", "one": "only one"}
-    shares = [f"{share:.0%} of those that {whose[k]} found" for k, share in learned["kept"].items()]
-    clauses = [f"keep {listed(shares).replace('those', 'the names', 1)}"] if shares else []
+    shares = [
+        f"{share:.0%} of {'those' if number else 'the names'} that {whose[finders]} found"
+        for number, (finders, share) in enumerate(learned["kept"].items())
+    ]
+    clauses = [f"keep {listed(shares)}"] if shares else []
     if trust := learned["trust"]:
         clauses.append(f"trust {members[trust[0]]} most and {members[trust[1]]} least")
     if learned["wary"]:
@@ -124,8 +128,10 @@ def _with_members(study: Study, choices: Choices) -> Choices:
     if covered_by_all(study, members).empty:
         raise TagwiseError(f"No document is covered by all of {listed(members)}.")
     sizes = [layer_size(study, name) for name in filter(None, [*members, choices.gold])]
-    placing = ("anchor",) * any(size.mentions and not size.placed for size in sizes)
-    return replace(choices, systems=members, lenses=tuple(dict.fromkeys(placing + choices.lenses)))
+    lenses = choices.lenses
+    if "anchor" not in lenses and any(size.mentions and not size.placed for size in sizes):
+        lenses = ("anchor", *lenses)
+    return replace(choices, systems=members, lenses=lenses)
 
 
 def _from_answers(study: Study, choices: Choices) -> Known:
@@ -140,8 +146,8 @@ def _from_answers(study: Study, choices: Choices) -> Known:
         document.id: {
             name: given[document.id][name] for name in found if name in given[document.id]
         }
-        for document, own in View.comparing(study, choices).annotated(choices.systems, ids)
-        if (found := _found(document, list(own.values()), choices.labels))
+        for document, ballots in View.comparing(study, choices).annotated(choices.systems, ids)
+        if (found := _found(document, list(ballots.values()), choices.labels))
     }
 
 
@@ -187,7 +193,7 @@ def _found(
     document: Document, ballots: Sequence[Annotation], labels: Sequence[str]
 ) -> set[tuple[int, int, str]]:
     mentions = (mention for ballot in ballots for mention in ballot.mentions)
-    return {m[:3] for m in mentions if m.label in labels and m.inside(document.text)}
+    return {m.key for m in mentions if m.label in labels and m.inside(document.text)}
 
 
 def _touching(names: set[NameKey], others: set[NameKey]) -> set[NameKey]:
@@ -211,7 +217,7 @@ def _findings(combiner: Combiner, documents: Sequence[Judged]) -> dict[str, Any]
         votes = Counter(
             n for ballot in ballots for n in _found(document, [ballot], combiner.labels)
         )
-        chosen = {mention[:3] for mention in combiner.keep(document, ballots)}
+        chosen = {mention.key for mention in combiner.keep(document, ballots)}
         for name, number in votes.items():
             group = "all" if number == len(ballots) else "some" if number > 1 else "one"
             offered[group] += 1

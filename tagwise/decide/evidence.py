@@ -122,7 +122,7 @@ def marked_characters(study: Study, choices: Choices) -> int:
 def single_taggers(study: Study, choices: Choices) -> tuple[str, ...]:
     """Returns the chosen systems that are not made of others."""
     layers = study.layers()
-    return tuple(name for name in choices.systems if layers[name].kind != "vote")
+    return tuple(name for name in choices.systems if not layers[name].is_combined)
 
 
 def majority(taggers: int) -> int:

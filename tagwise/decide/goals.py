@@ -92,15 +92,14 @@ def set_goal(study: Study, name: str) -> None:
     with study.transaction():
         labels = goal_labels(study, goal)
         study.settings.update(goal=name, labels=labels, mode=goal.mode, beta=goal.beta)
-        study.settings["goal labels"] = labels
+        study.settings.goal_labels = labels
 
 
 def current_goal(study: Study) -> Goal | None:
     """The goal that was chosen, unless its settings have since been changed on any page."""
-    settings = study.settings.all()
-    goal = GOALS.get(settings.get("goal", ""))
-    now = [settings.get(name) for name in ("labels", "mode", "beta")]
-    return goal if goal and now == [settings.get("goal labels"), goal.mode, goal.beta] else None
+    settings = study.settings
+    goal, now = GOALS.get(settings.goal or ""), (settings.labels, settings.mode, settings.beta)
+    return goal if goal and now == (settings.goal_labels, goal.mode, goal.beta) else None
 
 
 def weighing(beta: float) -> str:

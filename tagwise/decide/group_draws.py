@@ -1,31 +1,24 @@
 """Drawing passages for the groups of documents that have too few for a corrected count."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from scoring.prevalence import FEWEST_PASSAGES
 from scoring.table import Ints
+from tagwise.judgements.passages import MarkedPassage
 from tagwise.query.document_groups import group_of, groupings
 from tagwise.store.study import Study
 
-_SETTING = "draw passages for"
-
-Entries = Iterable[Mapping[str, Any]]
-"""The log of the passages that were finished or skipped."""
-
-
-def draw_for(study: Study, grouping: str | None) -> None:
-    """Has the next passages drawn from the groups that lack some, or from all texts again."""
-    study.settings[_SETTING] = grouping
+Entries = Iterable[MarkedPassage]
+"""The passages that were finished or skipped."""
 
 
 def drawing_for(study: Study) -> str | None:
     """Returns the grouping for which passages are being drawn, if any."""
-    grouping = study.settings.get(_SETTING)
+    grouping = study.settings.draw_passages_for
     return grouping if grouping and grouping in groupings(study) else None
 
 
@@ -51,9 +44,9 @@ def in_turn(study: Study, done: Entries, ids: list[str], documents: Ints) -> Ite
 def _lacking(study: Study, grouping: str, done: Entries) -> list[str]:
     groups: pd.Series = group_of(study, grouping)
     have = Counter(
-        groups.get(entry["document"])
+        groups.get(entry.document)
         for entry in done
-        if not entry["skipped"] and (entry.get("for") or [grouping])[0] == grouping
+        if not entry.skipped and (entry.drawn_for or [grouping])[0] == grouping
     )
     ranked = sorted(groups.cat.categories, key=have.__getitem__)
     return [group for group in ranked if have[group] < FEWEST_PASSAGES]

@@ -14,8 +14,9 @@ from tagwise.corpus.formats.rows import read_table
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.names import fold
 from tagwise.corpus.spreadsheet import unshield
-from tagwise.decide.spot_check import Answer, SpotCheck
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.errors import TagwiseError
+from tagwise.judgements.answers import Answer
 from tagwise.query.context import in_context
 from tagwise.wording import counted, listed, shortened
 

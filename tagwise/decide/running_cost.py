@@ -1,11 +1,13 @@
 """What it takes to run a candidate on the whole corpus: time, and where the text goes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from ner_runners import taggers
 from ner_runners.base import Tagger
 from tagwise.jobs.character_limit import completable
 from tagwise.query.catalogue import catalogue, coverage, layer_size
+from tagwise.query.choices import Choices
 from tagwise.query.coverage import characters_read, read_in_part
 from tagwise.store.study import Study
 from tagwise.wording import duration
@@ -34,16 +36,15 @@ class Effort:
 
 def members(study: Study, name: str) -> list[str]:
     """Returns the layers that have to be run to get this one."""
-    layers, found, waiting, seen = study.layers(), [], [name], set()
+    layers, singles, waiting, seen = study.layers(), [], [name], set()
     while waiting:
         if (current := waiting.pop(0)) not in seen:
             seen.add(current)
-            parts = layers[current].provenance.get("members")
-            if layers[current].kind == "vote" and parts and set(parts) <= set(layers):
-                waiting += parts
+            if layers[current].is_combined and layers[current].inputs:
+                waiting += layers[current].inputs
             else:
-                found.append(current)
-    return found or [name]
+                singles.append(current)
+    return singles or [name]
 
 
 def tagger_of(study: Study, name: str) -> Tagger | None:
@@ -91,3 +92,12 @@ def tag_the_rest(study: Study, name: str) -> None:
     for part in unfinished(study, name):
         if (tagger := tagger_of(study, part)) and not tagger.remote and can_continue(study, part):
             resume(study, part)
+
+
+def able_to_tag(study: Study, ids: Collection[str]) -> list[str]:
+    """Returns the candidates, or their members, that lack some of these texts and can go on."""
+    from tagwise.jobs import can_continue
+
+    compared = Choices.saved(study).systems
+    parts = dict.fromkeys(part for name in compared for part in members(study, name))
+    return [p for p in parts if not study.covered(p).issuperset(ids) and can_continue(study, p)]

@@ -10,7 +10,8 @@ from scoring.spot_check.pool import ESTIMATED_MODES
 from tagwise.compare import rankings
 from tagwise.compare.comparison import Comparison
 from tagwise.decide.evidence import Evidence
-from tagwise.decide.spot_check import SpotCheck, saved_answers
+from tagwise.decide.spot_check import SpotCheck
+from tagwise.judgements.answers import saved_answers
 from tagwise.query.choices import Choices
 from tagwise.query.coverage import part_clause
 from tagwise.store.study import Study

@@ -1,10 +1,7 @@
 """A study's spot check: the documents that it draws on, and the user's answers."""
 
-import json
-import secrets
 from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +11,7 @@ from scoring.spot_check.pool import ESTIMATED_MODES, PooledName, build_pool
 from scoring.spot_check.sample import FEWEST_ANSWERS, Design, Judgement, Sample
 from tagwise.corpus.model import Mention
 from tagwise.decide.evidence import Evidence, single_taggers
+from tagwise.judgements.answers import Answer, save_answers, saved_answers
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.choices import Choices
@@ -21,23 +19,8 @@ from tagwise.query.versions import revisions
 from tagwise.query.view import View
 from tagwise.store.study import Study
 
-ANSWERS = "spot check answer"
 MOST_CHARACTERS = 2_000_000
 """A larger corpus is represented by a random sample of documents of about this size."""
-
-
-class Answer(NamedTuple):
-    judgement: Judgement
-    fix: Mention | None = None
-    """The name as it should have been, if the user said."""
-
-
-def seed(study: Study) -> int:
-    """Returns the study's own seed for drawing names, passages and documents."""
-    if "decision seed" not in study.settings and not study.read_only:
-        with study.transaction():
-            study.settings.setdefault("decision seed", secrets.randbelow(1_000_000))
-    return int(study.settings.get("decision seed", 0))
 
 
 def bounded_sample(study: Study, ids: pd.Index, characters: float = MOST_CHARACTERS) -> list[str]:
@@ -45,31 +28,12 @@ def bounded_sample(study: Study, ids: pd.Index, characters: float = MOST_CHARACT
     lengths = catalogue(study)["length"].reindex(ids).to_numpy()
     if lengths.sum() <= characters:
         return ids.tolist()
-    lots = pd.util.hash_array(ids.to_numpy(object), hash_key=f"{seed(study):016}", categorize=False)
+    lots = pd.util.hash_array(
+        ids.to_numpy(object), hash_key=f"{study.settings.seed:016}", categorize=False
+    )
     order = np.argsort(lots)
     enough = np.searchsorted(lengths[order].cumsum(), characters) + 1
     return ids[np.sort(order[:enough])].tolist()
-
-
-def saved_answers(study: Study) -> dict[PooledName, Answer]:
-    """Returns the saved answers. In the order in which they were given."""
-    return {
-        PooledName(*json.loads(key)): Answer(judgement, fix and Mention(*fix))
-        for key, (judgement, fix) in study.records(ANSWERS).all().items()
-    }
-
-
-def undo(study: Study) -> None:
-    """Takes back the last answer."""
-    answers = study.records(ANSWERS)
-    for key in list(answers)[-1:]:
-        answers.pop(key, None)
-
-
-def start_over(study: Study) -> None:
-    with study.transaction():
-        study.records(ANSWERS).clear()
-        study.settings.pop("spot check", None)
 
 
 class SpotCheck:
@@ -79,30 +43,30 @@ class SpotCheck:
         self.study, self.choices = study, choices
         self.mode = MODES[choices.mode if choices.mode in ESTIMATED_MODES else "exact"]
         self.answers = saved_answers(study)
-        saved = study.settings.get("spot check", {})
-        self._handed_out = saved.get("handed out", False)
-        saved = saved if self.answers or self._handed_out else {}
+        settings, layers = study.settings, study.layers()
+        self._handed_out = settings.spot_check_handed_out
+        begun = bool(self.answers or self._handed_out)
         # A tagger that is left out later still tells the strata apart, so that answers stay valid.
-        layers = study.layers()
-        earlier = [name for name in saved.get("taggers", ()) if name in layers]
+        earlier = settings.spot_check_taggers if begun else []
+        drawn_from = settings.spot_check_batches if begun else []
         # A learned combination picks among the names of one stratum, so it has to split them.
-        learned = [name for name in choices.systems if layers[name].provenance.get("learned")]
+        learned = [name for name in choices.systems if layers[name].kind == "combination"]
         self.taggers = list(dict.fromkeys([*earlier, *single_taggers(study, choices), *learned]))
         self.taggers = self.taggers or list(choices.systems)
         # For the same reason, a name that once had strata of its own keeps them.
-        self._apart = tuple(saved.get("apart", ()))
-        state = revisions(study, choices.systems), seed(study)
+        self._apart = tuple(settings.spot_check_apart if begun else ())
+        state = revisions(study, choices.systems), study.settings.seed
 
         def frame() -> tuple[list[list[str]], dict[str, int], int]:
             finished = covered_by_all(study, list(choices.systems))
-            batches = _batches(study, finished, saved.get("batches", []))
+            batches = _batches(study, finished, drawn_from)
             still = set(finished.intersection([id_ for batch in batches for id_ in batch]))
             numbers = {i: n for n, batch in enumerate(batches) for i in batch if i in still}
             return batches, numbers, len(finished)
 
         key = "spot check documents"
         self._batches, self.documents, self.finished_documents = get_or_compute(
-            key, (state, repr(saved.get("batches"))), frame, lambda found: 200 * len(found[1])
+            key, (state, repr(drawn_from)), frame, lambda framed: 200 * len(framed[1])
         )
         self.design = self._design()
 
@@ -113,17 +77,21 @@ class SpotCheck:
 
         def build() -> Design | None:
             documents = view.annotated(layers, sorted(self.documents))
-            learned = [name for name in layers if study.layer(name).provenance.get("learned")]
+            learned = [name for name in layers if study.layer(name).kind == "combination"]
             pool = build_pool(
                 documents, choices.systems, self.taggers, choices.labels, self._apart, learned
             )
-            return Design(pool, seed(study), self.documents) if pool.candidates else None
+            return Design(pool, study.settings.seed, self.documents) if pool.candidates else None
 
         def size(design: Design | None) -> int:
             return 600 * len(design.pool.candidates) if design else 0
 
         # While a tagger works through other documents, the pool need not be built again.
-        state = view.key, revisions(study, [*layers, view.gold], list(self.documents)), seed(study)
+        state = (
+            view.key,
+            revisions(study, [*layers, view.gold], list(self.documents)),
+            study.settings.seed,
+        )
         key = "spot check pool", choices.systems, tuple(self.taggers), choices.labels, self._apart
         return get_or_compute((*key, hash(tuple(self.documents.items()))), state, build, size)
 
@@ -156,14 +124,13 @@ class SpotCheck:
         """Saves the answers, with what the questions were drawn from."""
         names = self.design.names.tolist() if self.design else []
         with self.study.transaction():
-            self.study.settings["spot check"] = {
-                "taggers": self.taggers,
-                "batches": self._batches,
-                "apart": sorted({*self._apart, *names} - {0}),
-                "handed out": self._handed_out,
-            }
-            for candidate, (judgement, fix) in answers.items():
-                self.study.records(ANSWERS)[json.dumps(candidate)] = judgement, fix and fix[:3]
+            self.study.settings.update(
+                spot_check_taggers=self.taggers,
+                spot_check_batches=self._batches,
+                spot_check_apart=sorted({*self._apart, *names} - {0}),
+                spot_check_handed_out=self._handed_out,
+            )
+            save_answers(self.study, answers)
 
     def hand_out(self, count: int) -> list[PooledName]:
         """Returns the next questions, which will still count if more is tagged in the meantime."""

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from scoring.spot_check.sample import FEWEST_ANSWERS, Sample
-from tagwise.decide.spot_check import SpotCheck, saved_answers
+from tagwise.decide.spot_check import SpotCheck
+from tagwise.judgements.answers import saved_answers
 from tagwise.query.catalogue import catalogue
 from tagwise.query.coverage import part_clause
 from tagwise.query.short_names import short_names

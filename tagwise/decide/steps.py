@@ -1,6 +1,5 @@
 """How far a study has come."""
 
-from tagwise.decide.spot_check import ANSWERS
 from tagwise.query.catalogue import catalogue
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
@@ -12,6 +11,6 @@ def steps_done(study: Study) -> set[str]:
     done = {
         "corpus": not catalogue(study).empty,
         "taggers": choices.systems,
-        "check": choices.gold or len(study.records(ANSWERS)),
+        "check": choices.gold or study.judgements.count("answer"),
     }
     return {page for page, there in done.items() if there}

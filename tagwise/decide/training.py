@@ -10,7 +10,6 @@ from ner_runners.training.lessons import Lesson, encode_lessons
 from tagwise.compare.offset_audit import gold_stops_early, marked_parts
 from tagwise.corpus.model import Layer, Mention
 from tagwise.decide.passages import passages_in
-from tagwise.decide.spot_check import seed
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy, start
 from tagwise.jobs.language import language
@@ -102,7 +101,9 @@ def training_offer(study: Study, choices: Choices, model: str) -> TrainingOffer:
 
     state = View(study, choices).revisions([choices.gold, *choices.systems])
     try:
-        key, count, size = get_or_compute(("lessons", choices.labels, seed(study)), state, measure)
+        key, count, size = get_or_compute(
+            ("lessons", choices.labels, study.settings.seed), state, measure
+        )
     except TagwiseError as reason:
         return TrainingOffer(False, str(reason))
     for layer in filled_layers(study).values():
@@ -143,7 +144,7 @@ def _enough(own: list[Lesson], choices: Choices) -> list[Lesson]:
 
 
 def _in_random_order(study: Study, ids: list[str]) -> list[str]:
-    salt = str(seed(study))
+    salt = str(study.settings.seed)
     return sorted(ids, key=lambda id_: digest(salt + id_))
 
 

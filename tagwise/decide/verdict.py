@@ -21,8 +21,9 @@ from tagwise.decide.evidence import (
 )
 from tagwise.decide.examples import Example, examples
 from tagwise.decide.running_cost import Effort, effort
-from tagwise.decide.spot_check import SpotCheck, saved_answers
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.errors import TagwiseError
+from tagwise.judgements.answers import saved_answers
 from tagwise.query.catalogue import covered_by_all, layer_size
 from tagwise.query.choices import Choices, labels_in
 from tagwise.query.coverage import characters_read
@@ -88,7 +89,7 @@ class Verdict:
         available = sources(study, choices)
         if not available:
             raise why_no_evidence(study, choices)
-        wanted = by or study.settings.get("evidence")
+        wanted = by or study.settings.evidence
         source = wanted if wanted in available else available[0]
         return cls(study, choices, _evidence(study, choices, source))
 
@@ -185,7 +186,7 @@ class Verdict:
             fast = [name for name in left if times[name] <= _FASTER * min(times.values())]
             if len(fast) < len(left):
                 return fast[0], "speed"
-        single = [name for name in left if layers[name].kind != "vote"]
+        single = [name for name in left if not layers[name].is_combined]
         if single and len(single) < len(left):
             return single[0], "simplicity"
         return left[0], "privacy" if len(left) < len(self.level) else "score"

@@ -2,7 +2,7 @@
 
 from math import ceil, floor
 
-from tagwise.decide.combination import is_learned, what_it_learned
+from tagwise.decide.combination import what_it_learned
 from tagwise.decide.evidence import majority
 from tagwise.decide.goals import current_goal
 from tagwise.decide.gold_making import unmarked_labels
@@ -70,7 +70,7 @@ def running_time(verdict: Verdict) -> str:
     parts = [verdict.short[name] for name in members(verdict.study, verdict.choice)]
     choice = verdict.short[verdict.choice]
     made_of = f" It combines {listed(parts)}." if len(parts) > 1 else ""
-    if is_learned(layer := verdict.study.layer(verdict.choice)):
+    if (layer := verdict.study.layer(verdict.choice)).kind == "combination":
         made_of += f" {what_it_learned(layer, verdict.short)}"
     where = " It sends your texts to a service, which may charge." if effort.remote else ""
     left = counted(effort.documents_left, "document")

@@ -1,5 +1,6 @@
 """The layer of corrected names: a tagger's, then the spot check's answers, then the corrections."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,14 +12,15 @@ from scoring.lenses.anchor import anchor
 from scoring.lenses.base import Scene
 from tagwise.corpus.edits import Edit, EditedNames
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
-from tagwise.derived.corrections import Correction, CorrectionLog
 from tagwise.errors import TagwiseError
+from tagwise.judgements.answers import saved_answers
+from tagwise.judgements.corrections import Correction, CorrectionLog
 from tagwise.query.catalogue import covered_by_all
-from tagwise.query.choices import Choices, is_corrected, label_map, own_spellings
+from tagwise.query.choices import Choices, label_map, own_spellings
 from tagwise.query.view import BATCH
+from tagwise.store.judgements import Judgement
 from tagwise.store.study import Study
 
-_LOG, _STATE = "correction", "corrected names"
 _COPY_ABOVE = 2_000
 """With more new documents than this, copying the whole layer is quicker than going through them."""
 
@@ -35,45 +37,43 @@ class Judged(NamedTuple):
 def open_layer(study: Study) -> Layer | None:
     """Returns the layer that corrections go into, if there is one yet.
 
-    One that came from a file has its corrections in another study, and is left as it is.
+    One whose tagger is gone, or that came from a file, is detached and stays as it is.
     """
-    layers = [layer for layer in study.layers().values() if "file" not in layer.provenance]
-    return next((x for x in layers if is_corrected(x) and "starts_from" in x.provenance), None)
+    layers = study.layers().values()
+    return next((x for x in layers if x.kind == "corrected" and not x.is_detached), None)
 
 
-def saved_corrections(study: Study) -> dict[str, Correction]:
-    """Returns the corrections by their keys, oldest first. They go when their layer is removed."""
-    records = study.records(_LOG).all() if open_layer(study) else {}
-    return {key: Correction.from_record(record) for key, record in records.items()}
+def saved_corrections(study: Study) -> list[Judgement]:
+    """Returns the corrections, oldest first. They go when their layer is removed."""
+    layer = open_layer(study)
+    return study.judgements.of("correction", layer.name) if layer else []
 
 
 def correction_count(study: Study) -> int:
     """Returns how many corrections there are, without reading them."""
-    return len(study.records(_LOG)) if open_layer(study) else 0
-
-
-def last_correction(study: Study) -> tuple[str, Correction] | None:
-    """Returns the newest correction with its key."""
-    key = study.records(_LOG).last_key() if open_layer(study) else None
-    return None if key is None else (key, Correction.from_record(study.records(_LOG)[key]))
-
-
-def close_if_orphaned(study: Study) -> str | None:
-    """Makes a layer whose tagger was removed one like any other, and returns its name if it did."""
     layer = open_layer(study)
-    if layer is None or layer.provenance["starts_from"] in (None, *study.layers()):
-        return None
-    study.save_layer(replace(layer, provenance={"made_of": "corrections"}))
-    return layer.name
+    return study.judgements.count("correction", layer.name) if layer else 0
+
+
+def last_correction(study: Study) -> Judgement | None:
+    """Returns the newest correction."""
+    layer = open_layer(study)
+    return study.judgements.last("correction", layer.name) if layer else None
+
+
+def revert_correction(study: Study, correction: Judgement) -> None:
+    """Makes the documents again that a deleted correction had changed."""
+    layer = open_layer(study)
+    if layer and layer.name == correction.layer:
+        corrected = CorrectedLayer(study, next(iter(layer.inputs), None))
+        corrected.refresh(corrected.reach(Correction.of(correction)))
 
 
 class CorrectedLayer:
-    """Corrects the layer `source`, or None where there is none. `judged` is by document."""
+    """Corrects the layer `source`, or None where there is none."""
 
-    def __init__(
-        self, study: Study, source: str | None, judged: Mapping[str, Sequence[Judged]]
-    ) -> None:
-        self.study, self.source, self.judged = study, source, judged
+    def __init__(self, study: Study, source: str | None) -> None:
+        self.study, self.source = study, source
         self._choices = Choices.saved(study)
         self._mapped = label_map(study, self._choices.label_map)
         self._lenses = [lenses()[n] for n in self._choices.lenses if not lenses()[n].needs_gold]
@@ -84,10 +84,17 @@ class CorrectedLayer:
         layer = open_layer(self.study)
         return layer.name if layer else None
 
-    @property
-    def log(self) -> dict[str, Correction]:
-        """The corrections by their keys, oldest first."""
-        return saved_corrections(self.study)
+    @cached_property
+    def judged(self) -> dict[str, list[Judged]]:
+        """The spot check's answers, by document. A name with the wrong edges stays, unless the user
+        said where they should be."""
+        judged = defaultdict(list)
+        for (document, start, end, label), (ruling, fix) in saved_answers(self.study).items():
+            if fix or ruling in ("right", "wrong", "label"):
+                judged[document].append(Judged(start, end, label, ruling == "right"))
+            if fix:
+                judged[document].append(Judged(*fix.key, True))
+        return dict(judged)
 
     def mentions(self, id_: str) -> list[Mention]:
         """Returns a document's names as they stand now, with their labels mapped."""
@@ -112,23 +119,14 @@ class CorrectedLayer:
 
     def add(self, correction: Correction) -> None:
         """Keeps a correction, and makes it on top of those before it."""
-        records = self.study.records(_LOG)
         with self.study.transaction():
             self.refresh()
             if (name := self.name) is None:
-                records.clear()
                 name = self._copy_source(None)
-                self.study.records("state")[_STATE] = self._state()
-            records[str(int(records.last_key() or 0) + 1)] = correction.record()
+                self.study.save_note(name, "made at", self._state())
+            self.study.judgements.add(correction.as_judgement(name))
             for batch in _batches(self.reach(correction)):
                 self._add_to(name, batch, correction)
-
-    def undo(self, key: str) -> None:
-        """Takes back one correction. With the last goes the layer, unless it holds answers."""
-        records = self.study.records(_LOG)
-        with self.study.transaction():
-            if self.name and key in records:
-                self.refresh(self.reach(Correction.from_record(records.pop(key))))
 
     def reach(self, correction: Correction) -> list[str]:
         """Returns the documents that a correction may change, in the study's order."""
@@ -141,22 +139,23 @@ class CorrectedLayer:
     def refresh(self, changed: Collection[str] = ()) -> None:
         """Brings the stored layer up to date. Quick when nothing has changed."""
         study, name = self.study, self.name
-        if not (name and study.records(_LOG).last_key()) and not (self.judged and self.source):
+        if not last_correction(study) and not (self.judged and self.source):
             if name:
                 study.remove_layer(name)
             return
         now = self._state()
-        before = study.records("state").get(_STATE, {}) if name else {}
+        before = (study.note(name, "made at") if name else None) or {}
         if before == now and not changed:
             return
         with study.transaction():
-            if name is None:
-                study.records(_LOG).clear()
-            log, stale = CorrectionLog(self.log.values()), self._stale(before, now)
+            log, stale = self._log(), self._stale(before, now)
             if stale is None or name is None:
                 name, stale = self._copy_source(name), self._touched(log)
             self._write(name, [*dict.fromkeys([*stale, *changed])], log)
-            study.records("state")[_STATE] = now
+            study.save_note(name, "made at", now)
+
+    def _log(self) -> CorrectionLog:
+        return CorrectionLog(map(Correction.of, saved_corrections(self.study)))
 
     def _state(self) -> dict[str, object]:
         """All but the corrections that the stored layer depends on."""
@@ -174,8 +173,8 @@ class CorrectedLayer:
         stale = {id_ for id_ in {*old, *new} if old.get(id_) != new.get(id_)}
         if self.source and self.name and revision != now["revision"]:
             stale |= self.study.covered(self.source, after=revision)
-            own, theirs = (covered_by_all(self.study, [n]) for n in (self.name, self.source))
-            stale.update(own.difference(theirs))
+            corrected, tagged = (covered_by_all(self.study, [n]) for n in (self.name, self.source))
+            stale.update(corrected.difference(tagged))
         return stale if len(stale) <= _COPY_ABOVE else None
 
     def _touched(self, log: CorrectionLog) -> set[str]:
@@ -184,21 +183,16 @@ class CorrectedLayer:
         return {*self.judged, *log.documents, *ruled}
 
     def _copy_source(self, name: str | None) -> str:
-        if name:
-            self.study.remove_layer(name)
-        else:
-            name = self.study.free_layer_name("corrected names")
-        layer = Layer(name, "human", {"made_of": "corrections", "starts_from": self.source})
-        if self.source:
-            self.study.copy_layer(self.source, layer)
-        else:
-            self.study.save_layer(layer)
+        name = name or self.study.free_layer_name("corrected names")
+        inputs = (self.source,) if self.source else ()
+        self.study.save_layer(Layer(name, "corrected", inputs=inputs))
+        self.study.copy_annotations(self.source, name)
         return name
 
     def _add_to(self, name: str, ids: Sequence[str], correction: Correction) -> None:
         stored = self.study.annotations(name, ids)
         if unread := [id_ for id_ in ids if id_ not in stored]:  # Earlier rules reach them now.
-            self._write(name, unread, CorrectionLog(self.log.values()))
+            self._write(name, unread, self._log())
         tagged, changed = self._tagged(ids), {}
         for document in self.study.documents(stored):
             old = stored[document.id]
@@ -249,7 +243,9 @@ class CorrectedLayer:
         """Drops the names that were called wrong, and puts in those that were called right."""
         if not (judged := self.judged.get(document.id)):
             return mentions
-        wrong, right = ({j[:3] for j in judged if j.right == side} for side in (False, True))
+        wrong, right = (
+            {(j.start, j.end, j.label) for j in judged if j.right == side} for side in (False, True)
+        )
         asked = {mention: self._as_asked(mention, document) for mention in mentions}
         confirmed = bytearray(len(document.text))
         for start, end, _ in right:
@@ -262,7 +258,7 @@ class CorrectedLayer:
         ]
         missing = sorted(right - set(asked.values()))
         added = [Mention(a, b, self._spellings.get(label, label)) for a, b, label in missing]
-        return sorted([*kept, *added], key=lambda mention: mention[:3])
+        return sorted([*kept, *added], key=lambda mention: mention.key)
 
     def _as_asked(self, mention: Mention, document: Document) -> tuple[int, int, str]:
         """The spot check asks about names as the lenses show them."""
@@ -270,7 +266,7 @@ class CorrectedLayer:
         for lens in self._lenses:
             options = {**lens.defaults, **self._choices.lens_options.get(lens.name, {})}
             seen = lens.apply(seen, Scene(document.text, options))[:1] or seen
-        return seen[0][:3]
+        return seen[0].key
 
     def _seen(self, mentions: Iterable[Mention], document: Document) -> list[Mention]:
         return [m._replace(label=self._mapped[m.label]) for m in mentions if m.fits(document.text)]

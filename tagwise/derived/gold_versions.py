@@ -6,7 +6,6 @@ Further corrections go into that version until it is closed, so a sitting makes 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from scoring.counting import within
 from scoring.lenses.anchor import anchor
@@ -14,10 +13,10 @@ from scoring.lenses.base import Scene
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.errors import TagwiseError
-from tagwise.query.choices import Choices, label_map, own_spellings
+from tagwise.query.choices import Choices, label_map, own_spellings, versions
+from tagwise.store.judgements import Judgement
 from tagwise.store.study import Study
 
-_LOG = "gold correction"
 _VERSION = re.compile(r" \(version \d+\)$")
 
 
@@ -45,12 +44,14 @@ def correct(
         spelling = own_spellings(study, gold, mapped)
         kept = [mention for mention in stored.mentions if mention not in remove]
         there = {(m.start, m.end, mapped[m.label]) for m in kept}
-        new = [m._replace(label=spelling.get(m.label, m.label)) for m in add if m[:3] not in there]
-        if {m[:3] for m in kept + new} == {m[:3] for m in stored.mentions}:
+        new = [m._replace(label=spelling.get(m.label, m.label)) for m in add if m.key not in there]
+        if {m.key for m in kept + new} == {m.key for m in stored.mentions}:
             return gold
         version = gold if is_open(study, gold) else _new_version(study, gold)
         _write(study, version, document, stored, kept + new)
-        _log(study, version, {"document": document, "removed": list(remove), "added": new})
+        says = {"removed": list(remove), "added": new}
+        study.judgements.add(Judgement("gold correction", document, says=says, layer=version))
+        _note(study, version, corrections=correction_count(study, version))
         return version
 
 
@@ -91,12 +92,12 @@ def as_stored(
     numbered = [m._replace(slot=str(number)) for number, m in enumerate(mentions)]
     placed = anchor(numbered, Scene(document.text)) if "anchor" in choices.lenses else numbered
     mapped = label_map(study, choices.label_map)
-    found: dict[Mention, tuple[Mention, ...]] = {}
+    behind: dict[Mention, tuple[Mention, ...]] = {}
     for m in placed:
         if m.inside(document.text):
             key = Mention(m.start, m.end, mapped[m.label])
-            found[key] = (*found.get(key, ()), mentions[int(str(m.slot))])
-    return found
+            behind[key] = (*behind.get(key, ()), mentions[int(str(m.slot))])
+    return behind
 
 
 def leave_out(study: Study, documents: Sequence[str]) -> str:
@@ -108,26 +109,20 @@ def leave_out(study: Study, documents: Sequence[str]) -> str:
         return version
 
 
-def undo(study: Study) -> None:
-    """Takes back the last correction. With the only one goes the version that was made for it."""
-    with study.transaction():
-        gold = _required(Choices.saved(study))
-        if not is_open(study, gold):
-            raise TagwiseError("This version of the gold has no correction to take back.")
-        *earlier, last = corrections(study, gold)
-        document = last["document"]
-        if stored := study.annotations(gold, [document]).get(document):
-            added, removed = ([Mention(*m) for m in last[part]] for part in ("added", "removed"))
-            mentions = [m for m in stored.mentions if m not in added]
-            mentions += [m for m in within(removed, stored.regions) if m not in mentions]
-            _write(study, gold, document, stored, mentions)
-        study.records(_LOG)[gold] = earlier
-        _note(study, gold, corrections=len(earlier))
-        parent = study.layer(gold).provenance["parent"]
-        if not earlier and parent in study.layers() and _same(study, gold, parent):
-            study.remove_layer(gold)
-            del study.records(_LOG)[gold]
-            study.settings["gold"] = parent
+def revert_gold_correction(study: Study, correction: Judgement) -> None:
+    """Takes a correction out of its version. With the only one goes the version itself."""
+    version, document = str(correction.layer), str(correction.document)
+    if stored := study.annotations(version, [document]).get(document):
+        added, removed = ([Mention(*m) for m in correction.says[k]] for k in ("added", "removed"))
+        mentions = [m for m in stored.mentions if m not in added]
+        mentions += [m for m in within(removed, stored.regions) if m not in mentions]
+        _write(study, version, document, stored, mentions)
+    _note(study, version, corrections=correction_count(study, version))
+    for parent in study.layer(version).inputs:
+        if not correction_count(study, version) and _same(study, version, parent):
+            if study.settings.gold == version:
+                study.settings.gold = parent
+            study.remove_layer(version)
 
 
 def close_version(study: Study, name: str) -> None:
@@ -137,25 +132,17 @@ def close_version(study: Study, name: str) -> None:
 
 def is_open(study: Study, name: str) -> bool:
     """Says whether this is a version that still takes corrections."""
-    return bool(study.layer(name).provenance.get("open") and corrections(study, name))
+    return bool(study.layer(name).provenance.get("open") and correction_count(study, name))
 
 
-def corrections(study: Study, name: str) -> list[dict[str, Any]]:
-    """Returns what sets a version apart from the last: `document`, `removed` and `added`."""
-    return list(study.records(_LOG).get(name, []))
-
-
-def versions(study: Study, name: str) -> list[str]:
-    """Returns the layer and the earlier versions of it that the study still has, oldest first."""
-    layers, line = study.layers(), [name]
-    while (parent := layers[line[0]].provenance.get("parent")) in layers and parent not in line:
-        line.insert(0, parent)
-    return line
+def correction_count(study: Study, name: str) -> int:
+    """Returns by how many corrections a version differs from the one before it."""
+    return study.judgements.count("gold correction", name)
 
 
 def was_corrected(study: Study, name: str) -> bool:
     """Says whether a correction that was not undone lies between a gold and its first version."""
-    return any(study.layer(own).provenance.get("corrections") for own in versions(study, name))
+    return any(study.layer(x).provenance.get("corrections") for x in versions(study, name))
 
 
 def _required(choices: Choices) -> str:
@@ -170,25 +157,19 @@ def _new_version(study: Study, parent: str) -> str:
     name = next(new for n in numbers if (new := f"{stem} (version {n})") not in taken)
     if is_open(study, parent):
         close_version(study, parent)
-    study.copy_layer(parent, Layer(name, "human", {"parent": parent, "open": True}))
-    study.records(_LOG)[name] = []
-    study.settings["gold"] = name
-    if parent in (shown := study.settings.get("shown", {})):
-        study.settings["shown"] = shown | {parent: False}
+    study.save_layer(Layer(name, "version", {"open": True}, inputs=(parent,)))
+    study.copy_annotations(parent, name)
+    study.settings.gold = name
+    if parent in (shown := study.settings.shown):
+        study.settings.shown = shown | {parent: False}
     return name
 
 
 def _write(
     study: Study, version: str, document: str, stored: Annotation, mentions: list[Mention]
 ) -> None:
-    ordered = tuple(sorted(mentions, key=lambda mention: mention[:3]))
+    ordered = tuple(sorted(mentions, key=lambda mention: mention.key))
     study.put(version, {document: replace(stored, mentions=ordered)})
-
-
-def _log(study: Study, version: str, entry: dict[str, Any]) -> None:
-    log = [*corrections(study, version), entry]
-    study.records(_LOG)[version] = log
-    _note(study, version, corrections=len(log))
 
 
 def _note(study: Study, name: str, **facts: object) -> None:
@@ -199,8 +180,8 @@ def _note(study: Study, name: str, **facts: object) -> None:
 def _same(study: Study, version: str, parent: str) -> bool:
     """Whether nothing else, such as more annotation, has gone into a version."""
     written = sorted(study.covered(version, after=0))
-    own, old = (
+    corrected, earlier = (
         {i: (set(a.mentions), a.regions) for i, a in study.annotations(name, written).items()}
         for name in (version, parent)
     )
-    return own == old
+    return corrected == earlier

@@ -11,11 +11,10 @@ import polars as pl
 from scoring.modes import MODES
 from tagwise.compare.comparison import Comparison, effect
 from tagwise.compare.rankings import measure_name
-from tagwise.derived.gold_versions import versions
 from tagwise.explain.items import IN_TEXT_ORDER, all_items, items, summary
 from tagwise.explain.lines import Line, lines
 from tagwise.query.catalogue import catalogue, covered_by_all, with_ids
-from tagwise.query.choices import Choices, filled_layers
+from tagwise.query.choices import Choices, filled_layers, versions
 from tagwise.query.derived_tables import only
 from tagwise.query.view import View
 from tagwise.store.study import Study

@@ -11,7 +11,7 @@ from tagwise.explain.breakdowns import facets, grouping
 from tagwise.explain.items import items, summary
 from tagwise.explain.lines import Line, lines
 from tagwise.explain.mistakes import FAMILIES
-from tagwise.explain.span_inspector import causes
+from tagwise.judgements.causes import causes
 from tagwise.query.catalogue import catalogue, keys_of, search_titles, with_ids
 from tagwise.query.short_names import short_names
 from tagwise.wording import counted, listed

@@ -12,7 +12,7 @@ from tagwise.corpus.columns import shown_name
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import Mention
 from tagwise.corpus.placing import NameFinder
-from tagwise.explain.span_inspector import causes
+from tagwise.judgements.causes import causes
 from tagwise.query.catalogue import catalogue
 from tagwise.query.context import Context, in_context
 from tagwise.query.view import View

@@ -1,6 +1,5 @@
 """What the gold and the taggers have at one place in a document, and whose fault an error is."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -9,17 +8,10 @@ from scoring.error_classes import Key, classify
 from tagwise.corpus.model import Document, Mention, Span
 from tagwise.corpus.segments import words
 from tagwise.derived.gold_versions import as_stored
+from tagwise.judgements.causes import CAUSES, cause_of, save_cause
 from tagwise.query.choices import Choices
 from tagwise.query.view import View
 from tagwise.store.study import Study
-
-CAUSES = {
-    "tagger": "The tagger",
-    "gold": "The gold",
-    "knowledge graph": "The knowledge graph",
-    "scorer": "The way of counting",
-}
-_RECORDS = "error cause"
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,12 +96,6 @@ def _reach(mentions: list[Mention], span: Span) -> Span:
     return span
 
 
-def causes(study: Study) -> dict[tuple[str, int, int, str], str]:
-    """Returns the marked causes, by document, start, end and label."""
-    marked = study.records(_RECORDS).all()
-    return {tuple(json.loads(key)): cause for key, cause in marked.items() if cause in CAUSES}
-
-
 def offered_causes(study: Study, place: Place) -> list[str]:
     """Returns the causes that can apply. Only a linked name has a knowledge graph to blame."""
     linked = any(reading.mention.link for reading in (*place.gold, *place.others))
@@ -118,22 +104,10 @@ def offered_causes(study: Study, place: Place) -> list[str]:
 
 
 def cause_at(study: Study, place: Place) -> str | None:
-    marked = (study.records(_RECORDS).get(key) for key in _keys(place))
-    return next((cause for cause in marked if cause in CAUSES), None)
+    """Returns the cause that was marked for an error at a place."""
+    return cause_of(study, place.document.id, place.errors)
 
 
 def mark_cause(study: Study, place: Place, cause: str | None) -> None:
-    """Saves the cause of an error.
-
-    The cause holds for all the errors at a place. None takes it back.
-    """
-    with study.transaction():
-        for key in _keys(place):
-            if cause:
-                study.records(_RECORDS)[key] = cause
-            else:
-                study.records(_RECORDS).pop(key, None)
-
-
-def _keys(place: Place) -> list[str]:
-    return [json.dumps([place.document.id, *key]) for key in place.errors]
+    """Saves the cause of all the errors at a place. None takes it back."""
+    save_cause(study, place.document.id, place.errors, cause)

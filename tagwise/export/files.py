@@ -11,8 +11,7 @@ from tagwise.corpus.formats.concordance import HEADINGS, MoreColumns, write_csv,
 from tagwise.corpus.model import Document, Layer, Mention
 from tagwise.corpus.model_names import shareable
 from tagwise.errors import TagwiseError
-from tagwise.export.archive.layout import LOCAL_RECORDS
-from tagwise.export.archive.page_state import content_settings
+from tagwise.export.archive.work import content_settings
 from tagwise.export.mentions import ExportedLayers
 from tagwise.export.originals import write_originals
 from tagwise.names.index import field_headings
@@ -130,5 +129,8 @@ def is_small(study: Study, layers: Sequence[str]) -> bool:
 def content_state(study: Study) -> Hashable:
     """Returns a value that changes whenever anything does that an export could hold."""
     layers = study.layers(None)
-    sums = [row for row in study.checksum_totals() if row[0] not in (*LOCAL_RECORDS, "setting")]
-    return study.identity, revisions(study, layers), repr([layers, content_settings(study), sums])
+    return (
+        study.identity,
+        revisions(study, layers),
+        repr([layers, content_settings(study), study.work_state()]),
+    )

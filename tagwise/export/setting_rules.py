@@ -1,64 +1,34 @@
-"""What the settings behind the scores may hold, for when they come from a file."""
+"""What the settings may hold beyond their types, for when they come from a file."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any
 
 from scoring.modes import MODES
 from scoring.scores import AVERAGES
 from tagwise.corpus.label_set import Label, check_label
-from tagwise.errors import TagwiseError
-from tagwise.wording import listed
-
-Rule = tuple[Callable[[Any], bool], str]
-"""A test, and words for what it asks."""
+from tagwise.store.settings import Saved, Setting
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
-
-
-def _one_of(options: Collection[str]) -> Rule:
-    return lambda value: _is_text(value) and value in options, listed(options, "or")
-
-
-def _mapping(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
-    return lambda value: (
-        isinstance(value, dict) and all(_is_text(k) and test(v) for k, v in value.items())
-    )
-
-
-def _is_label_list(value: object) -> bool:
+def _are_labels(entries: list[dict[str, Any]]) -> bool:
     kinds = Label.__annotations__
-    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
-        return False
-    for entry in value:
+    for entry in entries:
         if "name" not in entry or any(type(v) is not kinds.get(k) for k, v in entry.items()):
             return False
         check_label(Label(**entry), ())
     return True
 
 
-_NAMES: Rule = (
-    lambda value: isinstance(value, list) and all(map(_is_text, value)),
-    "a list of names",
-)
-_RULES: dict[str, Rule] = {
-    "title": (_is_text, "a text"),
-    "gold": (lambda value: value is None or _is_text(value), "the name of a layer"),
-    "shown": (_mapping(lambda value: isinstance(value, bool)), "a yes or no for each layer"),
-    "labels": _NAMES,
-    "label list": (_is_label_list, "a list of labels, each with a name, colour, key and rule"),
-    "lenses": _NAMES,
-    "mode": _one_of(MODES),
-    "counting": _one_of(("standard", "paper")),
-    "average": _one_of(AVERAGES),
-    "beta": (lambda value: type(value) in (int, float) and value >= 0, "a number from 0 up"),
-    "label_map": (_mapping(_is_text), "pairs such as `GPE: LOC`"),
-    "lens_options": (_mapping(_mapping(lambda _: True)), "options for each lens"),
+_ALLOWS: dict[str, Callable[[Any], bool]] = {
+    Saved.label_list.name: _are_labels,
+    Saved.mode.name: lambda mode: mode in MODES,
+    Saved.counting.name: lambda counting: counting in ("standard", "paper"),
+    Saved.average.name: lambda average: average in AVERAGES,
+    Saved.beta.name: lambda beta: beta >= 0,
 }
 
 
-def check_setting(name: str, value: object) -> None:
-    """Settings that do not decide a score pass."""
-    if name in _RULES and not _RULES[name][0](value):
-        raise TagwiseError(f"The setting {name} must be {_RULES[name][1]}.")
+def check_setting(setting: Setting[Any], value: object) -> None:
+    """Raises unless the setting may have this value."""
+    setting.check(value)
+    if setting.name in _ALLOWS and not _ALLOWS[setting.name](value):
+        raise setting.refusal()

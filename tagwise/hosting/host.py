@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tagwise.corpus.formats import limits
-from tagwise.decide.spot_check import seed
 from tagwise.errors import TagwiseError
 from tagwise.hosting.offer import policy_for
 from tagwise.hosting.settings import HostSettings
@@ -54,8 +53,7 @@ class Host:
             title = study.title
         size = path.stat().st_size
         original = self._undo.enter_context(Study(path, check=False))
-        original.settings["title"] = title
-        seed(original)  # The room then draws the same names, and they are drawn only once.
+        original.settings.title = title
         characters = sum(entry.length for entry in original.entries(None))
         if characters > self.settings.study_characters:
             raise TagwiseError(f"{title} has {characters:,} characters. Raise study_characters.")

@@ -23,11 +23,13 @@ def join_layer(
     load: Callable[[int], Annotation],
     *,
     insist: bool,
+    alone: bool,
 ) -> tuple[LayerReport, dict[str, int]]:
     """Returns the layer as it will be saved, and the annotations that the study does not have yet.
 
     `names` are the one found and the one wanted. Nothing that a layer says is ever replaced:
-    another name is taken or, if the user insists on this one, the import is refused.
+    another name is taken or, if the user insists on this one, the import is refused. It is `alone`
+    if the import holds no other layer.
     """
     found_as, wanted = names
     tickets = {id_: ticket for part in parts for id_, ticket in part.tickets.items()}
@@ -40,7 +42,7 @@ def join_layer(
         and other.provenance.get("file") == layer.provenance["file"]
     ]
     kin = [] if insist else _kin(existing, parts)
-    series = kin if len(kin) == 1 and _may_follow(parts, kin[0], wanted) else []
+    series = kin if len(kin) == 1 and _may_follow(parts, kin[0], wanted, alone=alone) else []
     if all(part.whole_document and _is_own_name(part) for part in parts) and not series:
         earlier += kin  # It may have been added to one of these before.
     new = tickets
@@ -52,7 +54,7 @@ def join_layer(
         covered, other = study.covered(name), existing[name]
         new = {id_: ticket for id_, ticket in tickets.items() if id_ not in covered}
         clash = _first_clash(study, other, {i: t for i, t in tickets.items() if i in covered}, load)
-        extendable = turn >= len(earlier) and other.kind == layer.kind
+        extendable = (turn >= len(earlier) or name in series) and _same_origin(other, layer)
         if clash is None and other.task == layer.task and (extendable or not new):
             break
         if insist:
@@ -70,7 +72,13 @@ def join_layer(
         labels.update(part.labels)
     flagged = sum(part.flagged for part in parts)
     return LayerReport(
-        replace(layer, name=name), found_as, len(tickets), len(new), flagged, labels
+        replace(layer, name=name),
+        found_as,
+        len(tickets),
+        len(new),
+        flagged,
+        labels,
+        name not in existing,
     ), new
 
 
@@ -91,7 +99,8 @@ def _kin(existing: dict[str, Layer], parts: list[Part]) -> list[str]:
         name
         for name, layer in existing.items()
         if not first.named
-        and (layer.kind, layer.task) == ("imported", first.layer.task)
+        and _same_origin(layer, first.layer)
+        and layer.task == first.layer.task
         and layer.provenance.get("format") == first.format
     ]
 
@@ -101,12 +110,18 @@ def _is_own_name(part: Part) -> bool:
     return not part.folder and part.layer.name in part.tickets
 
 
-def _may_follow(parts: list[Part], layer: str, wanted: str) -> bool:
+def _same_origin(layer: Layer, other: Layer) -> bool:
+    """Whether names from files are people's is a guess, which the user may have overruled."""
+    return layer.kind == other.kind or {layer.kind, other.kind} == {"imported", "human"}
+
+
+def _may_follow(parts: list[Part], layer: str, wanted: str, *, alone: bool) -> bool:
     """Whether these are the next letters of an edition. Nothing enters a gold unasked."""
-    called_gold = is_called_gold(layer) or is_called_gold(wanted)
-    return not called_gold and all(
-        p.whole_document and p.new_document and not p.folder for p in parts
-    )
+    if is_called_gold(layer) or is_called_gold(wanted):
+        return False
+    if alone and parts[0].format == "TEI":  # In any folder, and with the old letters or without.
+        return any(part.new_document for part in parts)
+    return all(part.whole_document and part.new_document and not part.folder for part in parts)
 
 
 def _described(parts: list[Part]) -> Layer:

@@ -48,7 +48,7 @@ def is_new_list(study: Study | None, names: NameList) -> bool:
 
 def add_list(study: Study, names: NameList) -> None:
     """Keeps the list. Its labels that no tagger knows become the user's own, and so count."""
-    mapped = label_map(study, study.settings.get("label_map", {}))
+    mapped = label_map(study, study.settings.label_map)
     with study.transaction():
         save_list(study, names)
         for label, _ in names.labels.most_common(_MOST_OWN_LABELS):

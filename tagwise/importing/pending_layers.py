@@ -1,6 +1,7 @@
 """The annotations of an import, from when they are matched until they are saved as layers."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from posixpath import dirname
 
@@ -71,7 +72,12 @@ class PendingLayers:
             wanted = names.get(found_as, "").strip() or found_as
             insist = bool(names.get(found_as, "").strip()) or wanted == chosen
             entry, new = join_layer(
-                self._study, parts, (found_as, wanted), self._load, insist=insist
+                self._study,
+                parts,
+                (found_as, wanted),
+                self._load,
+                insist=insist,
+                alone=len(layers) == 1,
             )
             name = entry.layer.name
             if any(other.layer.name == name for other in report.layers):
@@ -89,9 +95,18 @@ class PendingLayers:
 
     def save(self, study: Study, report: Report, annotations: list[dict[str, int]]) -> None:
         """Saves what `resolve` gave."""
+        saved_as = {entry.found_as: entry.layer.name for entry in report.layers}
+        new = [entry.layer for entry in report.layers if entry.layer.name not in study.layers(None)]
+        for layer in new:
+            study.save_layer(
+                layer.detached() if layer.inputs or layer.kind == "corrected" else layer
+            )
+        for layer in new:  # It follows only inputs that came with it. Corrections did not.
+            if layer.kind != "corrected" and saved_as.keys() >= set(layer.inputs):
+                study.save_layer(
+                    replace(layer, inputs=tuple(map(saved_as.__getitem__, layer.inputs)))
+                )
         for entry, tickets in zip(report.layers, annotations, strict=True):
-            if entry.layer.name not in study.layers(None):
-                study.save_layer(entry.layer)
             for batch in self._batches(tickets):
                 study.put(entry.layer.name, batch)
 

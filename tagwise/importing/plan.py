@@ -14,6 +14,7 @@ from tagwise.corpus.name_list import NameList
 from tagwise.errors import TagwiseError
 from tagwise.importing.detecting import explained, guessed_encoding, reader_for, why_unread
 from tagwise.importing.document_index import ALIASES, DocumentIndex
+from tagwise.importing.gold_role import made_by
 from tagwise.importing.matching import Matcher
 from tagwise.importing.metadata import FOLDER, MetadataJoiner, ids_with_folders, keep_folders
 from tagwise.importing.name_lists import add_list, is_new_list
@@ -201,7 +202,8 @@ class ImportPlan:
             if self.lists.setdefault(known.title, known) != known:
                 raise TagwiseError(f"Two lists are called {known.title}. Rename one of the files.")
             self.list_label = self.list_label or reading.list_label
-        parts = [Part(file, title, data.layer, data.named) for data in reading.layers]
+        maker = self._options.get("made_by")
+        parts = [Part(file, title, made_by(x.layer, maker), x.named) for x in reading.layers]
         for number, document, annotation in self._matcher.place(file, reader, reading):
             part = parts[number]
             part.whole_document = len(reading.documents) == 1 and not reading.rebuilt
@@ -224,6 +226,7 @@ class ImportPlan:
             raise TagwiseError("A layer needs a name.")
         described = sum(id_ not in shelf.new for id_ in shelf.fields)
         report = Report(self._formats, len(shelf.new), len(self._matcher.matched), described)
+        report.new_ids = list(shelf.new)
         report.lists = list(self.lists.values())
         report.originals = sum(id_ not in shelf.new for id_ in self._originals.ids)
         report.conflicts, report.notes = self._metadata.conflicts, self._notes.sentences()

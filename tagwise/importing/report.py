@@ -22,6 +22,14 @@ class LayerReport:
     flagged: int = 0
     labels: Counter[str] = field(default_factory=Counter)
 
+    is_new: bool = True
+    """Whether it makes a layer, and does not join one that the study has."""
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether it is a new layer of people's work that may or may not mark every name."""
+        return self.is_new and self.layer.provenance.get("complete") is False
+
     @property
     def mentions(self) -> int:
         return self.labels.total()
@@ -45,6 +53,7 @@ class Report:
     lists: list[NameList] = field(default_factory=list)
     """Lists of known names that the study did not have."""
     notes: list[str] = field(default_factory=list)
+    new_ids: list[str] = field(default_factory=list)
 
     @property
     def adds_anything(self) -> bool:

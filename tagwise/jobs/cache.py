@@ -18,7 +18,7 @@ KEPT = 400_000
 
 
 class AnswerCache:
-    """Holds fingerprints of texts, never the texts. If its file is unusable, it knows nothing.
+    """Holds fingerprints and offsets, never words. If its file is unusable, it knows nothing.
 
     It also knows nothing for a model without a revision, which could change unnoticed.
     """
@@ -41,7 +41,11 @@ class AnswerCache:
 
     def add(self, answers: Mapping[Passage, Annotation]) -> None:
         if self._usable and answers:
-            rows = [(self._key(passage), encode(answer)) for passage, answer in answers.items()]
+            rows = [
+                (self._key(passage), encode(answer))
+                for passage, answer in answers.items()
+                if _is_wordless(answer)
+            ]
             with suppress(sqlite3.Error, OSError), self._opened() as file:
                 file.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", rows)
                 newest = "(SELECT max(rowid) FROM answers)"
@@ -55,5 +59,12 @@ class AnswerCache:
     def _opened(self) -> Iterator[sqlite3.Connection]:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self._path)) as file, file:
+            if not file.execute("PRAGMA user_version").fetchone()[0]:  # It may hold words.
+                file.executescript("DROP TABLE IF EXISTS answers; VACUUM; PRAGMA user_version = 1")
             file.execute("CREATE TABLE IF NOT EXISTS answers (key BLOB UNIQUE, body BLOB)")
             yield file
+
+
+def _is_wordless(answer: Annotation) -> bool:
+    """The cache outlives studies, so it takes nothing that removing a text would have to erase."""
+    return answer.extra.keys() <= {"seconds"} and not any(m.text for m in answer.mentions)

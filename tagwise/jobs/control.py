@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ner_runners import taggers
-from ner_runners.base import Settings
+from ner_runners.base import OWN, Settings
 from tagwise.corpus.model_names import is_path, portable
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy, status
@@ -14,6 +14,7 @@ from tagwise.jobs.footprint import needed_mb
 from tagwise.jobs.plan import JobPlan, lengths_for, plan, stored_settings
 from tagwise.jobs.run import Run
 from tagwise.store.study import Study
+from tagwise.store.tagger_data import OPTION, has_data
 
 
 def start(
@@ -83,8 +84,8 @@ def open_run(
 def can_continue(study: Study, layer: str) -> bool:
     """Says whether the layer can be tagged further here.
 
-    It cannot if it was imported, if its model has changed, or if that model is not installed or
-    not one that the host runs.
+    It cannot if it was imported, if its model has changed or is gone, or if that model is not
+    installed or not one that the host runs.
     """
     stored, job = study.layer(layer), status.job(study, layer)
     settings = stored_settings(stored)
@@ -97,7 +98,8 @@ def can_continue(study: Study, layer: str) -> bool:
         policy.current().check_settings(settings)
     except TagwiseError:
         return False
-    return (stored.provenance.get("tokens_from") or layer) in study.layers(None)
+    lacks_data = tagger.task == OWN and not has_data(study, settings.options.get(OPTION))
+    return not (stored.is_detached or lacks_data)
 
 
 def _lies_elsewhere(model: str) -> bool:
@@ -119,7 +121,7 @@ def resume(
             f"{layer} was not made by a tagger in Tagwise, so it cannot be continued. "
             "Run its model on the Taggers page."
         )
-    source = stored.provenance.get("tokens_from")
+    source = stored.tokens_from
     start(study, settings, layer=layer, key=key, tokens_from=source, only=only, fit=True)
 
 

@@ -68,8 +68,8 @@ _OWN_SCRIPTS = {
 
 def language(study: Study) -> str:
     """Returns the setting `language`, or else a guess, or else English."""
-    chosen = study.settings.get("language")
-    if isinstance(chosen, str) and chosen in LANGUAGES:
+    chosen = study.settings.language
+    if chosen and chosen in LANGUAGES:
         return chosen
     return guessed_language(study) or "en"
 

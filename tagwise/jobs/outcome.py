@@ -78,9 +78,8 @@ def outcomes(study: Study, task: str | None = None) -> list[Outcome]:
         tagger = taggers().get(settings.tagger) if settings else None
         if settings and tagger and task in (None, "ner" if tagger.task == OWN else tagger.task):
             size = study.size(name)
-            source = layer.provenance.get("tokens_from")
-            if source:
-                possible = study.size(source).tokenised if source in study.layers(None) else 0
+            if layer.tokens_from:
+                possible = sum(study.size(source).tokenised for source in layer.inputs)
             else:
                 possible = len(lengths_for(study, layer))
             left, asked = max(0, possible - size.documents), _asked(study, name, tagger)

@@ -131,7 +131,7 @@ def _layer(
         if stored and not tagger.reads_language:
             stored = replace(stored, language=settings.language)
         same = stored is not None and same_settings(stored, settings)
-        return same and layer.provenance.get("tokens_from") == tokens_from
+        return same and layer.tokens_from == tokens_from and not layer.is_detached
 
     def with_this_model(layer: Layer) -> Layer:
         """A layer from an archive learns where its model lies on this computer."""
@@ -159,9 +159,8 @@ def _layer(
             "or tokens), and results may not be mixed. Give this run a new name."
         )
     provenance = {"tagger": tagger.name, "model": settings.model, "settings": asdict(settings)}
-    if tokens_from:
-        provenance["tokens_from"] = tokens_from
-    return Layer(name, "tagger", provenance, _LAYER_TASKS.get(tagger.task, "ner"))
+    inputs = (tokens_from,) if tokens_from else ()
+    return Layer(name, "tagger", provenance, _LAYER_TASKS.get(tagger.task, "ner"), inputs)
 
 
 def _never_began(study: Study, layer: Layer) -> bool:
@@ -200,7 +199,7 @@ def _texts(
     if layer.name in study.layers(None):
         wanted -= study.covered(layer.name) - completable(study, layer)
         failed = study.failures(layer.name)
-    if source := layer.provenance.get("tokens_from"):
+    if source := layer.tokens_from:
         wanted &= _tokenised(study, source)
     ids = sorted((id_ for id_ in lengths if id_ in wanted), key=lambda id_: id_ in failed)
     return {id_: lengths[id_] for id_ in ids[:limit]}

@@ -2,11 +2,14 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from ner_runners.base import Passage
+from ner_runners.llm.reply import subject
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy
+from tagwise.store.replies import SavedReply
 from tagwise.store.study import Study
 
 UNREPORTED = 2_000
@@ -16,14 +19,17 @@ UNREPORTED = 2_000
 class Replies:
     """A `ReplyCache`. A miss comes just before a request, so it is where to refuse or time one."""
 
-    def __init__(self, study: Study, wanted: Callable[[], bool], *, on_our_key: bool) -> None:
-        self._stored = study.records("reply")
+    def __init__(
+        self, study: Study, layer: str, wanted: Callable[[], bool], *, on_our_key: bool
+    ) -> None:
+        self._stored, self._layer = study.replies, layer
+        self._documents: dict[str, str] = {}
         self._wanted = wanted
         self._on_our_key = on_our_key
         self._waiting_since: float | None = None
 
     def get(self, key: str, /) -> str | None:
-        reply: str | None = self._stored.get(key)
+        reply = self._stored.get(key)
         if reply is None:
             if not self._wanted():
                 raise TagwiseError("The job was stopped.")
@@ -38,12 +44,16 @@ class Replies:
             with suppress(ValueError, TypeError, KeyError):
                 used = json.loads(reply)
                 policy.current().spend(used["input_tokens"] + used["output_tokens"] or UNREPORTED)
-        self._stored[key] = reply
+        document = None
+        with suppress(ValueError, TypeError, KeyError):
+            document = self._documents[json.loads(reply)["about"]]
+        self._stored.add(SavedReply(key, reply, self._layer, document))
 
     def silence(self) -> float:
         """Returns the seconds since the last request or reply. Before the first, that is 0."""
         return 0 if self._waiting_since is None else time.monotonic() - self._waiting_since
 
-    def stop_waiting(self) -> None:
-        """Starts afresh, as for a new batch."""
+    def begin_batch(self, passages: Mapping[str, Passage]) -> None:
+        """Learns which documents the next replies are about, and starts the clock afresh."""
+        self._documents = {subject(passage.text): id_ for id_, passage in passages.items()}
         self._waiting_since = None

@@ -58,7 +58,7 @@ class Run:
         self.covered = study.size(self.layer).documents
         self.ended = False
         on_our_key = self.key is None and plan.tagger.task != "linking"
-        self.replies = Replies(study, self.wanted, on_our_key=on_our_key)
+        self.replies = Replies(study, self.layer, self.wanted, on_our_key=on_our_key)
         self._ticket = ticket
         self._pending = deque(plan.texts)
         self._characters_left = sum(plan.texts.values())
@@ -146,7 +146,7 @@ class Run:
         ids = self._next_ids()
         if not ids:
             return None
-        source = self.plan.layer.provenance.get("tokens_from")
+        source = self.plan.layer.tokens_from
         tokens = self.study.annotations(source, ids) if source else {}
         passages = {
             document.id: Passage(document.text, tokens.get(document.id, Annotation()).tokens)
@@ -156,7 +156,7 @@ class Run:
             passages[id_] = beginning(passages[id_], self.plan.texts[id_])
         if not self._history:
             self._history.append((time.monotonic(), self._characters_left))
-        self.replies.stop_waiting()
+        self.replies.begin_batch(passages)
         self.show(state="running", place=None, message="")
         return Batch(passages, self._cache.find(list(passages.values())))
 

@@ -14,6 +14,7 @@ from tagwise.jobs.character_limit import fitting
 from tagwise.jobs.control import start
 from tagwise.jobs.order import lengths_in_order
 from tagwise.jobs.plan import JobPlan, plan
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.wording import byte_size, counted
 
@@ -46,14 +47,10 @@ def name_taggers() -> list[Tagger]:
 def chosen_models(study: Study, tagger: Tagger, language: str) -> list[str]:
     """Returns the user's choice for this language, or else the default if there is one."""
     suggested = [model.name for model in policy.current().suggestions(tagger, language)]
-    chosen: list[str] = study.settings.get(models_setting(tagger, language), [])
+    chosen = study.settings[Saved.models.of(tagger.name, language)]
     if policy.current().models is not None:
         chosen = [name for name in chosen if name in suggested]
     return chosen or suggested[:1]
-
-
-def models_setting(tagger: Tagger, language: str) -> str:
-    return f"models {tagger.name} {language}"
 
 
 def download_note(settings: Settings) -> str:
@@ -66,7 +63,7 @@ def download_note(settings: Settings) -> str:
 def is_ticked(study: Study, settings: Settings) -> bool:
     """Returns whether the user wants this model run, which at first holds for the paper's."""
     tagger = taggers()[settings.tagger]
-    wanted = study.settings.get(run_setting(tagger), tagger.name in TICKED_AT_FIRST)
+    wanted = study.settings.get(Saved.run_tagger.of(tagger.name), tagger.name in TICKED_AT_FIRST)
     return bool(wanted) and settings.model in chosen_models(study, tagger, settings.language)
 
 
@@ -82,12 +79,10 @@ def tick(study: Study, settings: Settings, ticked: bool) -> None:
 
 def choose_models(study: Study, tagger: Tagger, language: str, names: Sequence[str]) -> None:
     """Ticks these of a tagger's models, and no others."""
-    models = {models_setting(tagger, language): list(names)} if names else {}
-    study.settings.update(models | {run_setting(tagger): bool(names)})
-
-
-def run_setting(tagger: Tagger) -> str:
-    return f"run {tagger.name}"
+    with study.transaction():
+        study.settings[Saved.run_tagger.of(tagger.name)] = bool(names)
+        if names:
+            study.settings[Saved.models.of(tagger.name, language)] = list(names)
 
 
 def scopes(study: Study, gold: str | None) -> dict[str, Scope]:

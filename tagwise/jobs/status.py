@@ -1,4 +1,4 @@
-"""A job's state. It is a record in the study, so every tab and terminal sees the same."""
+"""A job's state. It is a note on its layer, so every tab and terminal sees the same."""
 
 import os
 import secrets
@@ -65,61 +65,50 @@ class Job:
 
 def jobs(study: Study) -> list[Job]:
     """Returns the job of each layer that has had one, oldest first."""
-    records = study.records("job").all()
-    layers = study.layers(None) if records else {}
-    return [
-        _job(study, record)
-        for name, record in records.items()
-        if name in layers and record.get("layer key") == study.version(name).key
-    ]
+    return [_job(study, layer, record) for layer, record in study.notes("job").items()]
 
 
 def job(study: Study, layer: str) -> Job | None:
-    return next((found for found in jobs(study) if found.layer == layer), None)
+    record = study.note(layer, "job")
+    return _job(study, layer, record) if record else None
 
 
 def busy(study: Study) -> bool:
     """Says whether anything is being tagged or is waiting to be, here or in another process."""
-    return any(found.active for found in jobs(study))
+    return any(latest.active for latest in jobs(study))
 
 
 def open_job(study: Study, new: Job) -> str:
     """Records a job as this process's, and returns the ticket with which to update it."""
     ticket = secrets.token_hex(8)
     owner = [study.identity[1], _THIS_PROCESS, os.getpid(), psutil.Process().create_time()]
-    facts = {"ticket": ticket, "owner": owner, "layer key": study.version(new.layer).key}
-    study.records("job")[new.layer] = asdict(new) | facts
+    study.save_note(new.layer, "job", asdict(new) | {"layer": "", "ticket": ticket, "owner": owner})
     return ticket
 
 
 def save_texts(study: Study, layer: str, ids: Collection[str] | None) -> None:
     """Records which texts the layer's job was given, such as a sample. None is all of them."""
-    study.records("job texts")[layer] = None if ids is None else list(ids)
+    study.save_note(layer, "job texts", None if ids is None else list(ids))
 
 
 def texts_of(study: Study, layer: str) -> list[str] | None:
     """Returns what `save_texts` recorded."""
-    ids: list[str] | None = study.records("job texts").get(layer)
+    ids: list[str] | None = study.note(layer, "job texts")
     return ids
 
 
 def holds(study: Study, layer: str, ticket: str) -> bool:
     """Says whether the job is still wanted: not stopped or replaced, and its layer not removed."""
-    record = study.records("job").get(layer, {})
-    return (
-        record.get("ticket") == ticket
-        and record["state"] in ACTIVE
-        and layer in study.layers(None)
-        and record["layer key"] == study.version(layer).key
-    )
+    record = study.note(layer, "job")
+    return bool(record and record["ticket"] == ticket and record["state"] in ACTIVE)
 
 
 def update(study: Study, layer: str, ticket: str | None, **changes: Any) -> None:
     """Changes a job that is active. With a ticket, only the job that it was given for."""
     with study.transaction():
-        record = study.records("job").get(layer)
+        record = study.note(layer, "job")
         if record and record["state"] in ACTIVE and ticket in (None, record["ticket"]):
-            study.records("job")[layer] = record | changes
+            study.save_note(layer, "job", record | changes)
 
 
 _unsaved: dict[str, dict[str, Any]] = {}
@@ -133,12 +122,12 @@ def remember(ticket: str, **changes: Any) -> None:
     _unsaved[ticket] = changes
 
 
-def _job(study: Study, record: dict[str, Any]) -> Job:
-    record = record | _unsaved.get(record["ticket"], {})
-    found = Job(**{field.name: record[field.name] for field in fields(Job)})
-    if found.active and not _alive(study, *record["owner"]):
-        found = replace(found, state="interrupted")
-    return found if found.active else replace(found, seconds_left=None, place=None)
+def _job(study: Study, layer: str, record: dict[str, Any]) -> Job:
+    record = record | _unsaved.get(record["ticket"], {}) | {"layer": layer}
+    latest = Job(**{field.name: record[field.name] for field in fields(Job)})
+    if latest.active and not _alive(study, *record["owner"]):
+        latest = replace(latest, state="interrupted")
+    return latest if latest.active else replace(latest, seconds_left=None, place=None)
 
 
 def _alive(study: Study, identity: str, process: str, pid: int, created: float) -> bool:

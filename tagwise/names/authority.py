@@ -3,25 +3,20 @@
 Both hold under every layer. What the user decided goes before what their lists of names say.
 """
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from tagwise.corpus.names import tidy
 from tagwise.query.cache import get_or_compute
 from tagwise.query.choices import label_map
+from tagwise.store.entities import Name as Name
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import list_keys, name_lists
 
-Name = tuple[str, str]
-"""A label and a spelling."""
-
 UNPRINTABLE = r"[\x00-\x1f\ufffe\uffff]"
-_VARIANTS, _IDENTIFIERS, _APART = "name variant", "name identifier", "names kept apart"
 
 
 @dataclass(frozen=True)
@@ -61,25 +56,32 @@ class Authority:
 
     def _by_entry(self, identifiers: Mapping[Name, str]) -> dict[Name, str]:
         """An entry has its heading's identifier, or else that of another spelling."""
-        others = {self.entry(name): own for name, own in identifiers.items() if own}
-        return others | {name: own for name, own in identifiers.items() if name not in self.merged}
+        merged_in = {self.entry(name): id_ for name, id_ in identifiers.items() if id_}
+        return merged_in | {
+            name: id_ for name, id_ in identifiers.items() if name not in self.merged
+        }
 
 
 def authority(study: Study) -> Authority:
     """Returns the study's merges and identifiers."""
-    edits = study.settings.get("label_map", {})
-    sums = [row for row in study.checksum_totals() if row[0] in (_VARIANTS, _IDENTIFIERS)]
-    state = repr([sums, list_keys(study), edits])
+    edits = study.settings.label_map
+    state = repr([study.entities.state(), list_keys(study), edits])
 
     def read() -> Authority:
-        own, (others, listed) = _by_name(study, _VARIANTS), _from_lists(study, edits)
-        decided = own.keys() | {(label, to) for (label, _), to in own.items()}
-        others = {n: own.get((n[0], to), to) for n, to in others.items() if n not in decided}
-        merged = {name: to for name, to in (others | own).items() if to != name[1]}
-        return Authority(merged, _by_name(study, _IDENTIFIERS), listed, state)
+        entities, (from_lists, listed) = study.entities.all(), _from_lists(study, edits)
+        placed = {(e.label, spelling): e.heading for e in entities for spelling in e.spellings}
+        given = {(e.label, e.heading): id_ for e in entities for id_ in e.identifiers.values()}
+        decided = placed.keys() | {(label, heading) for (label, _), heading in placed.items()}
+        from_lists = {
+            name: placed.get((name[0], heading), heading)
+            for name, heading in from_lists.items()
+            if name not in decided
+        }
+        merged = {name: to for name, to in (from_lists | placed).items() if to != name[1]}
+        return Authority(merged, given, listed, state)
 
-    def size(found: Authority) -> int:
-        return 400 * (len(found.merged) + len(found.given) + len(found.listed))
+    def size(read: Authority) -> int:
+        return 400 * (len(read.merged) + len(read.given) + len(read.listed))
 
     return get_or_compute("authority", state, read, size)
 
@@ -102,52 +104,51 @@ def merge(study: Study, label: str, names: Iterable[str], into: str) -> None:
 def merge_all(study: Study, headings: Mapping[Name, str]) -> None:
     """Counts each name under its heading. What was merged into it earlier follows it."""
     with study.transaction():
-        records, old = study.records(_VARIANTS), variants(study)
-        moves = {
-            name: headings[own] for name, to in old.items() if (own := (name[0], to)) in headings
-        }
-        moves |= headings
+        old = variants(study)
+        followers = {name: (name[0], to) for name, to in old.items() if (name[0], to) in headings}
+        moves = {name: headings[entry] for name, entry in followers.items()} | dict(headings)
         for (label, name), to in moves.items():
             heading = to if (label, to) in moves else old.get((label, to), to)
             if old.get((label, name), name) != heading:
-                records[json.dumps([label, name])] = heading
+                study.entities.place({(label, name): heading})
+
+
+def rename_entry(study: Study, name: Name, heading: str) -> None:
+    """Lists an entry under a heading that no other has. It stays the same entity."""
+    with study.transaction():
+        followers = [other for other, to in variants(study).items() if (other[0], to) == name]
+        study.entities.rename(name, heading)
+        study.entities.place(dict.fromkeys([name, *followers, (name[0], heading)], heading))
 
 
 def separate(study: Study, name: Name) -> None:
     """Makes a merged spelling an entry of its own again, also if a list has it as a variant."""
-    study.records(_VARIANTS)[json.dumps(name)] = name[1]
+    study.entities.place({name: name[1]})
 
 
 def set_identifiers(study: Study, identifiers: Mapping[Name, str]) -> None:
     """Gives entries these identifiers. An empty one takes an entry's identifier away."""
-    with study.transaction():
-        study.records(_IDENTIFIERS).update(
-            {json.dumps(name): as_spelling(own) for name, own in identifiers.items()}
-        )
+    study.entities.identify({name: as_spelling(id_) for name, id_ in identifiers.items()})
 
 
 def keep_apart(study: Study, label: str, one: str, other: str) -> None:
     """Records that two names are not the same, so that their merge is not suggested again."""
-    study.records(_APART)[json.dumps([label, *sorted([one, other])])] = True
+    study.entities.keep_apart(label, one, other)
 
 
 def kept_apart(study: Study) -> set[tuple[str, frozenset[str]]]:
     """Returns the label and the two names of each refused merge."""
-    return {(label, frozenset(names)) for label, *names in map(json.loads, study.records(_APART))}
-
-
-def _by_name(study: Study, kind: str) -> dict[Name, Any]:
-    return {tuple(json.loads(key)): value for key, value in study.records(kind).all().items()}
+    return {(label, frozenset(names)) for label, *names in study.entities.kept_apart()}
 
 
 def _from_lists(study: Study, edits: Mapping[str, str]) -> tuple[dict[Name, str], dict[Name, str]]:
     """The lists' merges and identifiers. A spelling that fits two different rows gets neither."""
     labels, headings = label_map(study, edits), set[Name]()
     rows: dict[Name, set[tuple[str, str | None]]] = defaultdict(set)
-    for known in (known for own in name_lists(study) for known in own.names):
+    for known in (known for names in name_lists(study) for known in names.names):
         headings.add((labels[known.label], known.name))
         for spelling in (known.name, *known.variants):
             rows[labels[known.label], spelling].add((known.name, known.identifier))
-    sure = {name: own.pop() for name, own in rows.items() if len(own) == 1}
+    sure = {name: fitting.pop() for name, fitting in rows.items() if len(fitting) == 1}
     merged = {name: heading for name, (heading, _) in sure.items() if name not in headings}
-    return merged, {name: own for name, (_, own) in sure.items() if own and name in headings}
+    return merged, {name: id_ for name, (_, id_) in sure.items() if id_ and name in headings}

@@ -10,17 +10,15 @@ from tagwise.corpus.label_set import Label
 from tagwise.corpus.labels import CORE_LABELS, LabelMap, in_order
 from tagwise.corpus.model import Layer
 from tagwise.query.catalogue import layer_size
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 
-LABEL_LIST = "label list"
-"""The setting that holds the labels which the user added or edited."""
 _GOLD = re.compile(r"gold(?:en|standard|set|data|labels|annotations?)?")
 
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    """The settings `gold`, `shown`, `labels`, `mode`, `counting`, `beta`, `average`, `lenses`,
-    `lens_options` and `label_map`, with a sound default for each that was never set."""
+    """What is scored, and how. `resolve` makes them."""
 
     gold: str | None = None
     systems: tuple[str, ...] = ()
@@ -37,41 +35,86 @@ class Choices:
 
     @classmethod
     def saved(cls, study: Study) -> "Choices":
-        settings, layers = study.settings.all(), filled_layers(study)
-        gold = settings.get("gold", likely_gold(layers))
-        if gold is not None and gold not in layers:
-            gold = likely_gold(layers)
-        shown = settings.get("shown", {})
-        systems = tuple(
-            name
-            for name, layer in layers.items()
-            if name != gold and shown.get(name, _competes(layer, layers, gold))
-        )
-        edits = settings.get("label_map", {})
-        known = labels_in(study, list(layers), edits)
-        labels = tuple(label for label in settings.get("labels", ()) if label in known)
-        plain = ("mode", "counting", "beta", "average", "lens_options")
-        return cls(
-            gold,
-            systems,
-            labels or default_labels(study, [gold] if gold else list(systems), edits),
-            lenses=tuple(name for name in lenses() if name in settings.get("lenses", ())),
-            label_map=edits,
-            **{name: settings[name] for name in plain if name in settings},
-        )
+        """Returns the choices as they were made in the app."""
+        return resolve(study, {})
+
+
+_AS_SAVED = ("mode", "counting", "beta", "average")
+
+
+def resolve(study: Study, stated: Mapping[str, Any], *, afresh: bool = False) -> Choices:
+    """Turns the saved choices, and what a command or a recipe states, into what is scored.
+
+    `stated` has some of the fields of `Choices`, with labels as they were typed or `["all"]`. The
+    others are as saved, or guessed. `afresh` leaves all that is saved aside but the gold, the label
+    map and the lenses' options, and compares every layer.
+    """
+    settings, layers = study.settings, filled_layers(study)
+    usual_gold = saved_gold(study, layers)
+    gold = stated.get("gold", usual_gold)
+    edits = stated.get("label_map", settings.label_map)
+    if stated.get("systems"):
+        systems = [study.layer(name).name for name in dict.fromkeys(stated["systems"])]
+    elif afresh:
+        golds = versions(study, gold) if gold else []
+        systems = [name for name in layers if name not in golds]
+    else:
+        systems = [name for name in _candidates(study, layers) if name != usual_gold]
+    if not afresh:
+        systems = [name for name in systems if name != gold]
+    typed = stated.get("labels", ())
+    if [label.lower() for label in typed] == ["all"]:
+        labels = labels_in(study, [*filter(None, [gold]), *systems], edits)
+    elif typed:
+        labels = list(dict.fromkeys(map(label_map(study, edits).__getitem__, typed)))
+    else:
+        chosen = [] if afresh else settings.labels
+        known = labels_in(study, list(layers), edits) if chosen else []
+        labels = [label for label in chosen if label in known]
+        labels = labels or list(default_labels(study, [gold] if gold else systems, edits))
+    switched_on = [] if afresh else settings.lenses
+    scoring = {} if afresh else {name: getattr(settings, name) for name in _AS_SAVED}
+    return Choices(
+        gold,
+        tuple(systems),
+        tuple(labels),
+        lenses=tuple(stated.get("lenses") or (name for name in lenses() if name in switched_on)),
+        lens_options=stated.get("lens_options", settings.lens_options),
+        label_map=edits,
+        **scoring | {name: stated[name] for name in _AS_SAVED if name in stated},
+    )
+
+
+def saved_gold(study: Study, layers: Mapping[str, Layer]) -> str | None:
+    """Returns the one of these layers that is the gold, or None if the user said that none is."""
+    gold = study.settings.get(Saved.gold, "")
+    return gold if gold is None or gold in layers else likely_gold(layers)
+
+
+def _candidates(study: Study, layers: Mapping[str, Layer]) -> list[str]:
+    """Those that the user ticked, and those that compete unasked. An earlier gold does not."""
+    shown = study.settings.shown
+    earlier = {name for x in layers.values() if x.kind == "version" for name in x.inputs}
+    return [n for n, x in layers.items() if shown.get(n, x.competes and n not in earlier)]
+
+
+def versions(study: Study, name: str) -> list[str]:
+    """Returns the layer and the earlier versions of it that the study still has, oldest first."""
+    layers, line = study.layers(None), [name]
+    while (oldest := layers[line[0]]).kind == "version" and set(oldest.inputs) - set(line):
+        line.insert(0, oldest.inputs[0])
+    return line
 
 
 def save_systems(study: Study, systems: list[str]) -> None:
     """Stores a yes or no for each layer, so that one added later is shown unasked."""
     gold = Choices.saved(study).gold
-    study.settings["shown"] = {
-        name: name in systems for name in filled_layers(study) if name != gold
-    }
+    study.settings.shown = {name: name in systems for name in filled_layers(study) if name != gold}
 
 
 def switch_lens(study: Study, name: str, *, on: bool) -> None:
-    others = [lens for lens in study.settings.get("lenses", ()) if lens != name]
-    study.settings["lenses"] = [*others, name] if on else others
+    others = [lens for lens in study.settings.lenses if lens != name]
+    study.settings.lenses = [*others, name] if on else others
 
 
 def filled_layers(study: Study) -> dict[str, Layer]:
@@ -81,7 +124,8 @@ def filled_layers(study: Study) -> dict[str, Layer]:
 
 def saved_labels(study: Study) -> dict[str, Label]:
     """Returns the labels that the user added or edited. `study_labels` gives the whole list."""
-    return {entry["name"]: Label(**entry) for entry in study.settings.get(LABEL_LIST, ())}
+    entries: list[Any] = study.settings.label_list
+    return {label.name: label for label in (Label(**entry) for entry in entries)}
 
 
 def label_map(study: Study, edits: Mapping[str, str]) -> LabelMap:
@@ -92,8 +136,8 @@ def label_map(study: Study, edits: Mapping[str, str]) -> LabelMap:
 
 def own_spellings(study: Study, layer: str, mapped: LabelMap) -> dict[str, str]:
     """Returns how a layer writes each mapped label, such as PERSON for PER."""
-    own = study.labels(layer)
-    return {mapped[label]: label for label in own} | {x: x for x in own if mapped[x] == x}
+    used = study.labels(layer)
+    return {mapped[label]: label for label in used} | {x: x for x in used if mapped[x] == x}
 
 
 def labels_in(study: Study, layers: list[str], edits: Mapping[str, str]) -> list[str]:
@@ -118,23 +162,9 @@ def is_called_gold(name: str) -> bool:
     return any(map(_GOLD.fullmatch, re.findall(r"[^\W\d_]+", spaced)))
 
 
-def is_corrected(layer: Layer) -> bool:
-    """Says whether a layer holds a tagger's names as the user corrected them."""
-    return layer.provenance.get("made_of") == "corrections"
-
-
 def likely_gold(layers: Mapping[str, Layer]) -> str | None:
     """Returns the gold until the user says otherwise. No tagger's run is, corrected or not."""
-    layers = {name: layer for name, layer in layers.items() if not is_corrected(layer)}
-    named = (
-        name for name, layer in layers.items() if layer.kind != "tagger" and is_called_gold(name)
-    )
-    human = (name for name, layer in layers.items() if layer.kind == "human")
-    return next(named, None) or next(human, None)
-
-
-def _competes(layer: Layer, layers: Mapping[str, Layer], gold: str | None) -> bool:
-    """People's work, earlier versions of the gold and runs on its tokens are shown on request."""
-    corrected = any(other.provenance.get("parent") == layer.name for other in layers.values())
-    aside = corrected or layer.provenance.get("tokens_from") or layer.provenance.get("parent")
-    return not (aside or is_corrected(layer)) and (layer.kind != "human" or gold is None)
+    possible = [layer for layer in layers.values() if layer.kind not in ("tagger", "corrected")]
+    named = (layer.name for layer in possible if is_called_gold(layer.name))
+    complete = (x.name for x in possible if x.by_people and x.provenance.get("complete", True))
+    return next(named, None) or next(complete, None)

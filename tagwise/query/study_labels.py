@@ -7,17 +7,17 @@ from tagwise.corpus.label_set import Label, LabelSet, check_label
 from tagwise.corpus.labels import CORE_LABELS, in_order
 from tagwise.corpus.names import tidy
 from tagwise.query.choices import (
-    LABEL_LIST,
     Choices,
     filled_layers,
     label_map,
     labels_in,
     saved_labels,
 )
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.wording import counted, listed
 
-_CHOSEN = ("labels", "goal labels")
+_CHOSEN = (Saved.labels, Saved.goal_labels)
 """The settings that say which labels count, once the user or a goal has chosen."""
 
 
@@ -26,7 +26,7 @@ def study_labels(study: Study) -> LabelSet:
 
     They come in the order of the layers, so that a new layer leaves colours and keys as they were.
     """
-    mapped, saved = label_map(study, study.settings.get("label_map", {})), saved_labels(study)
+    mapped, saved = label_map(study, study.settings.label_map), saved_labels(study)
     by_layer = (in_order(map(mapped.__getitem__, study.labels(name))) for name in study.layers())
     brought = (label for labels in by_layer for label in labels)
     names = dict.fromkeys([*CORE_LABELS, *brought, *saved])
@@ -35,12 +35,12 @@ def study_labels(study: Study) -> LabelSet:
 
 def add_label(study: Study, name: str, rule: str = "") -> Label:
     """Adds a label of the user's own, which then counts. 'Person' gives the PER that there is."""
-    name = label_map(study, study.settings.get("label_map", {}))[tidy(name)]
+    name = label_map(study, study.settings.label_map)[tidy(name)]
     with study.transaction():
         label = study_labels(study).get(name, Label(name))
         save_label(study, label._replace(rule=rule or label.rule, own=name not in CORE_LABELS))
         for setting in _CHOSEN:
-            if chosen := study.settings.get(setting):
+            if chosen := study.settings[setting]:
                 study.settings[setting] = in_order([*chosen, name])
     return study_labels(study)[name]
 
@@ -61,15 +61,15 @@ def remove_label(study: Study, name: str) -> None:
     with study.transaction():
         _save(study, {other: x for other, x in saved_labels(study).items() if other != name})
         for setting in _CHOSEN:
-            if name in study.settings.get(setting, ()) and name not in CORE_LABELS:
+            if name in study.settings[setting] and name not in CORE_LABELS:
                 study.settings[setting] = [x for x in study.settings[setting] if x != name]
 
 
 def choose_labels(study: Study, names: Iterable[str]) -> None:
     """Saves which labels count. One of the user's own that no layer has yet stays among them."""
-    used = labels_in(study, list(filled_layers(study)), study.settings.get("label_map", {}))
+    used = labels_in(study, list(filled_layers(study)), study.settings.label_map)
     waiting = [name for name in study_labels(study).own if name not in used]
-    study.settings["labels"] = in_order([*names, *waiting])
+    study.settings.labels = in_order([*names, *waiting])
 
 
 def labels_to_mark(study: Study, choices: Choices) -> list[Label]:
@@ -88,7 +88,7 @@ def prompt_labels(study: Study, usual: Sequence[str], typed: Sequence[str] = ())
 
     It is asked for the `typed` labels, or else for its usual ones and the user's own.
     """
-    mapped, labels = label_map(study, study.settings.get("label_map", {})), study_labels(study)
+    mapped, labels = label_map(study, study.settings.label_map), study_labels(study)
     covered = {mapped[name] for name in usual}
     asked = list(typed) or [*usual, *(name for name in labels.own if name not in covered)]
     rules = labels.rules(labels)
@@ -109,4 +109,4 @@ def hidden_labels_note(study: Study, choices: Choices) -> str:
 
 
 def _save(study: Study, labels: dict[str, Label]) -> None:
-    study.settings[LABEL_LIST] = [label._asdict() for label in labels.values()]
+    study.settings.label_list = [label._asdict() for label in labels.values()]

@@ -4,19 +4,24 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from tagwise.errors import TagwiseError
+from tagwise.store.migrations import FORMAT_VERSION, MIGRATIONS
 from tagwise.store.quota import quota_of
-from tagwise.store.schema import COLUMNS, FORMAT_VERSION, MIGRATIONS, checksum
+from tagwise.store.schema import COLUMNS, checksum
 
 APPLICATION_ID = int.from_bytes(b"TagW")
 CHECKED_UP_TO = 64_000_000
 """Files up to this many bytes are checked whole on opening. A larger one would take seconds,
 so there each row is checked only when it is read."""
+
+
+_PATIENCE_MS, _READERS_MS = 60_000, 250
+"""How long to wait for another writer, and for readers who keep the log from being emptied."""
 
 
 class UnwritableError(TagwiseError):
@@ -27,9 +32,16 @@ class Database:
     """One connection, which threads take in turn."""
 
     def __init__(
-        self, path: Path, *, create: bool = False, check: bool = True, migrate: bool = True
+        self,
+        path: Path,
+        *,
+        create: bool = False,
+        check: bool = True,
+        migrated: Callable[["Database", int], None] | None = None,
     ) -> None:
-        self.path, self._migrate = path, migrate
+        """An older file is migrated only if there is a `migrated`. That is called with its former
+        version, as the last part of the same transaction."""
+        self.path, self._migrated = path, migrated
         self._lock = threading.RLock()
         self._depth = 0
         self.unwritable: str | None = None
@@ -51,7 +63,10 @@ class Database:
 
     def _connect(self, path: Path | str) -> sqlite3.Connection:
         with self._explained():
-            return sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+            seconds = _PATIENCE_MS / 1000
+            return sqlite3.connect(
+                path, timeout=seconds, isolation_level=None, check_same_thread=False
+            )
 
     def _read_into_memory(self, *, check: bool) -> None:
         """Opens for reading only a study on a full disk, or an older one that is read-only.
@@ -80,27 +95,36 @@ class Database:
             raise TagwiseError(
                 f"{self.path.name} was saved by a newer Tagwise. Update Tagwise to open it."
             )
-        outdated = self._migrate and version < FORMAT_VERSION
-        if (check or outdated) and self.path.stat().st_size <= CHECKED_UP_TO:
-            self._check(version)
+        outdated = self._migrated is not None and version < FORMAT_VERSION
+        is_small = self.path.stat().st_size <= CHECKED_UP_TO
+        if is_small and (check or outdated):
+            self._check(checksums=version == FORMAT_VERSION)
         self.rows("PRAGMA foreign_keys = ON")
         self.rows("PRAGMA secure_delete = ON")
-        if self.path.stat().st_size > CHECKED_UP_TO:
+        if not is_small:
             self.rows("PRAGMA cache_size = -32000")  # The layers of one block share their pages.
         self._hold_to_quota()
         if outdated:
-            self.rows("PRAGMA journal_mode = WAL")
-            with self.transaction(), self._as_damage():
-                for migrate in MIGRATIONS[self.value("PRAGMA user_version") :]:
-                    migrate(self._connection)
-                self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
-                self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
+            self._migrate(check=is_small)
 
-    def _check(self, version: int) -> None:
+    def _migrate(self, *, check: bool) -> None:
+        self.rows("PRAGMA journal_mode = WAL")
+        with self.transaction(), self._as_damage():
+            version = self.value("PRAGMA user_version")  # Another process may have been quicker.
+            for migrate in MIGRATIONS[version:]:
+                migrate(self._connection)
+            if self._migrated and version < FORMAT_VERSION:
+                self._migrated(self, version)
+            self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
+            if check:
+                self._check(checksums=True)
+
+    def _check(self, *, checksums: bool) -> None:
         with self._as_damage():
             if self.value("PRAGMA integrity_check(1)") != "ok":
                 raise self._damaged()
-            for table in COLUMNS if version == FORMAT_VERSION else ():
+            for table in COLUMNS if checksums else ():
                 sql = f"SELECT {COLUMNS[table]}, checksum FROM {table}"
                 for row in self._connection.execute(sql):
                     self._verified(row)
@@ -130,10 +154,31 @@ class Database:
         """Adds whole rows with their checksums, or updates those that have the same key."""
         names = [*map(str.strip, COLUMNS[table].split(",")), "checksum"]
         updates = ", ".join(f"{name} = excluded.{name}" for name in names)
-        sql = f"""INSERT INTO {table} VALUES ({",".join("?" * len(names))})
+        sql = f"""INSERT INTO {table} ({", ".join(names)}) VALUES ({",".join("?" * len(names))})
             ON CONFLICT DO UPDATE SET {updates}"""
         with self.transaction(), self._explained():
             self._connection.executemany(sql, [(*row, checksum(row)) for row in rows])
+
+    def delete(self, table: str, where: str, *values: Any) -> int:
+        """Deletes rows, with all that refers to them, and returns how many."""
+        with self.transaction():
+            return len(self.rows(f"DELETE FROM {table} WHERE {where} RETURNING 1", *values))
+
+    def checksum_total(self, table: str) -> int:
+        """Returns a number that changes whenever a table does."""
+        return int(self.value(f"SELECT sum(checksum % 4294967296) FROM {table}") or 0)
+
+    def document_keys(self, ids: Iterable[str]) -> dict[str, int]:
+        """Returns the key of each of these documents that the study has."""
+        return {row[1]: row[0] for row in self.read_among("documents", "id", list(set(ids)))}
+
+    def document_ids(self, keys: Iterable[int | None]) -> dict[int | None, str]:
+        """Does the reverse of `document_keys`."""
+        return {row[0]: row[1] for row in self.read_among("documents", "key", list(set(keys)))}
+
+    def layer_keys(self) -> dict[str, int]:
+        """Returns each layer's id, by its name."""
+        return {name: key for key, name, *_ in self.read("layers")}
 
     def next_key(self, table: str) -> int:
         """Returns a key that the table has never had."""
@@ -169,6 +214,7 @@ class Database:
                 yield
                 if outermost:
                     self.rows("COMMIT")
+                    self._empty_log()
             finally:
                 self._depth -= 1
                 if outermost and self._connection.in_transaction:
@@ -182,6 +228,22 @@ class Database:
                 yield
             finally:
                 self._connection.rollback()
+                self._empty_log()
+
+    def _empty_log(self) -> None:
+        """Moves what is committed from SQLite's log into the study's file, so that a copy of that
+        one file is whole. What a reader or a full disk holds up stays safe in the log, and is moved
+        after the next change or snapshot."""
+        self.rows(f"PRAGMA busy_timeout = {_READERS_MS}")
+        with suppress(sqlite3.DatabaseError):
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        self.rows(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+
+    def compact(self) -> None:
+        """Writes the file anew, without any trace or room of what was deleted."""
+        with self._lock:
+            self.rows("VACUUM")
+            self._empty_log()
 
     def copy_to(self, path: Path) -> None:
         """Writes a consistent copy, even while others write."""

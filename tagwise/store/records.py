@@ -1,4 +1,4 @@
-"""Values in a study, by kind and key: settings, answers, replies, jobs and files."""
+"""Values in a study, by kind and key, that refer to no layer and need no table of their own."""
 
 import json
 from collections.abc import Iterator, MutableMapping
@@ -25,8 +25,7 @@ class Files(MutableMapping[str, Any]):
         self._db.write(self._table, [(self._kind, key, value)])
 
     def __delitem__(self, key: str) -> None:
-        sql = f"DELETE FROM {self._table} WHERE kind = ? AND key = ? RETURNING key"
-        if not self._db.rows(sql, self._kind, key):
+        if not self._db.delete(self._table, "kind = ? AND key = ?", self._kind, key):
             raise KeyError(key)
 
     def __contains__(self, key: object) -> bool:
@@ -37,11 +36,8 @@ class Files(MutableMapping[str, Any]):
         sql = f"SELECT key FROM {self._table} WHERE kind = ? ORDER BY rowid"
         return (key for (key,) in self._db.rows(sql, self._kind))
 
-    def last_key(self) -> str | None:
-        """Returns the key that was added last."""
-        sql = f"SELECT key FROM {self._table} WHERE +kind = ? ORDER BY rowid DESC LIMIT 1"
-        key: str | None = self._db.value(sql, self._kind)
-        return key
+    def clear(self) -> None:
+        self._db.delete(self._table, "kind = ?", self._kind)
 
     def __len__(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {self._table} WHERE kind = ?", self._kind))

@@ -1,34 +1,42 @@
-"""A study: documents, layers and the user's choices, in one file."""
+"""A study: documents, layers, judgements, entities and settings, in one file."""
 
 import hashlib
 import json
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
 from tagwise.corpus.columns import PackedMentions
-from tagwise.corpus.model import Annotation, Document, DocumentKind, Layer, Span, Task
+from tagwise.corpus.model import Annotation, DateRange, Document, DocumentKind, Layer, Span, Task
 from tagwise.errors import TagwiseError
-from tagwise.store import references
 from tagwise.store.atomic import atomic_path
 from tagwise.store.database import Database
+from tagwise.store.entities import Entities
+from tagwise.store.judgements import Judgements
+from tagwise.store.older_records import adopt_older_records
 from tagwise.store.quota import quota_of
 from tagwise.store.records import Files, Records
+from tagwise.store.replies import SavedReplies
 from tagwise.store.serialization import from_columns, to_columns
+from tagwise.store.settings import Saved
 from tagwise.wording import listed
 
 ORIGINAL = "original"
 """The kind of the entries that say which file a document was read from, by the document's id."""
 ORIGINAL_CONTENT = "original content"
 """The kind of those files themselves. Each entry starts with its file's key, of 64 digits."""
+
+
+Subject = Literal["job", "job texts", "made at"]
+"""What is noted of a layer in this file alone: its latest job, the texts that the job was given,
+and the state of the inputs that it was last made from."""
 
 
 class DocumentInfo(NamedTuple):
@@ -69,14 +77,24 @@ class Study:
 
     def __init__(self, path: Path | str, *, create: bool = False, check: bool = True) -> None:
         self.path = Path(path).absolute()
-        self._db = Database(self.path, create=create, check=check)
-        self.settings = self.records("setting")
-        self._state = self.records("state")
-        if "identity" not in self._state:
-            with self.transaction():
-                self._state.setdefault("identity", secrets.token_hex(8))
+        self._attach(Database(self.path, create=create, check=check, migrated=self._migrated))
         self.identity: tuple[str, str] = (str(self.path), self._state["identity"])
         """Tells this study from every other, also from one that had its path before."""
+
+    def _attach(self, database: Database) -> None:
+        self._db, self._state = database, Records(database, "state")
+        self.settings, self.judgements = Saved(database), Judgements(database)
+        self.entities, self.replies = Entities(database), SavedReplies(database)
+
+    def _migrated(self, database: Database, former_version: int) -> None:
+        self._attach(database)
+        if former_version < 3:
+            adopt_older_records(self)
+        if former_version in (1, 2):  # These left what was deleted in the file.
+            self.has_leftovers = True
+        self._state.setdefault("identity", secrets.token_hex(8))
+        if Saved.seed not in self.settings:
+            self.settings.seed = secrets.randbelow(1_000_000)
 
     def __enter__(self) -> Self:
         return self
@@ -112,7 +130,7 @@ class Study:
 
     @property
     def title(self) -> str:
-        return str(self.settings.get("title") or self.path.stem)
+        return self.settings.title or self.path.stem
 
     def records(self, kind: str) -> Records:
         return Records(self._db, kind)
@@ -120,10 +138,30 @@ class Study:
     def record_kinds(self) -> list[str]:
         return [kind for (kind,) in self._db.rows("SELECT DISTINCT kind FROM records")]
 
-    def checksum_totals(self) -> list[Any]:
-        """Returns each kind of record and file, with a sum that changes when one of them does."""
-        sql = "SELECT kind, sum(checksum % 4294967296) FROM {} GROUP BY kind"
-        return self._db.rows(sql.format("records")) + self._db.rows(sql.format("files"))
+    def work_state(self) -> tuple[object, ...]:
+        """Returns a value that changes with any judgement, entity, reply or file, and any record
+        but a setting."""
+        sql = (
+            "SELECT sum(checksum % 4294967296) FROM records WHERE kind NOT IN ('setting', 'state')"
+        )
+        totals = map(self._db.checksum_total, ("judgements", "replies", "files"))
+        return *totals, *self.entities.state(), self._db.value(sql)
+
+    @property
+    def has_leftovers(self) -> bool:
+        """Whether something was removed of which the file or its folders may still hold traces."""
+        return "leftovers" in self._state
+
+    @has_leftovers.setter
+    def has_leftovers(self, value: bool) -> None:
+        if value:
+            self._state["leftovers"] = True
+        else:
+            self._state.pop("leftovers", None)
+
+    def compact(self) -> None:
+        """Writes the file anew, without any trace or room of what was deleted."""
+        self._db.compact()
 
     def files(self, kind: str) -> Files:
         return Files(self._db, kind)
@@ -146,7 +184,8 @@ class Study:
                 if self._keys([id_]):
                     raise TagwiseError(f"The study already has a document called {id_}.")
                 facts = document.kind, len(text), digest(text), _json(document.metadata)
-                self._db.write("documents", [(key, id_, *facts)])
+                date = document.date or (None, None, None)
+                self._db.write("documents", [(key, id_, *facts, *date, document.language)])
                 self._db.write("texts", [(key, text)])
             self._check_quota()
             self._corpus_changed()
@@ -155,10 +194,12 @@ class Study:
         """Replaces the metadata of the documents with these ids."""
         with self.transaction():
             rows = self._db.read_among("documents", "id", list(metadata))
-            self._db.write("documents", [(*row[:-1], _json(metadata[row[1]])) for row in rows])
+            changed = [(*row[:5], _json(metadata[row[1]]), *row[6:]) for row in rows]
+            self._db.write("documents", changed)
             self._corpus_changed()
 
     def remove_documents(self, ids: Sequence[str]) -> None:
+        """Deletes documents and the rows that refer to them. `tagwise.editing` does the rest."""
         with self.transaction():
             for id_ in ids:
                 self._db.rows("DELETE FROM documents WHERE id = ?", id_)
@@ -169,8 +210,6 @@ class Study:
                 ORIGINAL_CONTENT,
                 ORIGINAL,
             )
-            for kind in references.DOCUMENT_RECORDS:
-                references.forget_documents(self.records(kind), set(ids))
             for name in self.layers(None):
                 self._next_revision(name)
             self._corpus_changed()
@@ -207,12 +246,14 @@ class Study:
         """Yields these documents in this order (by default all texts), read a few at a time."""
         wanted = self.ids() if ids is None else list(ids)
         for first in range(0, len(wanted), 200):
-            some = wanted[first : first + 200]
-            rows = {row[1]: row for row in self._db.read_among("documents", "id", some)}
+            batch = wanted[first : first + 200]
+            rows = {row[1]: row for row in self._db.read_among("documents", "id", batch)}
             texts = dict(self._db.read_among("texts", "document", [r[0] for r in rows.values()]))
-            for key, id_, kind, _, _, metadata in (rows[id_] for id_ in some if id_ in rows):
+            for row in (rows[id_] for id_ in batch if id_ in rows):
+                key, id_, kind, _, _, metadata, *date, language = row
                 if key in texts:
-                    yield Document(id_, texts[key], json.loads(metadata), kind)
+                    dated = None if date[-1] is None else DateRange(*date)
+                    yield Document(id_, texts[key], json.loads(metadata), kind, dated, language)
 
     def document(self, id_: str) -> Document:
         for document in self.documents([id_]):
@@ -230,28 +271,44 @@ class Study:
 
     def layers(self, task: Task | None = "ner") -> dict[str, Layer]:
         """Returns the layers by name, oldest first."""
-        rows = self._db.read("layers", "task = coalesce(?, task) ORDER BY key", task)
-        return {name: Layer(name, kind, json.loads(how), of) for _, name, kind, of, how, _ in rows}
+        rows = self._db.read("layers", "1 ORDER BY key")
+        names = {key: name for key, name, *_ in rows}
+        return {row[1]: _layer(row, names) for row in rows if task in (None, row[3])}
 
     def layer(self, name: str) -> Layer:
-        _, _, kind, task, provenance, _ = self._layer_row(name)
-        return Layer(name, kind, json.loads(provenance), task)
+        row = self._layer_row(name)
+        inputs = self._db.read_among("layers", "key", json.loads(row[5]))
+        return _layer(row, {key: name for key, name, *_ in inputs})
 
     def version(self, layer: str) -> LayerVersion:
         key, *_, revision = self._layer_row(layer)
         return LayerVersion(key, revision)
 
     def save_layer(self, layer: Layer) -> None:
-        """Adds the layer, or updates the kind and provenance of the one with its name."""
+        """Adds the layer, or updates the origin and provenance of the one with its name."""
         with self.transaction():
-            new = self._db.next_key("layers"), layer.name, layer.kind, layer.task, "", 0
-            key, name, _, task, _, revision = [
-                *self._db.read("layers", "name = ?", layer.name),
-                new,
-            ][0]
-            self._db.write(
-                "layers", [(key, name, layer.kind, task, _json(layer.provenance), revision)]
-            )
+            key, task, revision = self._db.next_key("layers"), layer.task, 0
+            for row in self._db.read("layers", "name = ?", layer.name):
+                key, task, revision = row[0], row[3], row[-1]
+            inputs = json.dumps([self.version(name).key for name in layer.inputs])
+            described = layer.name, layer.kind, task, _json(layer.provenance), inputs
+            self._db.write("layers", [(key, *described, revision)])
+
+    def note(self, layer: str, subject: Subject) -> Any:
+        """Returns the JSON value that was last noted of a layer, or None."""
+        where = "layer = (SELECT key FROM layers WHERE name = ?) AND subject = ?"
+        rows = self._db.read("layer_notes", where, layer, subject)
+        return json.loads(rows[0][2]) if rows else None
+
+    def notes(self, subject: Subject) -> dict[str, Any]:
+        """Returns each layer's note on a subject, the one that was first made first."""
+        rows = self._db.read("layer_notes", "subject = ? ORDER BY rowid", subject)
+        names = {key: name for name, key in self._db.layer_keys().items()} if rows else {}
+        return {names[key]: json.loads(value) for key, _, value in rows if key in names}
+
+    def save_note(self, layer: str, subject: Subject, value: object) -> None:
+        with self.transaction():
+            self._db.write("layer_notes", [(self.version(layer).key, subject, json.dumps(value))])
 
     def free_layer_name(self, name: str) -> str:
         """Returns the name, with a number after it if it is taken."""
@@ -259,43 +316,34 @@ class Study:
         candidates = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
         return next(candidate for candidate in candidates if candidate not in taken)
 
-    def copy_layer(self, source: str, layer: Layer) -> None:
-        """Adds `layer` with all that `source` holds."""
+    def copy_annotations(self, source: str | None, target: str) -> None:
+        """Gives a layer all that `source` holds, or nothing, in place of what it held."""
         with self.transaction():
-            if layer.name in self.layers(None):
-                raise TagwiseError(f"The study already has a layer called {layer.name}.")
-            self.save_layer(layer)
-            key, old = self.version(layer.name).key, self.version(source).key
+            key = self._next_revision(target).key
+            for table in ("annotations", "labels"):
+                self._db.delete(table, "layer = ?", key)
+            if source is None:
+                return
             covered = self.checksums(source)[:, 0].tolist()
             for first in range(0, len(covered), 2_000):
                 rows = self._annotation_rows(source, covered[first : first + 2_000])
                 self._db.write("annotations", [(key, row[1], 0, *row[3:]) for row in rows])
-            labels = self._db.read("labels", "layer = ?", old)
-            self._db.write("labels", [(key, label) for _, label in labels])
+            self._db.write("labels", [(key, label) for label in self.labels(source)])
 
     def rename_layer(self, old: str, new: str) -> None:
-        """Renames a layer, in all the places that `references` lists too."""
         with self.transaction():
             key, _, *rest = self._layer_row(old)
             if new in self.layers(None):
                 raise TagwiseError(f"The study already has a layer called {new}.")
             self._db.write("layers", [(key, new, *rest)])
-            for layer in self.layers(None).values():
-                how = {
-                    field: references.renamed(value, old, new)
-                    for field, value in layer.provenance.items()
-                    if field in references.LAYER_PROVENANCE
-                }
-                self.save_layer(replace(layer, provenance={**layer.provenance, **how}))
-            references.rename_in_settings(self.settings, old, new)
-            for kind, form in references.LAYER_RECORDS.items():
-                references.rename_record(self.records(kind), form, old, new)
 
     def remove_layer(self, name: str) -> None:
-        """Removes a layer. One that later takes its name is not left out in its place."""
+        """Deletes a layer and the rows that refer to it. Layers made from it are detached."""
         with self.transaction():
-            self._db.rows("DELETE FROM layers WHERE key = ?", self.version(name).key)
-            references.forget_layer(self.settings, name)
+            for layer in self.layers(None).values():
+                if name in layer.inputs:
+                    self.save_layer(layer.detached())
+            self._db.delete("layers", "key = ?", self.version(name).key)
 
     def size(self, layer: str) -> LayerSize:
         sql = """SELECT count(*), total(mentions), total(placed), total(tokenised), sum(seconds)
@@ -390,8 +438,7 @@ class Study:
 
     def failures(self, layer: str) -> dict[str, str]:
         rows = self._db.read("failures", "layer = ? ORDER BY rowid", self.version(layer).key)
-        named = self._db.read_among("documents", "key", [document for _, document, _ in rows])
-        ids = {row[0]: row[1] for row in named}
+        ids = self._db.document_ids(document for _, document, _ in rows)
         return {ids[document]: reason for _, document, reason in rows}
 
     def _annotation_rows(self, layer: str, keys: Sequence[int]) -> list[Any]:
@@ -405,6 +452,12 @@ class Study:
         for key in self._keys([id_]):
             return key
         raise TagwiseError(f"The study has no document called {id_}.")
+
+
+def _layer(row: Sequence[Any], names: Mapping[int, str]) -> Layer:
+    key, name, kind, task, provenance, inputs, _ = row
+    named = tuple(names[input_] for input_ in json.loads(inputs))
+    return Layer(name, kind, json.loads(provenance), task, named, key)
 
 
 def _json(fields: Mapping[str, object]) -> str:

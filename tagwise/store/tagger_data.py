@@ -27,6 +27,15 @@ def read_data(study: Study, key: object) -> bytes:
     return bytes(study.files(_DATA).get(str(key), b""))
 
 
+def has_data(study: Study, key: object) -> bool:
+    return str(key) in study.files(_DATA)
+
+
+def drop_data(study: Study, key: str) -> None:
+    """Deletes the bytes with this key, whatever still names them."""
+    study.files(_DATA).pop(key, None)
+
+
 def drop_unused_data(study: Study) -> None:
     """Deletes the data that no list and no layer names."""
     used = set(list_keys(study).values())
@@ -51,6 +60,7 @@ def remove_list(study: Study, title: str) -> None:
     with study.transaction():
         study.records(_LISTS).pop(title, None)
         drop_unused_data(study)
+        study.has_leftovers = True
 
 
 def list_keys(study: Study) -> dict[str, str]:

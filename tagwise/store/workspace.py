@@ -78,7 +78,7 @@ class Workspace:
 
     def create(self, title: str) -> Study:
         study = Study(self._claim(title), create=True)
-        study.settings["title"] = title.strip()
+        study.settings.title = title.strip()
         return study
 
     def add_copy(self, study: Study) -> Study:
@@ -133,7 +133,7 @@ class Workspace:
     def _listing(self, name: str) -> Listing:
         changed = datetime.fromtimestamp(self._changed(name)).astimezone()
         try:
-            with closing(Database(self.path(name), check=False, migrate=False)) as file:
+            with closing(Database(self.path(name), check=False)) as file:
                 title, documents, layers = file.summary()
                 return Listing(name, title or name, changed, documents, layers)
         except TagwiseError as error:

@@ -47,7 +47,7 @@ def effect_on_names(study: Study, tagger: str, reference: str) -> pd.DataFrame:
 
     An extractor that took nothing from a page has lost its names. Untagged texts are left out.
     """
-    choices = Choices(label_map=study.settings.get("label_map", {}))
+    choices = Choices(label_map=study.settings.label_map)
     view, texts = View(study, choices), corpora(study)
 
     def names(extractor: str, pages: list[str]) -> dict[str, set[tuple[str, str]]]:

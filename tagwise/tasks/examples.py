@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from tagwise.importing import add_files, example, files_at
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace
 from tagwise.tasks.graph_maps import save_graph_map
@@ -26,7 +27,7 @@ _NOTES = {
 
 
 def example_study(workspace: Workspace, task: str) -> Study:
-    """Opens or makes a task's example. Its setting `TASK note` says where the data come from."""
+    """Opens or makes a task's example. Its setting `task_note` says where the data come from."""
     if made := example.made_before(workspace, _TITLES[task]):
         return made
     study, folder = workspace.create(_TITLES[task]), _FOLDER / task
@@ -36,5 +37,5 @@ def example_study(workspace: Workspace, task: str) -> Study:
             add_files(study, files_at(some), options={"task": task})
     for path in folder.glob("*.ttl"):
         save_graph_map(study, path.name, path.read_bytes())
-    study.settings[f"{task} note"] = _NOTES[task]
+    study.settings[Saved.task_note.of(task)] = _NOTES[task]
     return study

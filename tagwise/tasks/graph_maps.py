@@ -52,7 +52,7 @@ def save_graph_map(study: Study, name: str, data: bytes) -> None:
     lens, options, summary = read_graph_map(name, data)
     with study.transaction():
         study.records(RECORDS)[lens] = {"options": options, "summary": f"{name}: {summary}"}
-        study.settings["linking lenses"] = sorted({*study.settings.get("linking lenses", ()), lens})
+        study.settings.linking_lenses = sorted({*study.settings.linking_lenses, lens})
 
 
 def saved_options(study: Study) -> dict[str, dict[str, Any]]:

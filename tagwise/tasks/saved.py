@@ -7,6 +7,7 @@ from scoring.lenses import lenses
 from scoring.tasks.slots import Query
 from tagwise.corpus.facts import HOP, slot_key
 from tagwise.query.choices import Choices, likely_gold
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.tasks.content import Content, content_layers
 from tagwise.tasks.graph_maps import saved_options
@@ -21,24 +22,24 @@ LAYERS: dict[str, Callable[[Study], list[str]]] = {
 
 
 def saved_linking(study: Study) -> Linking:
-    settings, maps = study.settings.all(), saved_options(study)
+    settings, maps = study.settings, saved_options(study)
     gold, systems = _roles(study, "linking")
     usable = [
         name
         for name, lens in lenses().items()
-        if name in settings.get("linking lenses", ())
+        if name in settings.linking_lenses
         and (lens.task == "ner" or name in maps)
         and (gold or not lens.needs_gold)
     ]
-    mode = settings.get("linking mode")
+    mode = settings.linking_mode
     choices = Choices(
-        labels=tuple(settings.get("linking labels", ())),
+        labels=tuple(settings.linking_labels),
         mode=mode if mode in MATCHES else "exact",
         lenses=tuple(usable),
-        lens_options={**settings.get("lens_options", {}), **maps},
-        label_map=settings.get("label_map", {}),
+        lens_options={**settings.lens_options, **maps},
+        label_map=settings.label_map,
     )
-    return Linking(study, gold, systems, choices, settings.get("linking counts NIL", True))
+    return Linking(study, gold, systems, choices, settings.linking_counts_nil)
 
 
 def saved_slots(study: Study) -> Slots:
@@ -46,20 +47,18 @@ def saved_slots(study: Study) -> Slots:
 
     Until the user picks some, the queried slots are those that the gold fills.
     """
-    settings = study.settings.all()
+    settings = study.settings
     gold, systems = _roles(study, "slots")
-    slots: Sequence[Any] = settings.get("slots queried") or slots_in(
-        study, [gold] if gold else systems
-    )
+    slots: Sequence[Any] = settings.slots_queried or slots_in(study, [gold] if gold else systems)
     keys = set(map(slot_key, slots))
-    single = (slot for slot in settings.get("slots single", ()) if slot_key(slot) in keys)
-    query = Query(tuple(slots), tuple(single), settings.get("slots gold entities", False))
+    single = (slot for slot in settings.slots_single if slot_key(slot) in keys)
+    query = Query(tuple(slots), tuple(single), settings.slots_gold_entities)
     return Slots(study, gold, systems, query)
 
 
 def add_two_hops(evaluation: Slots, first: str, second: str) -> None:
     slots = [*evaluation.query.slots, f"{first} {HOP} {second}"]
-    evaluation.study.settings["slots queried"] = list(dict.fromkeys(slots))
+    evaluation.study.settings.slots_queried = list(dict.fromkeys(slots))
 
 
 def saved_content(study: Study) -> Content:
@@ -69,8 +68,8 @@ def saved_content(study: Study) -> Content:
 def _roles(study: Study, task: str) -> tuple[str | None, tuple[str, ...]]:
     """The gold and the systems. A layer that is added later is compared unasked."""
     names, known = LAYERS[task](study), study.layers(None)
-    gold = study.settings.get(f"{task} gold", study.settings.get("gold"))
+    gold = study.settings.get(Saved.task_gold.of(task), study.settings.gold)
     if gold != "" and gold not in names:
         gold = likely_gold({name: known[name] for name in names})
-    hidden = study.settings.get(f"{task} left out", ())
+    hidden = study.settings[Saved.task_left_out.of(task)]
     return gold or None, tuple(name for name in names if name != gold and name not in hidden)

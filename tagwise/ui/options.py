@@ -5,7 +5,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tagwise.compare.comparison import Comparison
 from tagwise.decide.verdict import NoEvidenceError
-from tagwise.derived.votes import refresh_votes
 from tagwise.errors import TagwiseError
 from tagwise.jobs import busy
 from tagwise.query.choices import Choices, filled_layers, save_systems
@@ -96,7 +95,6 @@ def choice_bar(study: Study, place: DeltaGenerator | None = None) -> Choices:
     Their labels are fixed, since a panel closes when its label changes; the line after them says
     what is chosen.
     """
-    refresh_votes(study)
     choices = Choices.saved(study)
     with (place or st).container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         for title, panel in _PANELS.items():

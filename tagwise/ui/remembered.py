@@ -1,10 +1,12 @@
 """Widgets whose value is a setting of the study, and so outlasts a page change or a reload."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from tagwise.store.settings import Setting
 from tagwise.store.study import Study
 
 T = TypeVar("T")
@@ -18,26 +20,40 @@ def bound(study: Study, key: str, value: T, save: Callable[[T], object]) -> dict
 
 
 def remembered(
-    study: Study, setting: str, default: T, valid: Callable[[T], bool] = lambda _: True
+    study: Study,
+    setting: Setting[T],
+    offered: Collection[Any] | None = None,
+    usual: T | None = None,
 ) -> dict[str, Any]:
-    """As in `st.radio("Unit", UNITS, **remembered(study, "unit", "document"))`."""
-    value = study.settings.get(setting, default)
-    return bound(
-        study,
-        setting,
-        value if valid(value) else default,
-        lambda new: study.settings.__setitem__(setting, new),
-    )
+    """As in `st.radio("Unit", UNITS, **remembered(study, Saved.tie_unit, UNITS))`.
+
+    `usual` stands in for the declared default. What is not among those `offered` gives way to the
+    default, or else to the first of them.
+    """
+    default = setting.default if usual is None else usual
+    wanted = study.settings.get(setting, default), default
+    value = next((x for x in wanted if _is_offered(x, offered)), next(iter(offered or [default])))
+    return bound(study, setting.name, value, partial(study.settings.__setitem__, setting))
 
 
 def remembered_beside(
-    study: Study, setting: str, usual: str | None, default: T, valid: Callable[[T], bool]
+    study: Study,
+    setting: Setting[list[Any]],
+    usual: str | None,
+    default: T,
+    offered: Collection[str],
 ) -> dict[str, Any]:
     """As `remembered`, but the choice lapses when `usual` changes, such as the working layer."""
-    was, value = study.settings.get(setting) or (usual, default)
+    saved = study.settings[setting]
+    holds = len(saved) == 2 and saved[0] == usual and _is_offered(saved[1], offered)
     return bound(
         study,
-        setting,
-        value if was == usual and valid(value) else default,
+        setting.name,
+        saved[1] if holds else default,
         lambda new: study.settings.__setitem__(setting, [usual, new]),
     )
+
+
+def _is_offered(value: object, offered: Collection[Any] | None) -> bool:
+    values = value if isinstance(value, list) else [value]
+    return offered is None or all(each in offered for each in values)

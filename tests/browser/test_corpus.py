@@ -38,7 +38,7 @@ def test_gold_and_predictions_are_previewed_and_added_and_a_broken_file_is_not(a
     expect(page.get_by_text("cut.json: It is not valid JSON")).to_be_visible()
     with Workspace.default().open("gold") as study:
         assert {n: study.size(n).mentions for n in study.layers()} == {"gold": 2, "my tagger": 1}
-        assert study.settings["gold"] == "gold"
+        assert study.settings.gold == "gold"
 
 
 def test_a_guess_is_overruled_no_is_no_and_metadata_is_replaced_on_request(app, page):

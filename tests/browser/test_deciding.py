@@ -4,7 +4,7 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from tagwise.corpus.model import Document, Mention
-from tagwise.decide.spot_check import saved_answers
+from tagwise.judgements.answers import saved_answers
 from tagwise.store.workspace import Workspace
 from tests.decide.letters import PEOPLE, PLACES, SLOPPINESS, add_letters, letter, tagged
 from tests.support.app import settle, visit
@@ -45,7 +45,7 @@ def test_from_an_upload_through_twenty_answers_to_a_verdict_and_a_report(app, pa
     page.get_by_role("button", name="Add to").click()
     expect(page.get_by_text("Study:")).to_be_visible()
     with Workspace.default().open(Workspace.default().names()[0]) as study:
-        study.settings["decision seed"] = 1
+        study.settings.seed = 1
         visit(page, "Goal")
         page.get_by_text("An annotated edition").click()
         expect(page.get_by_text("exact matching")).to_be_visible()

@@ -37,7 +37,7 @@ def test_an_untagged_letter_comes_back_whole_with_its_corrected_names(app, page,
     page.get_by_role("button", name="Add to the study").click()
     expect(page.get_by_text("Study:")).to_be_visible()
     with Workspace.default().open(Workspace.default().names()[0]) as study:
-        study.settings["language"] = "nl"
+        study.settings.language = "nl"
         for tagger in offers.local_taggers():
             models = [str(standins.spacy())] if tagger.name == "spacy" else []
             selection.choose_models(study, tagger, "nl", models)

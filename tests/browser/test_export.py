@@ -56,7 +56,7 @@ def test_one_control_has_a_pages_whole_tables_and_its_charts(study, app, page):
 
 
 def test_a_password_typed_after_making_the_archive_locks_it(letters, app, page):
-    letters.settings["export what"] = "study"
+    letters.settings.export_what = "study"
     page.goto(f"{app.url}/export")
     page.get_by_role("button", name="Make the archive").click()
     button = page.locator(".st-key-prepared-file button")

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tagwise.corpus.model import Document
 from tests.support.app import settle
 from tests.support.openai_server import error, openai_server
+from tests.support.studies import save_settings
 
 REFUSAL = "Your organisation must be verified before it can use this model."
 
@@ -16,7 +17,7 @@ def test_a_key_typed_right_after_the_address_is_used_and_a_refusal_is_shown(stud
         openai_server(lambda _: error(400, REFUSAL), [{"id": "listed-model"}]) as second,
     ):
         unticked = {f"run {name}": False for name in ("flair", "stanza", "xlmr")}
-        study.settings.update({**unticked, "run gpt": True, "service address": first.url})
+        save_settings(study, {**unticked, "run gpt": True, "service address": first.url})
         page.goto(f"{app.url}/taggers?study={study.path.stem}")
         page.get_by_role("textbox", name="Service (base URL)").fill(second.url)
         key = page.get_by_role("textbox", name="Key (never saved)")

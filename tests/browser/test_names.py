@@ -8,7 +8,7 @@ from tagwise.names.authority import authority
 from tests.decide.letters import add_letters
 from tests.jobs.conftest import probe, quiet_queue  # noqa: F401
 from tests.support.app import choose, running_app, settle, visit
-from tests.support.studies import fill
+from tests.support.studies import copy_layer, fill
 
 
 def test_from_a_sample_through_tag_the_rest_to_the_winners_network(study, probe, home, page):  # noqa: F811
@@ -16,7 +16,7 @@ def test_from_a_sample_through_tag_the_rest_to_the_winners_network(study, probe,
     add_letters(study, range(5, 12), {})
     winner = start(study, Settings("probe", "probe-a"), only=study.ids()[:5])
     wait(study)
-    study.copy_layer(winner, Layer("gold", "human"))
+    copy_layer(study, winner, Layer("gold", "human"))
     with running_app(home) as app:
         page.goto(f"{app.url}/network")
         expect(page.get_by_text("in the 5 of 12 documents that it covers")).to_be_visible()

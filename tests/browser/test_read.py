@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
-from tagwise.decide import gold_making
+from tagwise.derived.passage_gold import finished_passages, passage_log
 from tagwise.jobs import Job, status
 from tests.browser.test_accessibility import faults_in
 from tests.browser.test_deciding import EDGES
@@ -76,9 +76,9 @@ def test_names_arrive_in_a_passage_that_stays_in_view_and_are_corrected_by_keybo
     visit(page, "Mark passages")
     passage, marks = page.locator(".passage"), page.locator(".passage mark")
     twice(page, "Passage finished")
-    assert len(gold_making.finished(study)) == 1
+    assert len(finished_passages(study)) == 1
     twice(page, "Skip")
-    assert len(gold_making.log(study)) == 2
+    assert len(passage_log(study)) == 2
 
     drag(page, passage, "rina")
     page.keyboard.press("l")
@@ -89,6 +89,6 @@ def test_names_arrive_in_a_passage_that_stays_in_view_and_are_corrected_by_keybo
     expect(marks).to_have_text(["nn", "Surinam"])
     twice(page, "Reopen the last passage")
     expect(marks).to_have_count(0)
-    assert len(gold_making.log(study)) == 1
+    assert len(passage_log(study)) == 1
     page.get_by_role("button", name="Passage finished").click()
     expect(marks).to_have_text(["nn", "Surinam"])

@@ -4,10 +4,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-from tagwise.decide.spot_check import saved_answers
 from tagwise.hosting.settings import HostSettings
 from tagwise.hosting.visitors import Visitors
 from tagwise.importing.example import open_example
+from tagwise.judgements.answers import saved_answers
 from tagwise.store.workspace import Workspace
 from tests.support.app import free_port, menu_entry, running_app, settle, visit
 

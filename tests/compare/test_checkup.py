@@ -39,7 +39,7 @@ def test_a_gold_that_stops_early_unless_it_says_so(study):
     tail = " [Piet|PER]" * 5
     fill(study, {"gold": {"a": "[Anna|PER]" + " Piet" * 5}, "tagger": {"a": "[Anna|PER]" + tail}})
     assert "1 of 1 document" in mended(study, "stops early")
-    study.settings["lenses"] = []
+    study.settings.lenses = []
     study.put("gold", {"a": Annotation((Mention(0, 4, "PER"),), regions=((0, 29),))})
     assert check(study) == []
 

@@ -17,7 +17,7 @@ from tagwise.compare.heatmap import AS_ADDED, OVERALL, Arrangement, Heatmap, rea
 from tagwise.corpus.model import UNPLACED, Annotation, Document, Layer, Mention
 from tagwise.query.choices import Choices, save_systems
 from tagwise.store.study import Study
-from tests.support.studies import fill
+from tests.support.studies import fill, save_settings
 
 LAYERS = {
     "gold": {"a": "[Anna|PER] te [Delft|LOC]. Dan [Piet|PER].", "b": "[Kees|PER] en Jan"},
@@ -138,7 +138,7 @@ def test_a_run_on_the_golds_tokens_stands_beside_the_raw_one(study):
     fill(study, {"raw": {"a": "[Ann|PER]a"}, "on tokens": {"a": "[Anna|PER]"}, "gold": {}})
     study.put("gold", {"a": Annotation((Mention(0, 4, "PER"),), tokens=(((0, 4),),))})
     study.save_layer(Layer("raw", "tagger", {"model": "m"}))
-    study.save_layer(Layer("on tokens", "tagger", {"model": "m", "tokens_from": "gold"}))
+    study.save_layer(Layer("on tokens", "tagger", {"model": "m"}, inputs=("gold",)))
     runs = rankings.total(rankings.token_runs(Comparison(study, Choices.saved(study))))
     assert runs[["system", "mode", "f1"]].values.tolist() == [
         ["on tokens", "iob", 100],
@@ -174,7 +174,7 @@ def test_the_heatmaps_measures(small, measure, unit, column, expected):
 def test_reading_follows_the_heatmaps_order(small):
     small.add_documents([Document("untagged", "x")])
     assert list(reading_order(small, Choices.saved(small))) == ["a", "b", "untagged"]
-    small.settings.update({"heatmap measure": "f1", "heatmap order": "PER"})
+    save_settings(small, {"heatmap measure": "f1", "heatmap order": "PER"})
     assert list(reading_order(small, Choices.saved(small))) == ["b", "a", "untagged"]
     heatmap = Heatmap(small, Choices.saved(small), Arrangement("divergence", "document", OVERALL))
     assert heatmap.sentence().startswith("All taggers agree on 17% of the 6 names")

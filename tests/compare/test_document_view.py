@@ -13,7 +13,7 @@ from tagwise.palette import BLUE, GREEN, ORANGE
 from tagwise.query.choices import Choices
 from tagwise.ui.read import text_markup
 from tests.support.pages import open_page
-from tests.support.studies import fill
+from tests.support.studies import fill, save_settings
 
 LAYERS = {
     "gold": {"a": "[Jan Kops|PER] te [Delft|LOC] <b>"},
@@ -47,7 +47,7 @@ def test_names_past_the_golds_end_are_said_to_be_hidden(study):
     rain = " Het regende die dag." * 500
     fill(study, {"gold": {"a": f"[Jan|PER] Els{rain} Anna"}})
     fill(study, {"one": {"a": f"[Jan|PER] [Els|PER]{rain} [Anna|PER]"}})
-    study.settings["lenses"] = ["annotated-only"]
+    study.settings.lenses = ["annotated-only"]
     assert excerpt(study).sentence().startswith("one found 1 name where the gold reaches. Names")
     assert excerpt(study, at=10_000).sentence().startswith("Names are hidden here")
     page = open_page("read", study, at="10000")
@@ -82,7 +82,7 @@ def test_each_candidate_says_who_voted(study):
     ],
 )
 def test_each_colour_scheme_also_speaks_in_words(study, scheme, mode, captions):
-    fill(study, LAYERS).settings["mode"] = mode
+    fill(study, LAYERS).settings.mode = mode
     assert [mark.caption for mark in SCHEMES[scheme].colour(excerpt(study))["two"]] == captions
 
 
@@ -132,5 +132,5 @@ def test_an_empty_page_says_what_to_do_next(study, name):
 )
 def test_pages_stand_up_to_thin_studies(study, name, layers):
     for unit in ("document", "sentence"):
-        fill(study, layers).settings["heatmap unit"] = unit
+        save_settings(fill(study, layers), {"heatmap unit": unit})
         assert not open_page(name, study).error

@@ -8,8 +8,8 @@ from tagwise.corpus.model import Annotation, Layer, Mention
 from tagwise.decide.goals import current_goal, set_goal
 from tagwise.decide.scoreboard import scoreboard
 from tagwise.decide.spot_check import SpotCheck
+from tagwise.editing.changes import remove_layer
 from tagwise.explain.breakdowns import breakdown, telling_facets
-from tagwise.importing.editing import remove_layer
 from tagwise.jobs.character_limit import CUT_AT
 from tagwise.query.choices import Choices, save_systems
 from tests.support.pages import open_page

@@ -24,7 +24,7 @@ def flattered(study):
         "keen": "[Anna|PER], [Piet|PER], [Jan|PER], [Kees|PER], [Dag|PER]",
     }
     fill(study, {name: {"a": markup} for name, markup in layers.items()})
-    study.settings["counting"] = "paper"
+    study.settings.counting = "paper"
     return study
 
 

@@ -12,7 +12,7 @@ from scoring.prevalence import FEWEST_PASSAGES, Sample, corrected_count
 from tagwise.corpus.dates import year
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.decide import gold_making
-from tagwise.decide.group_draws import draw_for
+from tagwise.derived.passage_gold import finished_passages
 from tagwise.names.authority import merge
 from tagwise.query.choices import Choices
 from tests.support.pages import open_page
@@ -94,7 +94,7 @@ def diaries(study):
     study.put(
         "tagger", {i: Annotation(tuple(people[: 2 if "179" in d else 5])) for i, d in dates.items()}
     )
-    study.settings["decision seed"] = 1
+    study.settings.seed = 1
     return [mention[:3] for mention in people]
 
 
@@ -127,12 +127,11 @@ def test_a_trend_that_the_tagger_made_is_corrected_away_and_warned_of(study, cli
     mark(study, people, 20)
     rows, notes = table(cli, study, *options)
     assert rows["1790–1799"]["estimate"] == "" and "to correct “1790–1799”" in notes
-    draw_for(study, "decade:Date")
+    study.settings.draw_passages_for = "decade:Date"
     mark(
         study,
         people,
-        FEWEST_PASSAGES
-        - int(sum(int(e["document"][1:]) < 30 for e in gold_making.finished(study))),
+        FEWEST_PASSAGES - int(sum(int(e["document"][1:]) < 30 for e in finished_passages(study))),
     )
     after, notes = table(cli, study, *options)
     assert [row["estimate"] for row in after.values()][:2] == ["150.0", "850.0"]
@@ -213,7 +212,7 @@ def test_a_label_that_the_gold_never_marks_is_not_corrected_to_nothing(stopping,
 def test_the_golds_own_counts_are_of_its_marked_words_and_blame_no_tagger(stopping, cli):
     (row,), _ = counted_rows(cli, stopping, "--layer", "gold", "--labels", "PER")
     assert (row["found"], row["words"]) == ("200", "380")
-    stopping.settings["chosen layer"] = "gold"
+    stopping.settings.chosen_layer = "gold"
     shown = " ".join(text.value for text in open_page("counts", stopping).markdown)
     assert "taken as right" in shown and "tagger" not in shown
 

@@ -43,7 +43,7 @@ def tagged(names, decoys, sloppiness, seed):
 
 def add_letters(study, numbers, taggers=SLOPPINESS, *, gold=False, sentences=4):
     """Returns the real names by document. A tagger takes a second a letter."""
-    study.settings.setdefault("decision seed", 1)
+    study.settings.seed = 1
     letters = {f"letter {n}": letter(f"letter {n}", sentences) for n in numbers}
     known = set(study.ids())
     study.add_documents(parts[0] for id_, parts in letters.items() if id_ not in known)

@@ -8,11 +8,11 @@ from scoring.combination.features import describe
 from tagwise.corpus.model import Annotation, Layer
 from tagwise.decide.combination import add_combination, what_it_learned
 from tagwise.decide.evidence import gold_evidence
-from tagwise.decide.spot_check import saved_answers
 from tagwise.decide.verdict import Verdict
+from tagwise.editing.changes import rename_layer
 from tagwise.errors import TagwiseError
 from tagwise.export.report.methods import methods
-from tagwise.importing.editing import rename_layer
+from tagwise.judgements.answers import saved_answers
 from tagwise.query.choices import Choices
 from tests.decide.letters import add_letters, answer, check_of
 
@@ -53,7 +53,7 @@ def test_it_follows_the_balance_of_precision_and_recall(study):
     truth = add_letters(study, range(30), {"a": 0.6, "b": 0.7}, gold=True)
     scores = {}
     for beta in (0.01, 100):
-        study.settings["beta"] = beta
+        study.settings.beta = beta
         scores[beta] = true_scores(study, truth, add_combination(study, Choices.saved(study)))
     assert len(study.layers()) == 4
     assert scores[0.01][0] >= scores[100][0]
@@ -71,7 +71,7 @@ def test_a_tagger_of_one_label_is_not_outvoted_by_those_without_it(study):
             rest = tuple(m for m in own.mentions if m.start != truth[id_][1].start)
             study.put(name, {id_: Annotation(rest)})
     study.put("ships", ships)
-    study.settings["labels"] = ["PER", "LOC", "SHIP"]
+    study.settings.labels = ["PER", "LOC", "SHIP"]
     answer(study, truth, 10)
     layer = add_combination(study, Choices.saved(study))
     assert names(study, "ships") <= names(study, layer)

@@ -14,7 +14,7 @@ from tagwise.decide.spot_check_words import advice
 from tagwise.decide.verdict import Verdict
 from tagwise.query.choices import Choices
 from tests.decide.letters import add_letters, answer, check_of
-from tests.support.studies import fill, marked
+from tests.support.studies import fill, marked, save_settings
 
 WRITERS = "Aletta Betje Cornelis Dirk Elsje Floris Geertje Hendrik Isabella Joost".split()
 TOWNS = "Assen Breda Culemborg Dokkum Edam Franeker Goes Hoorn".split()
@@ -35,7 +35,7 @@ def truth(study):
     }
     slips = {"one": ("[Assen|LOC]", "[Ass|LOC]en"), "two": ("[Breda|LOC]", "[Bre|LOC]da")}
     fill(study, {n: {i: t.replace(*slip) for i, t in letters.items()} for n, slip in slips.items()})
-    study.settings["decision seed"] = 1
+    study.settings.seed = 1
     return {id_: marked(text)[1] for id_, text in letters.items()}
 
 
@@ -71,7 +71,7 @@ def test_answers_from_before_names_had_strata_of_their_own_all_count(study, trut
     asked = [row for (queue,) in merged.queues(1, {}) for row in queue[:4]]
     for row in asked:
         study.records(ANSWERS)[json.dumps(pool.candidates[row])] = "right", None
-    study.settings["spot check"] = {"taggers": ["one", "two"], "batches": [list(truth)]}
+    save_settings(study, {"spot check": {"taggers": ["one", "two"], "batches": [list(truth)]}})
     assert len(family) < len(pool.strata)
     assert sorted(check_of(study).sample().counted) == sorted(asked)
 

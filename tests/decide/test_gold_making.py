@@ -10,12 +10,13 @@ from tagwise.decide import gold_making
 from tagwise.decide.passages import LENGTH, passages
 from tagwise.decide.verdict import Verdict
 from tagwise.derived.gold_versions import correct, undo
+from tagwise.derived.passage_gold import finished_passages
 from tagwise.errors import TagwiseError
 from tagwise.explain.changes import Changes
 from tagwise.export.report.methods import methods
 from tagwise.query.choices import Choices
 from tests.decide.letters import add_letters
-from tests.support.studies import fill
+from tests.support.studies import fill, undo_last
 
 LABELS = ["PER", "LOC", "ORG"]
 
@@ -73,7 +74,7 @@ def test_reopening_and_skipping(study):
     first = current(study)
     annotate(study, truth, 1)
     marked = study.annotations("my gold", ["letter 0"])["letter 0"].mentions
-    gold_making.reopen_last(study)
+    undo_last(study, "passage")
     assert (current(study).key, current(study).mentions) == (first.key, marked)
     assert not study.covered("my gold")
     gold_making.skip(study, current(study))
@@ -107,15 +108,15 @@ def test_marks_are_kept_over_reopening_earlier_passages(study):
         gold_making.finish(study, current(study), [], LABELS)
     third = current(study)
     gold_making.save_draft(study, third, [[0, 4, "PER"]])
-    gold_making.reopen_last(study)
+    undo_last(study, "passage")
     second = current(study)
     gold_making.save_draft(study, second, [[5, 6, "LOC"]])
-    gold_making.reopen_last(study)
+    undo_last(study, "passage")
     gold_making.finish(study, current(study), [], LABELS)
     assert current(study) == replace(second, mentions=(Mention(5, 6, "LOC"),))
     gold_making.skip(study, current(study))
     assert current(study) == replace(third, mentions=(Mention(0, 4, "PER"),))
-    gold_making.reopen_last(study)
+    undo_last(study, "passage")
     assert current(study).mentions == (Mention(5, 6, "LOC"),)
 
 
@@ -131,5 +132,5 @@ def test_a_later_passage_is_no_part_of_what_a_correction_did(study):
     assert changes.effect().select_dtypes(float).round().to_numpy()[0, :2].tolist() == [40, 67]
     assert "It was corrected" in methods(Verdict.of(study, Choices.saved(study))).text
     undo(study)
-    assert (list(study.layers()), len(gold_making.finished(study))) == (["tagger", "my gold"], 2)
+    assert (list(study.layers()), len(finished_passages(study))) == (["tagger", "my gold"], 2)
     assert "corrected" not in methods(Verdict.of(study, Choices.saved(study))).text

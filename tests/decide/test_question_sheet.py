@@ -7,11 +7,11 @@ from openpyxl import load_workbook
 
 from tagwise.corpus.formats.source import Source
 from tagwise.decide.question_sheet import COLUMNS, questions, take_answers, workbook
-from tagwise.decide.spot_check import saved_answers
 from tagwise.errors import TagwiseError
+from tagwise.judgements.answers import saved_answers
 from tagwise.query.choices import Choices
 from tests.decide.letters import PEOPLE, PLACES, add_letters, check_of
-from tests.support.studies import fill
+from tests.support.studies import fill, settings_of
 
 
 def filled(sheet):
@@ -70,9 +70,9 @@ def test_asking_for_more_than_there_is_gives_each_name_once(study):
 )
 def test_a_refused_question_changes_no_choice(study, cli, options):
     add_letters(study, range(2), gold=True)
-    before = study.settings.all()
+    before = settings_of(study)
     result = cli("ask", study.path, "--systems", "fair", *options)
-    assert result.code and not result.out and study.settings.all() == before
+    assert result.code and not result.out and settings_of(study) == before
 
 
 def test_answers_count_although_more_was_tagged_while_the_sheet_was_out(study, rows):

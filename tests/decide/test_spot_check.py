@@ -16,7 +16,7 @@ from tagwise.query.study_labels import add_label
 from tagwise.store.study import Study
 from tests.decide.letters import add_letters, answer, check_of
 from tests.support.pages import open_page
-from tests.support.studies import fill, marked
+from tests.support.studies import fill, marked, undo_last
 
 
 def counting(study):
@@ -101,7 +101,7 @@ def test_most_questions_are_about_disagreements(answered):
 def test_answers_are_saved_at_once_and_undo_asks_again(answered):
     with Study(answered.path) as again:
         last = list(spot_check.saved_answers(again))[29]
-    spot_check.undo(answered)
+    undo_last(answered, "answer")
     assert check_of(answered).sample().next() == last
     spot_check.start_over(answered)
     assert counting(answered) == 0
@@ -120,19 +120,19 @@ def test_unsure_is_not_asked_again_and_changes_no_estimate(answered):
 def test_answers_outlast_more_documents_a_vote_and_another_mode(answered):
     add_letters(answered, range(30, 90))
     add_vote(answered, Choices.saved(answered), ["careful", "fair", "sloppy"], 2)
-    answered.settings["mode"] = "partial"
+    answered.settings.mode = "partial"
     check = check_of(answered)
     assert (len(check.documents), counting(answered)) == (90, 30)
     assert int(check.sample().next().document.split()[1]) >= 30
 
 
 def test_answers_about_other_labels_are_set_aside_and_come_back(answered):
-    answered.settings["labels"] = ["LOC"]
+    answered.settings.labels = ["LOC"]
     check = check_of(answered)
     people = sum(candidate.label == "PER" for candidate in check.answers)
     assert 0 < people == 30 - counting(answered)
     assert f"Set aside for now: {people} answers" in caveats(check, check.sample())[0]
-    answered.settings["labels"] = ["PER", "LOC"]
+    answered.settings.labels = ["PER", "LOC"]
     assert counting(answered) == 30
 
 
@@ -143,10 +143,10 @@ def test_leaving_out_a_tagger_sets_aside_only_its_own_names(answered):
 
 
 def test_a_lens_sets_aside_the_names_that_it_changes(answered):
-    answered.settings["lenses"] = ["trim"]
+    answered.settings.lenses = ["trim"]
     check = check_of(answered)
     assert 0 < counting(answered) <= sum(c in check.design.pool.rows for c in check.answers) < 30
-    answered.settings["lenses"] = []
+    answered.settings.lenses = []
     assert counting(answered) == 30
 
 
@@ -171,7 +171,7 @@ def test_a_large_corpus_is_sampled_and_the_page_says_so(study, monkeypatch):
 
 
 def test_a_mode_that_cannot_be_estimated_is_named(answered):
-    answered.settings["mode"] = "contained"
+    answered.settings.mode = "contained"
     check = check_of(answered)
     assert "so it uses exact" in caveats(check, check.sample())[0]
 

@@ -34,7 +34,7 @@ def ships(study, count=12):
     for id_, own in truth.items():
         names = (m._replace(label="SHIP" if m.label == "LOC" else "PER") for m in own)
         study.put("gold", {id_: Annotation(tuple(names))})
-    study.settings["labels"] = ["PER", "SHIP"]
+    study.settings.labels = ["PER", "SHIP"]
     return Choices.saved(study)
 
 

@@ -8,8 +8,8 @@ from tagwise.corpus.model import Annotation, Layer, Mention
 from tagwise.decide import verdict_tables as tables
 from tagwise.decide import verdict_words as words
 from tagwise.decide.goals import GOALS, current_goal, set_goal
+from tagwise.decide.prospects import prospects
 from tagwise.decide.verdict import NoEvidenceError, Verdict
-from tagwise.derived.votes import prospects
 from tagwise.export.report import report_html
 from tagwise.jobs import start, wait
 from tagwise.query.choices import Choices, save_systems
@@ -52,7 +52,7 @@ def test_a_goal_sets_labels_mode_and_weight_until_one_is_changed(study):
             goal.beta,
         )
         assert current_goal(study) == goal
-    study.settings["beta"] = 3
+    study.settings.beta = 3
     assert current_goal(study) is None
 
 

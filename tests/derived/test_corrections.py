@@ -12,13 +12,12 @@ from hypothesis import strategies as st
 from tagwise.corpus.edits import Edit, occurrences
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.decide.spot_check import ANSWERS
-from tagwise.decide.working_layer import choose_layer, corrected_layer, working_layer
-from tagwise.derived.corrections import Correction
-from tagwise.judgements.rule_preview import RulePreview
+from tagwise.derived.rule_preview import RulePreview
+from tagwise.judgements.corrections import Correction
 from tagwise.names import corrected_layer as storing
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
-from tests.support.studies import fill
+from tests.support.studies import corrected, fill, working
 
 TAGGED = {
     "a": "[Delft|PER] ligt bij [de VOC|ORG].",
@@ -34,12 +33,12 @@ def tagged(study):
 
 def names(study, id_):
     text = study.document(id_).text
-    layer = study.annotations(working_layer(study), [id_])[id_]
+    layer = study.annotations(working(study), [id_])[id_]
     return [f"{m.name(text)}|{m.label}" for m in layer.mentions]
 
 
 def everywhere(study, id_, edit):
-    layer = corrected_layer(study)
+    layer = corrected(study)
     layer.correct(id_, edit)
     preview = RulePreview.of(layer, [*layer.log.values()][-1])
     layer.add(preview.rule)
@@ -51,9 +50,9 @@ def answer(study, name, judgement, fix=None):
 
 
 def test_the_corrected_names_are_used_but_are_neither_the_gold_nor_a_tagger(tagged):
-    assert working_layer(tagged) == "tagger"
-    corrected_layer(tagged).correct("a", Edit(0, 5, "LOC"))
-    assert (working_layer(tagged), names(tagged, "a")) == (CORRECTED, ["Delft|LOC", "de VOC|ORG"])
+    assert working(tagged) == "tagger"
+    corrected(tagged).correct("a", Edit(0, 5, "LOC"))
+    assert (working(tagged), names(tagged, "a")) == (CORRECTED, ["Delft|LOC", "de VOC|ORG"])
     assert tagged.annotations("tagger", ["a"])["a"].mentions[0].label == "PER"
     tagged.rename_layer(CORRECTED, "my gold")
     assert (Choices.saved(tagged).gold, Choices.saved(tagged).systems) == (None, ("tagger",))
@@ -73,7 +72,7 @@ def test_a_change_applies_to_all_occurrences_as_previewed(tagged, edit, places, 
 
 
 def test_a_place_that_was_unticked_is_spared(tagged):
-    layer = corrected_layer(tagged)
+    layer = corrected(tagged)
     layer.correct("a", Edit(0, 5, "LOC"))
     preview = RulePreview.of(layer, layer.log["1"])
     assert preview.places[0].context[:2] == ("Uit ", "Delft")
@@ -96,11 +95,11 @@ def test_a_rule_holds_for_texts_that_are_tagged_later(tagged, monkeypatch, copy_
 def test_any_correction_can_be_undone_and_the_last_leaves_no_trace(tagged):
     before = names(tagged, "b")
     everywhere(tagged, "a", Edit(0, 5, "LOC"))
-    corrected_layer(tagged).correct("a", Edit(15, 21, None))
-    corrected_layer(tagged).undo("2")
+    corrected(tagged).correct("a", Edit(15, 21, None))
+    corrected(tagged).undo("2")
     assert (names(tagged, "a"), names(tagged, "b")) == (["Delft|LOC"], before)
     for key in "31":
-        corrected_layer(tagged).undo(key)
+        corrected(tagged).undo(key)
     assert list(tagged.layers()) == ["tagger"]
 
 
@@ -114,35 +113,35 @@ def test_answers_are_carried_in_and_taken_out_again(tagged):
     del tagged.records(ANSWERS)[json.dumps(["a", 0, 5, "PER"])]
     assert names(tagged, "a") == ["Delft|PER", "VOC|ORG"]
     tagged.records(ANSWERS).clear()
-    assert working_layer(tagged) == "tagger"
+    assert working(tagged) == "tagger"
 
 
 def test_an_answer_given_through_a_lens_finds_its_name(study):
-    fill(study, {"tagger": {"a": "[Anna,|PER] [Els|PER]"}}).settings["lenses"] = ["trim"]
+    fill(study, {"tagger": {"a": "[Anna,|PER] [Els|PER]"}}).settings.lenses = ["trim"]
     answer(study, ["a", 0, 4, "PER"], "wrong")
     assert names(study, "a") == ["Els|PER"]
 
 
 def test_the_winner_is_used_until_the_user_corrects_or_chooses_another(letters):
-    assert working_layer(letters) == "second"
-    corrected_layer(letters).correct("a", Edit(0, 11, None))
+    assert working(letters) == "second"
+    corrected(letters).correct("a", Edit(0, 11, None))
     letters.put("first", letters.annotations("gold", letters.ids()))
     assert names(letters, "a") == ["Delft|LOC"]
-    choose_layer(letters, "first")
+    letters.settings.chosen_layer = "first"
     assert names(letters, "a") == ["Delft|LOC", "Leiden|LOC"]
 
 
 def test_removing_the_tagger_loses_no_corrected_name(tagged):
-    corrected_layer(tagged).correct("a", Edit(0, 5, "LOC"))
+    corrected(tagged).correct("a", Edit(0, 5, "LOC"))
     tagged.remove_layer("tagger")
-    corrected_layer(tagged).correct("a", Edit(6, 10, "PER"))
+    corrected(tagged).correct("a", Edit(6, 10, "PER"))
     assert names(tagged, "a") == ["Delft|LOC", "ligt|PER", "de VOC|ORG"]
     assert Choices.saved(tagged).gold is None
 
 
 def test_names_marked_before_any_tagger_has_run_are_kept_when_one_does(study):
     study.add_documents([Document("a", "Anna te Delft")])
-    corrected_layer(study).correct("a", Edit(0, 4, "PER"))
+    corrected(study).correct("a", Edit(0, 4, "PER"))
     assert names(study, "a") == ["Anna|PER"]
     study.save_layer(Layer("gpt", "tagger"))
     loose = Mention(-1, -1, "PERSON", "Delft"), Mention(-1, -1, "ORG", "Anna")
@@ -161,7 +160,7 @@ def test_corrected_names_travel_to_another_study(tagged, cli, tmp_path, archive)
         assert cli("export", tagged.path, "--format", "jsonl", "--output", file).code == 0
         assert cli("add", copy, file).code == 0
     with Study(copy) as other:
-        assert len(corrected_layer(other).log) == (2 if archive else 0)
+        assert len(corrected(other).log) == (2 if archive else 0)
         assert other.annotations(CORRECTED, ["b"]) == tagged.annotations(CORRECTED, ["b"])
         assert Choices.saved(other).gold is None
 
@@ -197,11 +196,11 @@ def test_corrections_made_one_by_one_equal_those_made_again_at_once(steps):
         document = study.document("a")
         words = [match.span() for match in re.finditer(r"\w+", document.text)]
         for first, more, label, everywhere in steps:
-            layer = corrected_layer(study)
+            layer = corrected(study)
             edit = Edit(words[first][0], words[min(first + more, 11)][1], label)
             made = Correction.made(document, layer.mentions("a"), edit)
             if made.names:
                 layer.add(replace(made, document=None) if everywhere else made)
-        one_by_one = list(corrected_layer(study).each(["a", "b"]))
+        one_by_one = list(corrected(study).each(["a", "b"]))
         study.records("state").pop("corrected names", None)
-        assert list(corrected_layer(study).each(["a", "b"])) == one_by_one
+        assert list(corrected(study).each(["a", "b"])) == one_by_one

@@ -6,8 +6,8 @@ from tagwise.corpus.model import Annotation, Layer, Mention
 from tagwise.derived import gold_versions
 from tagwise.errors import TagwiseError
 from tagwise.explain.span_inspector import place_at
-from tagwise.query.choices import Choices
-from tests.support.studies import fill
+from tagwise.query.choices import Choices, versions
+from tests.support.studies import fill, undo_last
 
 GOUDA, DELFT = Mention(17, 22, "LOC"), Mention(37, 42, "LOC")
 
@@ -29,7 +29,7 @@ def test_a_sitting_makes_one_version_and_the_old_one_stays(letters, compare):
 def test_a_closed_version_is_followed_by_the_next(letters):
     gold_versions.close_version(letters, gold_versions.put_in_place(letters, "b", GOUDA))
     third = gold_versions.put_in_place(letters, "b", DELFT)
-    assert gold_versions.versions(letters, third) == [
+    assert versions(letters, third) == [
         "gold",
         "gold (version 2)",
         "gold (version 3)",
@@ -40,16 +40,16 @@ def test_a_closed_version_is_followed_by_the_next(letters):
 def test_undoing_every_correction_leaves_no_trace(letters):
     gold_versions.put_in_place(letters, "b", GOUDA)
     version = gold_versions.put_in_place(letters, "b", DELFT)
-    gold_versions.undo(letters)
+    undo_last(letters, "gold correction")
     assert set(stored(letters, version)) == {*stored(letters, "gold"), GOUDA}
-    gold_versions.undo(letters)
+    undo_last(letters, "gold correction")
     assert (Choices.saved(letters).gold, version in letters.layers()) == ("gold", False)
 
 
 def test_undoing_keeps_a_version_that_holds_other_work(letters):
     version = gold_versions.put_in_place(letters, "b", GOUDA)
     letters.put(version, {"a": Annotation()})
-    gold_versions.undo(letters)
+    undo_last(letters, "gold correction")
     assert stored(letters, version, "a") == ()
 
 
@@ -76,7 +76,7 @@ def test_a_gold_without_positions_is_corrected_through_the_anchor_lens(study):
     fill(study, {"tagger": {"a": "Anna te [Delft|LOC]"}})
     study.save_layer(Layer("gold"))
     study.put("gold", {"a": Annotation((Mention(-1, -1, "ORG", "Delft"),))})
-    study.settings["lenses"] = ["anchor"]
+    study.settings.lenses = ["anchor"]
     town = Mention(8, 13, "LOC")
     assert stored(study, gold_versions.put_in_place(study, "a", town), "a") == (town,)
 

@@ -6,8 +6,9 @@ from scoring.scores import Score
 from scoring.voting import vote, without_overlaps
 from tagwise.corpus.model import Annotation, Mention
 from tagwise.decide.running_cost import effort
-from tagwise.derived.votes import add_vote, refresh_votes
+from tagwise.derived.votes import add_vote
 from tagwise.query.choices import Choices
+from tagwise.refresh import refresh
 from tests.decide.letters import add_letters
 from tests.support.studies import fill
 
@@ -63,13 +64,13 @@ def test_a_vote_follows_its_members_and_sums_their_time(study):
     add_letters(study, range(4))
     name = add_vote(study, Choices.saved(study), ["careful", "fair", "sloppy"], 2)
     add_letters(study, range(4, 10))
-    refresh_votes(study)
+    refresh(study)
     assert study.size(name).documents == 10
     assert study.size(name).seconds == effort(study, name).seconds == pytest.approx(30)
     study.uncover("fair", ["letter 0"])
-    refresh_votes(study)
+    refresh(study)
     settled = study.version(name)
-    refresh_votes(study)
+    refresh(study)
     assert (study.size(name).documents, study.version(name)) == (9, settled)
 
 

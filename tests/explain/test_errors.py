@@ -178,7 +178,7 @@ def test_the_commonest_mistakes_are_those_of_the_chosen_labels(study, compare):
         "a": "[Zuid|LOC] [Oost|LOC] [Anna|PER] [West|LOC]",
         "b": "[Anna|PER] [Piet|PER] [Piet|PER] [Piet|PER] [Anna|PER] [Oost|LOC]",
     }
-    fill(study, {"gold": gold, "tagger": found}).settings["gold"] = "gold"
+    fill(study, {"gold": gold, "tagger": found}).settings.gold = "gold"
 
     def two(*labels):
         mistakes = typical_mistakes(compare(study, labels=labels), "tagger", 2)

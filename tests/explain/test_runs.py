@@ -62,7 +62,7 @@ def test_changes_are_the_same_a_few_documents_at_a_time(letters, monkeypatch, mo
 
 def test_other_labels_need_no_new_count(letters, monkeypatch):
     def seen(*labels):
-        letters.settings["labels"] = labels
+        letters.settings.labels = labels
         choices = Choices.saved(letters)
         comparison, pair = Comparison(letters, choices), ("first", "second")
         return (

@@ -19,6 +19,7 @@ from tagwise.export.archive import layout
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace
 from tests.support.pages import open_page
+from tests.support.studies import save_settings
 
 
 def packed(study, password=None):
@@ -168,9 +169,9 @@ def test_looking_around_does_not_change_the_id(letters):
     open_page("export", letters).radio[0].set_value("conll").run()
     for name in ("read", "spot_check", "slots"):
         open_page(name, letters)
-    letters.settings.update({"heatmap unit": "sentence", "view anything": 1, "document": "b"})
+    save_settings(letters, {"heatmap unit": "sentence", "view anything": 1, "document": "b"})
     assert packed(letters)[1] == id_
-    letters.settings["mode"] = "partial"
+    letters.settings.mode = "partial"
     assert packed(letters)[1] != id_
 
 

@@ -176,7 +176,7 @@ def test_the_page_remembers_the_format_and_offers_the_lenses(filled):
 
 @pytest.mark.parametrize("what", ["names", "scores", "study"])
 def test_each_part_of_the_page_has_a_download(filled, what):
-    filled.settings["export what"] = what
+    filled.settings.export_what = what
     assert open_page("export", filled).get("download_button")
 
 

@@ -10,7 +10,6 @@ import pytest
 from lxml import etree
 
 from tagwise.corpus.model import Annotation, Mention
-from tagwise.decide.working_layer import choose_layer
 from tagwise.export.files import export_layers
 from tagwise.export.index_files import excel_index, tei_lists, word_index
 from tagwise.importing import add_files
@@ -116,5 +115,5 @@ def test_export_opens_on_the_working_layer_also_after_another_was_exported(study
     assert page.main.multiselect[0].value == ["a"]
     page.main.multiselect[0].set_value(["b"]).run()
     assert open_page("export", study).main.multiselect[0].value == ["b"]
-    choose_layer(study, "c")
+    study.settings.chosen_layer = "c"
     assert open_page("export", study).main.multiselect[0].value == ["c"]

@@ -109,5 +109,5 @@ def test_a_spot_check_of_one_tagger_claims_no_comparison_and_no_recall(study):
 
 
 def test_the_paragraph_names_the_labels_that_were_counted_as_another(letters):
-    letters.settings["label_map"] = {"MISC": "PER", "SHIP": "ORG"}
+    letters.settings.label_map = {"MISC": "PER", "SHIP": "ORG"}
     assert "(counting MISC as PER)" in methods(Verdict.of(letters, Choices.saved(letters))).text

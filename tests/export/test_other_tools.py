@@ -60,7 +60,7 @@ def test_label_studio_accepts_our_predictions_under_our_configuration(russian):
 
 
 def test_the_export_page_shows_that_configuration(russian):
-    russian.settings["export format"] = "label-studio"
+    russian.settings.export_format = "label-studio"
     assert '<Label value="Лицо"' in open_page("export", russian).code[0].value
 
 
@@ -126,7 +126,7 @@ def test_every_tei_element_for_places_is_a_place():
 
 
 def test_flat_tei_follows_the_label_map_without_a_lens(russian, cli):
-    russian.settings["label_map"] = {"Лицо": "PER", "Место": "TOWN", "pers.ind": "ORG"}
+    russian.settings.label_map = {"Лицо": "PER", "Место": "TOWN", "pers.ind": "ORG"}
     written = cli("export", russian.path, "--format", "tei").out
     assert re.findall(r"<(\w+Name|name n=\S+ type=[^>]+)", written) == [
         "persName",

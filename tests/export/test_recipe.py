@@ -13,6 +13,7 @@ from tagwise.export.recipe.reading import read_recipe
 from tagwise.export.recipe.steps import still_to_tag
 from tagwise.export.recipe.writing import write_recipe
 from tagwise.query.choices import Choices
+from tagwise.store.settings import Saved
 
 SETTINGS = {
     "shown": {"first": False},
@@ -74,7 +75,7 @@ def test_without_a_gold_it_gives_the_divergence_and_leaves_the_apps_choices(lett
     (tmp_path / "study.yaml").write_text("study: test\nlabels: [PER]")
     result = cli("run", tmp_path / "study.yaml")
     assert result.out.startswith("document,PER:first,PER:second,PER:divergence")
-    assert "labels" not in letters.settings
+    assert Saved.labels not in letters.settings
 
 
 @pytest.mark.parametrize(

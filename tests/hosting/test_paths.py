@@ -87,7 +87,7 @@ def test_no_page_sends_the_path_to_a_visitor(share, model):
     server = share(models={"spacy": [model, f"{model}-gone"]})
     token = server.visitors.admit()
     with server.visitors.visit(token).create("Mine") as study:
-        study.settings["language"] = "nl"
+        study.settings.language = "nl"
         tag(study, model)
         failed = tag(study, f"{model}-gone")
         assert jobs.status.job(study, failed).state == "failed"

@@ -3,9 +3,9 @@ import pytest
 from tagwise import jobs
 from tagwise.corpus.model import Document
 from tagwise.corpus.name_list import KnownName
+from tagwise.editing.changes import remove_layer
 from tagwise.errors import TagwiseError
 from tagwise.importing import add_files
-from tagwise.importing.editing import remove_layer
 from tagwise.importing.name_lists import read_list
 from tagwise.jobs import policy
 from tagwise.query.choices import Choices

@@ -40,7 +40,7 @@ def test_only_the_biographies_with_gold_are_read(download):
     with paper_study.open_paper_study(Workspace.default(), lambda s, _: shares.append(s)) as study:
         choices = Choices.saved(study)
         assert (study.ids(), choices.gold, choices.systems) == (["a"], methods[0], methods[1:2])
-        assert "Daza" in study.settings["credit"]
+        assert "Daza" in study.settings.credit
     assert shares == sorted(shares) != []
 
 

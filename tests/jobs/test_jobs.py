@@ -152,7 +152,7 @@ def test_a_run_on_the_golds_tokens_gets_them_and_is_a_layer_of_its_own(study, pr
         start(study, A, tokens_from="gold")
     study.put("gold", {"d0": Annotation(tokens=(((0, 8), (9, 13)),)), "d1": Annotation()})
     layer = run(study, tokens_from="gold").layer
-    assert study.layer(layer).provenance["tokens_from"] == "gold"
+    assert study.layer(layer).tokens_from == "gold"
     assert mentions(study, layer) == {"d0": (Mention(0, 8, "FIRST"),)}
     assert mentions(study, run(study).layer)["d0"] == names(study.document("d0").text)
 

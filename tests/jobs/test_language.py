@@ -11,7 +11,7 @@ def test_the_language_is_guessed_until_it_is_chosen(study):
     assert language(study) == "en"
     study.add_documents([Document("a", DUTCH)])
     assert language(study) == "nl"
-    study.settings["language"] = "de"
+    study.settings.language = "de"
     assert language(study) == "de"
 
 

@@ -12,6 +12,7 @@ from tests.jobs.conftest import add_texts, until
 from tests.support.app import ROOT
 from tests.support.openai_server import openai_server
 from tests.support.pages import open_page
+from tests.support.studies import save_settings, settings_of
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +20,7 @@ def small_machine(study, monkeypatch, tmp_path):
     """With a GPU, no downloaded models, and the real local taggers unticked."""
     monkeypatch.setattr(hardware, "device", lambda: "GPU (Apple)")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    study.settings.update({f"run {name}": False for name in ("flair", "stanza", "xlmr")})
+    save_settings(study, {f"run {name}": False for name in ("flair", "stanza", "xlmr")})
 
 
 def widget(widgets, label):
@@ -97,7 +98,7 @@ def test_the_golds_tokens_give_a_second_layer_and_failures_are_shown(study, prob
     add_texts(study, 2).add_documents([Document("bad", "FAIL")])
     study.save_layer(Layer("gold"))
     study.put("gold", {"d0": Annotation(tokens=(((0, 4),),))})
-    study.settings.update({"run probe": True, "models probe en": ["probe-a", "offline"]})
+    save_settings(study, {"run probe": True, "models probe en": ["probe-a", "offline"]})
     page = open_page("taggers", study)
     widget(page.checkbox, "gold's own tokens").check().run()
     assert "There is no network." in run(page, study)
@@ -108,7 +109,7 @@ def test_the_golds_tokens_give_a_second_layer_and_failures_are_shown(study, prob
 def test_gpt_first_says_what_goes_where_and_a_key_stays_with_its_service(study):
     reply = {"entities": [{"text": "Rembrandt", "label": "PERSON"}]}
     with openai_server(lambda _: reply) as first, openai_server(lambda _: reply) as second:
-        study.settings["service address"] = first.url
+        study.settings.service_address = first.url
         page = open_page("taggers", add_texts(study, 2))
         widget(page.checkbox, "GPT").check().run()
         widget(page.text_input, "Key").input("sk-for-the-first").run()
@@ -123,7 +124,7 @@ def test_gpt_first_says_what_goes_where_and_a_key_stays_with_its_service(study):
     assert [request.key for request in second.requests] == ["none"] * 2
     assert second.requests[0].prompt.startswith("Names? Anna")
     assert [job.layer for job in jobs(study)] == ["gpt-5.6-luna", "gpt-5.6-luna (2)"]
-    assert "sk-" not in str(study.settings.all())
+    assert "sk-" not in str(settings_of(study))
 
 
 def test_a_tagger_that_is_not_installed_is_explained_and_not_offered(study, probe):
@@ -134,8 +135,8 @@ def test_a_tagger_that_is_not_installed_is_explained_and_not_offered(study, prob
 
 def test_a_host_offers_only_its_list_and_a_refusal_is_shown(study, probe):
     policy.install(Policy(models={"probe": ["probe-b"]}, characters=10))
-    study.settings.update({"run probe": True, "models probe en": ["my/own"]})
-    study.settings["tagging scope"] = "all"
+    save_settings(study, {"run probe": True, "models probe en": ["my/own"]})
+    study.settings.tagging_scope = "all"
     page = open_page("taggers", add_texts(study, 2))
     assert [box.label for box in page.checkbox] == ["**Probe** probe-b"]
     assert page.multiselect[0].options == ["probe-b"]
@@ -145,7 +146,7 @@ def test_a_host_offers_only_its_list_and_a_refusal_is_shown(study, probe):
 
 def test_progress_shows_on_other_pages_with_a_stop_button(study, probe):
     probe.set("allowed", 1)
-    study.settings["run probe"] = True
+    save_settings(study, {"run probe": True})
     open_page("taggers", add_texts(study, 3)).button(key="run-taggers").click().run()
     until(lambda: jobs(study)[0].done)
     page = open_page("compare", study)
@@ -160,7 +161,7 @@ from tests.support.pages import open_page
 from tagwise.jobs import hardware
 open_page("taggers")
 print(hardware._probe().result()[:3], "torch" in sys.modules)"""
-    add_texts(study, 1).settings["run xlmr"] = True
+    save_settings(add_texts(study, 1), {"run xlmr": True})
     shown = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert shown.stdout.strip() in ("CPU False", "GPU False"), shown.stderr
 
@@ -199,7 +200,7 @@ def test_the_rest_is_offered_only_for_a_layer_that_can_be_run_here(study, probe)
     for layer in (Layer("gold", "human"), Layer("run", "tagger", made_here)):
         study.save_layer(layer)
         study.put(layer.name, found)
-    study.settings["gold"] = "gold"
+    study.settings.gold = "gold"
 
     def offered():
         buttons = [*open_page("verdict", study).button, *open_page("taggers", study).button]
@@ -218,7 +219,7 @@ def test_the_rest_is_offered_only_for_a_layer_that_can_be_run_here(study, probe)
 
 def test_the_models_on_offer_are_the_services_own_and_a_key_moves_only_after_a_click(study):
     with openai_server(None, [{"id": "a"}, {"id": "b"}]) as first, openai_server(None) as second:
-        study.settings.update({"service address": first.url, "run gpt": True})
+        save_settings(study, {"service address": first.url, "run gpt": True})
         page = open_page("taggers", add_texts(study, 1))
         model = widget(page.selectbox, "Model")
         assert (model.options, model.value) == (["a", "b"], "a")

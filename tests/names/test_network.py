@@ -118,6 +118,6 @@ def test_the_files_hold_the_same_network(two):
 def test_a_layer_without_names_or_ties_has_a_page(study, part):
     fill(study, {"a": {"d": "Niets"}, "b": {"e": "[Anna|PER]"}})
     assert "no names" in open_page(part, study).info[0].value
-    study.settings["chosen layer"] = "b"
+    study.settings.chosen_layer = "b"
     fill(study, {"b": {"d": "Niets"}, "a": {"e": "Anna"}})
     assert "1 " in "".join(own.value for own in open_page(part, study).main.markdown)

@@ -103,4 +103,4 @@ def test_an_older_study_that_is_read_only_can_be_read(tmp_path, monkeypatch):
     monkeypatch.setattr(database.os, "access", lambda *_: False)
     assert everything(locked) == expected
     with Study(locked) as study, pytest.raises(TagwiseError, match="read-only"):
-        study.settings["mode"] = "bag"
+        study.settings.mode = "bag"

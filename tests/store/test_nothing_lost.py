@@ -12,9 +12,9 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tagwise.decide import gold_making
-from tagwise.decide.spot_check import saved_answers
+from tagwise.derived.passage_gold import finished_passages
 from tagwise.importing.example import open_example
+from tagwise.judgements.answers import saved_answers
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace
 from tests.support.app import ROOT, running_app
@@ -68,7 +68,7 @@ def held(path):
     """The numbers of documents, spot-check answers and gold passages in a sound file."""
     with Study(path) as study, closing(sqlite3.connect(path)) as file:
         assert file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        return study.document_count(), len(saved_answers(study)), len(gold_making.finished(study))
+        return study.document_count(), len(saved_answers(study)), len(finished_passages(study))
 
 
 def mark(tab, event="finished"):

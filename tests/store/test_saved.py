@@ -6,13 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from tagwise.decide import gold_making
 from tagwise.decide.goals import current_goal
 from tagwise.decide.spot_check import SpotCheck
-from tagwise.derived import gold_versions
+from tagwise.derived.passage_gold import finished_passages
 from tagwise.names.authority import variants
-from tagwise.query.choices import Choices
-from tagwise.store.schema import FORMAT_VERSION
+from tagwise.query.choices import Choices, versions
+from tagwise.store.migrations import FORMAT_VERSION
 from tagwise.store.study import Study
 
 SAVED = Path(__file__).parent / "saved"
@@ -45,9 +44,9 @@ def test_choices_and_answers_are_whole(saved):
         assert study.title == "Letters, as saved"
         assert current_goal(study).name == "index"
         assert (choices.lenses, choices.label_map) == (("trim",), {"FAC": "LOC"})
-        assert gold_versions.versions(study, choices.gold) == ["gold", "gold (version 2)"]
+        assert versions(study, choices.gold) == ["gold", "gold (version 2)"]
         assert len(SpotCheck(study, choices).sample().counted) == 6
-        assert len(gold_making.finished(study)) == 1
+        assert len(finished_passages(study)) == 1
         assert variants(study) == {("LOC", "Den Haag."): "Den Haag"}
         assert study.failures("sloppy") == {"odd": "It ran out of memory."}
         assert len(study.records("graph lens")) == 1

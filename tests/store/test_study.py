@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.errors import TagwiseError
-from tagwise.store.schema import FORMAT_VERSION
+from tagwise.store.migrations import FORMAT_VERSION
 from tagwise.store.serialization import decode, encode, from_columns, to_columns
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace, locate

@@ -14,6 +14,7 @@ from tagwise.errors import TagwiseError
 from tagwise.jobs import policy
 from tests.support.certificates import self_signed_server
 from tests.support.pages import open_page
+from tests.support.studies import save_settings
 from tests.tasks.linking_server import linking_server, spotlight
 
 TEXT = '𝔄 "Anna" & Delft\n'
@@ -174,7 +175,7 @@ def test_a_bad_certificate_is_called_that(tmp_path):
 
 def test_a_linker_that_the_host_lists_is_offered_and_runs(study, monkeypatch):
     study.add_documents([Document("a", TEXT)])
-    study.settings["linking tab"] = "Run systems"
+    save_settings(study, {"linking tab": "Run systems"})
     with linking_server(spotlight) as service:
         host = policy.Policy(models={"spotlight": [service.url]}, endpoints=[f"{service.url}/v1"])
         monkeypatch.setattr(policy, "_policy", host)

@@ -8,6 +8,7 @@ from tagwise.tasks.base import Highlight, Panel
 from tagwise.tasks.examples import example_study
 from tagwise.ui.tasks.markup import PART, parts_of, side_by_side
 from tests.support.pages import open_page
+from tests.support.studies import save_settings
 
 TABS = ["Bring data", "Run systems", "Scores", "Look closer", "Two runs", "Export"]
 OWN = {"linking": ["Graphs"], "slots": [], "content": ["Effect on names"]}
@@ -17,7 +18,7 @@ def said(task, study, tabs):
     """The words on each of these tabs."""
     page, words = open_page(task, study), {}
     for tab in tabs:
-        study.settings[f"{task} tab"] = tab
+        save_settings(study, {f"{task} tab": tab})
         page.run()
         assert not (page.exception or page.error), (tab, page.exception, page.error)
         words[tab] = " ".join(part.value for part in [*page.markdown, *page.info])
@@ -28,7 +29,7 @@ def said(task, study, tabs):
 def test_every_tab_with_and_without_a_gold(task):
     with example_study(Workspace.default(), task) as study:
         with_gold = said(task, study, TABS + OWN[task])
-        study.settings[f"{task} gold"] = ""
+        save_settings(study, {f"{task} gold": ""})
         without = said(task, study, TABS[2:5])
     assert "scores best" in with_gold["Scores"] and "Scores need a gold" in without["Scores"]
     assert "does better than" in with_gold["Two runs"] and "agree for" in without["Two runs"]
@@ -69,6 +70,6 @@ def test_the_parts_of_a_long_text_leave_nothing_out():
 
 def test_on_a_shared_server_extractors_are_said_to_run_there(study, monkeypatch):
     study.add_documents([Document("a", "<p>Anna", kind="html")])
-    study.settings["content tab"] = "Run systems"
+    save_settings(study, {"content tab": "Run systems"})
     monkeypatch.setattr(policy, "_policy", policy.Policy(models={"inscriptis": ["inscriptis"]}))
     assert any("run on the server" in line.value for line in open_page("content", study).caption)

@@ -22,6 +22,7 @@ from tagwise.store.workspace import Workspace
 from tagwise.tasks.examples import example_study
 from tests.decide.letters import add_letters, answer
 from tests.support.pages import open_page
+from tests.support.studies import save_settings
 
 ROOT = Path(__file__).parents[2]
 DRAWN_IN = {
@@ -110,7 +111,7 @@ def dated(study):
     ],
 )
 def test_counts_stand_at_their_own_group_and_the_total_at_none(dated, what, grouping, expected):
-    dated.settings.update({"view counted label": what, "count by": grouping})
+    save_settings(dated, {"view counted label": what, "count by": grouping})
     (chart,) = charts(open_page("counts", dated))
     assert len(chart["data"][0]["x"]) == len(expected)
     assert marks(chart, chart["data"][0]) == pytest.approx(expected)
@@ -122,7 +123,7 @@ def scored(study):
     add_letters(study, range(60))
     add_letters(study, range(30), {}, gold=True)
     study.set_metadata({id_: {"date": f"18{n % 3}5"} for n, id_ in enumerate(study.ids())})
-    study.settings["chosen layer"] = "fair"
+    study.settings.chosen_layer = "fair"
     return study
 
 
@@ -140,7 +141,7 @@ def test_corrected_counts_and_their_bars(scored):
 
 
 def test_the_verdicts_scores_and_leads(scored):
-    scored.settings["labels"] = ["LOC"]
+    scored.settings.labels = ["LOC"]
     page = open_page("verdict", scored)
     scores, leads = charts(page)
     assert dots(scores) == near(

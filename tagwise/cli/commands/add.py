@@ -6,7 +6,9 @@ from pathlib import Path
 from tagwise.cli.base import Command, add_study, say
 from tagwise.wording import counted
 
-_READING_OPTIONS = "task text_column id_column rows replace_metadata keep_margins notes".split()
+_READING_OPTIONS = (
+    "task text_column id_column rows replace_metadata keep_margins notes made_by".split()
+)
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -19,6 +21,11 @@ def arguments(parser: ArgumentParser) -> None:
         "--task",
         choices=["slots", "content"],
         help="read tables as facts (slots), or keep web pages as HTML (content)",
+    )
+    parser.add_argument(
+        "--made-by",
+        choices=["people", "tagger"],
+        help="who marked the names (default: people in TEI and annotation tools, else a tagger)",
     )
     parser.add_argument("--text-column", metavar="NAME", help="of a table (default: guessed)")
     parser.add_argument("--id-column", metavar="NAME", help="of a table (default: guessed)")
@@ -42,6 +49,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from tagwise.importing.adding import add_paths
+    from tagwise.query.choices import is_called_gold
 
     given = {key: getattr(options, key) for key in _READING_OPTIONS}
     chosen = {key: value for key, value in given.items() if value}
@@ -53,6 +61,12 @@ def run(options: Namespace) -> None:
         documents, names = counted(entry.documents, "document"), counted(entry.mentions, "mention")
         held = f"{names} in {documents}" if entry.layer.task == "ner" else documents
         print(f"{entry.layer.name}: {held}")
+        if entry.new_documents and entry.is_undecided and not is_called_gold(entry.layer.name):
+            say(
+                f"{entry.layer.name} is taken as people's work, so it is no candidate for the "
+                "verdict. If it marks every name, use it with --gold. If a program made it, add it "
+                "with --made-by tagger."
+            )
 
 
 ADD = Command("add", "Read files into a study, which is created if need be.", arguments, run)

@@ -7,7 +7,7 @@ from getpass import getpass
 from pathlib import Path
 from typing import BinaryIO
 
-from tagwise.cli.base import Command, add_study, output_file, say
+from tagwise.cli.base import Command, add_study, open_study, output_file, say
 from tagwise.errors import TagwiseError
 
 _VARIABLE = "TAGWISE_ARCHIVE_PASSWORD"
@@ -23,9 +23,8 @@ def pack_arguments(parser: ArgumentParser) -> None:
 
 def run_pack(options: Namespace) -> None:
     from tagwise.export import archive
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
+    with open_study(options) as study:
         path = options.output or Path(study.path.stem + archive.SUFFIX)
         password = _password(confirm=True) if options.lock else None
         with output_file(path, study) as out:

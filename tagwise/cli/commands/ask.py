@@ -4,7 +4,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagwise.cli.base import Command, add_output, add_selection, add_study, catch_up, say, write_csv
+from tagwise.cli.base import (
+    Command,
+    add_output,
+    add_selection,
+    add_study,
+    open_study,
+    say,
+    write_csv,
+)
 from tagwise.errors import TagwiseError
 
 if TYPE_CHECKING:
@@ -24,12 +32,10 @@ def ask(options: Namespace) -> None:
     from tagwise.decide.spot_check import SpotCheck
     from tagwise.query.choices import Choices
     from tagwise.query.study_labels import hidden_labels_note, study_labels
-    from tagwise.store.workspace import locate
 
     if options.count < 1:
         raise TagwiseError("--count takes a number from 1 up.")
-    with locate(options.study) as study:
-        catch_up(study)
+    with open_study(options) as study:
         with study.transaction():
             _save_choices(study, options)
             choices = Choices.saved(study)
@@ -46,8 +52,8 @@ def ask(options: Namespace) -> None:
 def _save_choices(study: "Study", options: Namespace) -> None:
     """Saves what the options name. All else stays as it was chosen before."""
     from tagwise.cli.selection import chosen, layer_names
-    from tagwise.decide.gold_making import log
-    from tagwise.decide.spot_check import saved_answers, seed
+    from tagwise.derived.passage_gold import passage_log
+    from tagwise.judgements.answers import saved_answers
     from tagwise.query.choices import Choices, filled_layers, labels_in, save_systems
     from tagwise.wording import listed
 
@@ -64,16 +70,19 @@ def _save_choices(study: "Study", options: Namespace) -> None:
         labels = [label for label in asked.labels if label in used]
         if not labels:
             raise TagwiseError(f"These taggers use only the labels {listed(used) or '(none)'}.")
-        study.settings["labels"] = labels
+        study.settings.labels = labels
     if options.lens:
         study.settings.update(lenses=list(asked.lenses), lens_options=asked.lens_options)
     if options.seed is not None:
         if not 0 <= options.seed < 10**16:
             raise TagwiseError("--seed takes a number from 0 up, of at most 16 digits.")
-        if not saved_answers(study) and not log(study):
-            study.settings["decision seed"] = options.seed
-        elif options.seed != seed(study):
-            say(f"The study keeps the seed {seed(study)}, with which its earlier work was drawn.")
+        if not saved_answers(study) and not passage_log(study):
+            study.settings.seed = options.seed
+        elif options.seed != study.settings.seed:
+            say(
+                f"The study keeps the seed {study.settings.seed}, with which its earlier work was "
+                "drawn."
+            )
 
 
 def answer_arguments(parser: ArgumentParser) -> None:
@@ -87,10 +96,9 @@ def answer(options: Namespace) -> None:
     from tagwise.decide.spot_check import SpotCheck
     from tagwise.decide.spot_check_words import advice
     from tagwise.query.choices import Choices
-    from tagwise.store.workspace import locate
 
     source = Source(options.file.name, options.file.read_bytes())
-    with locate(options.study) as study:
+    with open_study(options) as study:
         choices = Choices.saved(study)
         if not choices.systems:
             raise TagwiseError("There is no tagger's output that these answers could be about.")

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tagwise.cli.base import Command, add_lenses, add_study, say
+from tagwise.cli.base import Command, add_lenses, add_study, open_study, say
 from tagwise.wording import counted
 
 
@@ -21,9 +21,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from tagwise.cli.selection import saved_or_chosen
     from tagwise.decide.combination import add_combination, what_it_learned
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
+    with open_study(options) as study:
         choices = saved_or_chosen(study, options)
         name = add_combination(study, choices, options.name, from_gold=bool(options.gold) or None)
         size, sentence = study.size(name), what_it_learned(study.layer(name))

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from tagwise.cli.base import Command, add_lenses, add_output, add_study, say, write_csv
+from tagwise.cli.base import Command, add_lenses, add_output, add_study, open_study, say, write_csv
 from tagwise.errors import TagwiseError
 
 
@@ -28,14 +28,11 @@ def run(options: Namespace) -> None:
     from tagwise.cli.selection import chosen
     from tagwise.counts import count_words
     from tagwise.counts.table import COLUMNS
-    from tagwise.decide.working_layer import refresh_corrections
     from tagwise.query.choices import Choices
     from tagwise.query.coverage import part_clause, scope
     from tagwise.query.document_groups import find_grouping
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
-        refresh_corrections(study)
+    with open_study(options, final_names=True) as study:
         for name in filter(None, (options.layer, options.gold)):
             if study.layer(name).task != "ner":
                 raise TagwiseError(f"{name} does not hold names.")

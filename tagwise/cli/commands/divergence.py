@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tagwise.cli.base import Command, add_output, add_selection, add_study, write_csv
+from tagwise.cli.base import Command, add_output, add_selection, add_study, open_study, write_csv
 from tagwise.errors import TagwiseError
 
 
@@ -16,9 +16,8 @@ def run(options: Namespace) -> None:
     from tagwise.cli.selection import chosen
     from tagwise.compare.divergence import divergence_table
     from tagwise.query.choices import Choices
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
+    with open_study(options) as study:
         choices = chosen(study, options, Choices.saved(study).gold)
         if not choices.systems:
             raise TagwiseError("There is no tagger's output to compare yet. Run a tagger first.")

@@ -11,6 +11,7 @@ from tagwise.cli.base import (
     add_output,
     add_study,
     goes_to_a_file,
+    open_study,
     output_file,
     say,
 )
@@ -53,7 +54,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from tagwise.export.files import export_formats
-    from tagwise.store.workspace import locate
 
     suffixes = {name: own.suffix for name, own in export_formats().items()} | {_WORKBOOK: ".xlsx"}
     output: Path | None = options.output
@@ -64,7 +64,7 @@ def run(options: Namespace) -> None:
     if not output and suffixes[form] in (".zip", ".xlsx") and sys.stdout.isatty():
         raise TagwiseError(f"This format is not text. Add --output NAME{suffixes[form]}.")
     options.for_excel = goes_to_a_file(output)
-    with locate(options.study) as study, output_file(output, study) as out:
+    with open_study(options, final_names=True) as study, output_file(output, study) as out:
         notes = _write(study, form, options, out)
     for note in notes:
         say(note)
@@ -73,11 +73,9 @@ def run(options: Namespace) -> None:
 def _write(study: "Study", form: str, options: Namespace, out: BinaryIO) -> list[str]:
     from scoring.lenses import lenses
     from tagwise.cli.selection import chosen
-    from tagwise.decide.working_layer import refresh_corrections
     from tagwise.export.files import export_layers
     from tagwise.query.choices import Choices
 
-    refresh_corrections(study)
     gold = study.layer(options.gold).name if options.gold else Choices.saved(study).gold
     choices = chosen(study, options, gold)
     for name in choices.lenses:

@@ -4,7 +4,16 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tagwise.cli.base import Command, add_lenses, add_output, add_study, output_file, say, write_csv
+from tagwise.cli.base import (
+    Command,
+    add_lenses,
+    add_output,
+    add_study,
+    open_study,
+    output_file,
+    say,
+    write_csv,
+)
 from tagwise.errors import TagwiseError
 
 _BY_SUFFIX = {".xlsx": "xlsx", ".docx": "docx", ".xml": "tei"}
@@ -35,19 +44,17 @@ def run(options: Namespace) -> None:
     from dataclasses import replace
 
     from tagwise.cli.selection import chosen
-    from tagwise.decide.working_layer import refresh_corrections, working_layer
+    from tagwise.decide.working_layer import working_layer
     from tagwise.export.index_files import INDEX_FORMATS
     from tagwise.names.index import NameIndex
     from tagwise.names.index_table import read_changes
     from tagwise.query.choices import Choices
-    from tagwise.store.workspace import locate
 
     output: Path | None = options.output
     form = options.format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "csv")
     if not output and form in ("xlsx", "docx") and sys.stdout.isatty():
         raise TagwiseError(f"This format is not text. Add --output NAME.{form}.")
-    with locate(options.study) as study:
-        refresh_corrections(study)
+    with open_study(options, final_names=True) as study:
         if not (layer := options.layer or working_layer(study)):
             raise TagwiseError("There are no names to index yet. Run a tagger first.")
         if study.layer(layer).task != "ner":

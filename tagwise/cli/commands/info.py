@@ -3,14 +3,12 @@
 import json
 from argparse import Namespace
 
-from tagwise.cli.base import Command, add_study, catch_up
+from tagwise.cli.base import Command, add_study, open_study
 
 
 def run(options: Namespace) -> None:
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
-        catch_up(study)
+    with open_study(options) as study:
         sizes = {name: study.size(name) for name in study.layers(None)}
         layers = {n: {"documents": s.documents, "mentions": s.mentions} for n, s in sizes.items()}
         info = {"documents": study.document_count(None), "layers": layers}

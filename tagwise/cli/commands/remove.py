@@ -16,7 +16,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from tagwise.importing import editing
+    from tagwise.editing import changes as editing
     from tagwise.store.workspace import locate
 
     with locate(options.study) as study:

@@ -12,7 +12,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from tagwise.importing.editing import rename_layer
+    from tagwise.editing.changes import rename_layer
     from tagwise.store.workspace import locate
 
     with locate(options.study) as study:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tagwise.cli.base import Command, add_output, add_study, catch_up, output_file, say
+from tagwise.cli.base import Command, add_output, add_study, open_study, output_file, say
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -15,10 +15,8 @@ def run(options: Namespace) -> None:
     from tagwise.decide.verdict_words import headline
     from tagwise.export.report import report_html
     from tagwise.query.choices import Choices
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study, output_file(options.output, study) as out:
-        catch_up(study)
+    with open_study(options, final_names=True) as study, output_file(options.output, study) as out:
         verdict = Verdict.of(study, Choices.saved(study))
         out.write(report_html(verdict).encode())
         title = headline(verdict)

@@ -24,6 +24,7 @@ def run(options: Namespace) -> int:
     from tagwise.export.recipe.choosing import choices_of, save_choices
     from tagwise.export.recipe.reading import LARGEST, read_recipe
     from tagwise.export.recipe.steps import still_to_tag
+    from tagwise.refresh import refresh
     from tagwise.store.study import Study
 
     file, code = options.recipe.absolute(), 0
@@ -37,6 +38,7 @@ def run(options: Namespace) -> int:
                 code |= tag(
                     study, settings, layer=step.layer, limit=left, tokens_from=step.tokens_from
                 )
+        refresh(study)
         choices = choices_of(study, recipe.scoring)
         if is_own:
             save_choices(study, choices)

@@ -9,6 +9,7 @@ from tagwise.cli.base import (
     add_output,
     add_selection,
     add_study,
+    open_study,
     say,
     write_scores,
 )
@@ -38,9 +39,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from tagwise.cli.other_tasks import score_task
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
+    with open_study(options) as study:
         study.layer(options.gold)
         table = (
             _score_names(study, options) if options.task == "ner" else score_task(study, options)

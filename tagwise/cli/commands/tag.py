@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tagwise.cli.base import Command, add_study, say
+from tagwise.cli.base import Command, add_study, open_study, say
 from tagwise.errors import TagwiseError
 from tagwise.wording import counted, listed
 
@@ -41,9 +41,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
+    with open_study(options) as study:
         settings = _settings(study, options)
         return tag(
             study,
@@ -109,7 +108,7 @@ def _settings(study: "Study", options: Namespace) -> "Settings":
     layer = study.layers(None).get(options.layer)
     before = stored_settings(layer) if layer and study.size(layer.name).documents else None
     if before and layer and before.tagger == tagger.name:
-        options.tokens_from = options.tokens_from or layer.provenance.get("tokens_from")
+        options.tokens_from = options.tokens_from or layer.tokens_from
     else:
         before = Settings(tagger.name, "", language(study))
     if tagger.name == "list":

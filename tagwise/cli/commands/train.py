@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from tagwise.cli.base import Command, add_study, say
+from tagwise.cli.base import Command, add_study, open_study, say
 from tagwise.wording import counted
 
 
@@ -26,12 +26,11 @@ def run(options: Namespace) -> int:
     from tagwise.jobs.plan import model_folder
     from tagwise.query.study_labels import hidden_labels_note
     from tagwise.store.tagger_data import drop_unused_data
-    from tagwise.store.workspace import locate
 
     model = (options.model or "").strip()
     if model and (path := Path(model).expanduser()).exists():
         model = str(path.resolve())
-    with locate(options.study) as study:
+    with open_study(options) as study:
         choices = saved_or_chosen(study, options)
         try:
             settings = training_settings(study, choices, model)

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from tagwise.cli.base import Command, add_study, catch_up, say
+from tagwise.cli.base import Command, add_study, open_study, say
 from tagwise.errors import TagwiseError
 
 
@@ -19,10 +19,8 @@ def run(options: Namespace) -> None:
     from tagwise.decide import verdict_words as words
     from tagwise.decide.verdict import Verdict
     from tagwise.query.choices import Choices
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
-        catch_up(study)
+    with open_study(options) as study:
         verdict = Verdict.of(study, Choices.saved(study), options.by)
         source, estimates = verdict.evidence.source, verdict.evidence.estimates
         if source == "agreement":

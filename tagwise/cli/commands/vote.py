@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tagwise.cli.base import Command, add_lenses, add_study, say
+from tagwise.cli.base import Command, add_lenses, add_study, open_study, say
 from tagwise.errors import TagwiseError
 from tagwise.wording import counted
 
@@ -24,9 +24,8 @@ def run(options: Namespace) -> None:
     from scoring.lenses import lenses
     from tagwise.cli.selection import chosen
     from tagwise.derived.votes import add_vote
-    from tagwise.store.workspace import locate
 
-    with locate(options.study) as study:
+    with open_study(options) as study:
         choices = chosen(study, options)
         for lens in choices.lenses:
             if lens in lenses() and lenses()[lens].needs_gold:

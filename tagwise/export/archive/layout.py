@@ -2,8 +2,7 @@
 
 SUFFIX = ".tagpack"
 FORMAT = "tagwise archive"
-VERSION = 2
-"""An archive without files is still of version 1, which older Tagwises open."""
+VERSION = 3
 MANIFEST = "manifest.json"
 LAYERS, DOCUMENTS, RECORDS = PARTS = ("layers.jsonl", "documents.jsonl", "records.jsonl")
 FILES = "files.jsonl"

@@ -3,10 +3,12 @@
 import hashlib
 import json
 import os
+import sqlite3
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, repeat
 from pathlib import Path
@@ -17,17 +19,18 @@ from typing import Any, BinaryIO, get_args
 from tagwise.corpus.formats import limits
 from tagwise.corpus.model import (
     Annotation,
+    DateRange,
     Document,
     DocumentKind,
     Layer,
-    LayerKind,
     Mention,
+    Origin,
     Span,
     Task,
 )
 from tagwise.errors import TagwiseError
 from tagwise.export.archive import cipher, layout
-from tagwise.export.setting_rules import check_setting
+from tagwise.export.archive.work import restore_older_work, restore_work
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace
 from tagwise.wording import byte_size
@@ -49,7 +52,7 @@ _FIELDS: dict[str, set[type]] = {
 }
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError),
-    *(ValueError, KeyError, TypeError, AttributeError),
+    *(sqlite3.Error, ValueError, KeyError, TypeError, AttributeError),
 )
 
 
@@ -92,8 +95,8 @@ def _unpacked(file: BinaryIO, password: str | None) -> Iterator[tuple[Study, str
         study = stack.enter_context(Study(Path(folder, "archive.tagwise"), create=True))
         try:
             with zipfile.ZipFile(file) as archive, study.transaction():
-                id_ = _verify(archive, size)
-                _fill(study, archive)
+                id_, version = _verify(archive, size)
+                _fill(study, archive, version)
         except _DAMAGE as error:
             raise TagwiseError(
                 "This is not a Tagwise archive, or it is damaged. An archive comes from the Export "
@@ -102,8 +105,9 @@ def _unpacked(file: BinaryIO, password: str | None) -> Iterator[tuple[Study, str
         yield study, id_
 
 
-def _verify(archive: zipfile.ZipFile, packed: int) -> str:
-    """A zip gives no more of a member than the size that it states, so sizes are checked first."""
+def _verify(archive: zipfile.ZipFile, packed: int) -> tuple[str, int]:
+    """Returns the archive's id and version. A zip gives no more of a member than the size that it
+    states, so sizes are checked first."""
     _require(archive.getinfo(layout.MANIFEST).file_size <= _MANIFEST_BYTES)
     _require(
         all(m.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in archive.filelist)
@@ -126,29 +130,24 @@ def _verify(archive: zipfile.ZipFile, packed: int) -> str:
     id_ = digest.hexdigest()[: layout.ID_LENGTH]
     if id_ != manifest["id"]:
         raise TagwiseError(_CHANGED)
-    return id_
+    return id_, manifest["version"]
 
 
-def _fill(study: Study, archive: zipfile.ZipFile) -> None:
-    for entry in _entries(archive, layout.LAYERS):
-        layer = Layer(entry["name"], entry["kind"], dict(entry["provenance"]), entry["task"])
-        _require(layer.kind in get_args(LayerKind) and layer.task in get_args(Task))
-        study.save_layer(layer)
+def _fill(study: Study, archive: zipfile.ZipFile, version: int) -> None:
+    layers = list(map(_layer, _entries(archive, layout.LAYERS)))
+    for layer in [*(replace(layer, inputs=()) for layer in layers), *layers]:
+        study.save_layer(layer)  # Twice, since an input may come after what is made from it.
     entries = _entries(archive, layout.DOCUMENTS)
     while batch := list(islice(entries, 20)):
         study.add_documents(map(_document, batch))
         for name in dict.fromkeys(name for entry in batch for name in entry["layers"]):
-            own = {e["id"]: _annotation(e["layers"][name]) for e in batch if name in e["layers"]}
-            study.put(name, own)
+            by_id = {e["id"]: _annotation(e["layers"][name]) for e in batch if name in e["layers"]}
+            study.put(name, by_id)
         for entry in batch:
             for name, reason in entry["failures"].items():
                 study.fail(name, entry["id"], str(reason))
-    for entry in _entries(archive, layout.RECORDS):
-        kind, key = str(entry["kind"]), str(entry["key"])
-        if kind == "setting":
-            check_setting(key, entry["value"])
-        if kind not in layout.LOCAL_RECORDS:
-            study.records(kind)[key] = entry["value"]
+    restore = restore_work if version >= 3 else restore_older_work
+    restore(study, _entries(archive, layout.RECORDS))
     for entry in _file_entries(archive):
         member = archive.getinfo(f"files/{entry['sha256']}")
         _check_limit("One file in the archive", member.file_size, FILE_BYTES)
@@ -172,7 +171,18 @@ def _entries(archive: zipfile.ZipFile, name: str) -> Iterator[dict[str, Any]]:
 
 def _document(entry: dict[str, Any]) -> Document:
     _require(_only([entry["id"], entry["text"]], {str}) and entry["kind"] in get_args(DocumentKind))
-    return Document(entry["id"], entry["text"], dict(entry["metadata"]), entry["kind"])
+    date, language = entry.get("date") and DateRange(*entry["date"]), entry.get("language")
+    _require(not date or (_only(date[:2], {int, NoneType}) and _only([date.written], {str})))
+    _require(_only([language], {str, NoneType}))
+    return Document(
+        entry["id"], entry["text"], dict(entry["metadata"]), entry["kind"], date, language
+    )
+
+
+def _layer(entry: dict[str, Any]) -> Layer:
+    _require(entry["kind"] in get_args(Origin) and entry["task"] in get_args(Task))
+    inputs = tuple(map(str, entry.get("inputs", ())))
+    return Layer(entry["name"], entry["kind"], dict(entry["provenance"]), entry["task"], inputs)
 
 
 def _annotation(entry: dict[str, Any]) -> Annotation:

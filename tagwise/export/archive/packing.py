@@ -15,7 +15,7 @@ from tagwise import __version__
 from tagwise.corpus.model import Annotation, Mention
 from tagwise.corpus.model_names import shareable, without_path
 from tagwise.export.archive import cipher, layout
-from tagwise.export.archive.page_state import content_settings
+from tagwise.export.archive.work import work_lines
 from tagwise.query.view import BATCH
 from tagwise.store.study import Study
 
@@ -23,11 +23,11 @@ from tagwise.store.study import Study
 def pack(study: Study, out: BinaryIO, password: str | None = None) -> str:
     """Writes the archive and returns its id. It packs a snapshot, so tagging can go on."""
     with (
-        Study(study.path, check=False) as own,
-        own.snapshot(),
+        Study(study.path, check=False) as separate,
+        separate.snapshot(),
         cipher.locked(out, password) if password else nullcontext(out) as stream,
     ):
-        return _write(own, stream)
+        return _write(separate, stream)
 
 
 def lock(packed: Path, password: str) -> bytes:
@@ -41,7 +41,7 @@ def lock(packed: Path, password: str) -> bytes:
 def _write(study: Study, out: BinaryIO) -> str:
     digest = hashlib.sha256()
     parts = dict(
-        zip(layout.PARTS, (_layers(study), _documents(study), _records(study)), strict=True)
+        zip(layout.PARTS, (_layers(study), _documents(study), work_lines(study)), strict=True)
     )
     with zipfile.ZipFile(out, "w") as archive:
         if files := _write_files(study, archive):
@@ -53,7 +53,7 @@ def _write(study: Study, out: BinaryIO) -> str:
                     digest.update(line)
                     part.write(line)
         id_ = digest.hexdigest()[: layout.ID_LENGTH]
-        manifest = {"format": layout.FORMAT, "version": layout.VERSION if files else 1, "id": id_}
+        manifest = {"format": layout.FORMAT, "version": layout.VERSION, "id": id_}
         about = {"title": study.title, "tagwise": __version__}
         archive.writestr(_member(layout.MANIFEST), json.dumps(manifest | about, indent=2))
     return id_
@@ -69,21 +69,23 @@ def _member(name: str) -> zipfile.ZipInfo:
 
 def _layers(study: Study) -> Iterator[dict[str, Any]]:
     for layer in study.layers(None).values():
-        yield asdict(shareable(layer))
+        yield {field: value for field, value in asdict(shareable(layer)).items() if field != "id"}
 
 
 def _documents(study: Study) -> Iterator[dict[str, Any]]:
     ids, names = study.ids(None), list(study.layers(None))
     failures = {name: _failures(study, name) for name in names}
     for first in range(0, len(ids), BATCH):
-        some = ids[first : first + BATCH]
-        layers = {name: study.annotations(name, some) for name in names}
-        for document in study.documents(some):
+        batch = ids[first : first + BATCH]
+        layers = {name: study.annotations(name, batch) for name in names}
+        for document in study.documents(batch):
             id_ = document.id
             yield {
                 **asdict(document),
-                "layers": {n: _annotation(own[id_]) for n, own in layers.items() if id_ in own},
-                "failures": {name: own[id_] for name, own in failures.items() if id_ in own},
+                "layers": {
+                    n: _annotation(by_id[id_]) for n, by_id in layers.items() if id_ in by_id
+                },
+                "failures": {name: by_id[id_] for name, by_id in failures.items() if id_ in by_id},
             }
 
 
@@ -96,18 +98,11 @@ def _annotation(annotation: Annotation) -> dict[str, Any]:
     """Mentions go as a list for each field that any of them has."""
     columns = zip(Mention._fields, zip(*annotation.mentions, strict=True), strict=False)
     return {
-        "mentions": {field: own for field, own in columns if own.count(None) < len(own)},
+        "mentions": {field: x for field, x in columns if x.count(None) < len(x)},
         "regions": annotation.regions,
         "tokens": annotation.tokens,
         "extra": annotation.extra,
     }
-
-
-def _records(study: Study) -> Iterator[dict[str, Any]]:
-    for kind in sorted({"setting", *study.record_kinds()} - set(layout.LOCAL_RECORDS)):
-        records = content_settings(study) if kind == "setting" else study.records(kind).all()
-        for key, value in records.items():
-            yield {"kind": kind, "key": key, "value": value}
 
 
 def _write_files(study: Study, archive: zipfile.ZipFile) -> list[dict[str, Any]]:

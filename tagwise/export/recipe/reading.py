@@ -12,6 +12,7 @@ from scoring.lenses import lenses
 from tagwise.corpus.formats.source import Source
 from tagwise.errors import TagwiseError
 from tagwise.export.setting_rules import check_setting
+from tagwise.store.settings import Saved
 from tagwise.wording import byte_size, listed
 
 LARGEST = 1_000_000
@@ -180,7 +181,7 @@ def _scoring(top: Mapping[str, Any]) -> dict[str, Any]:
         found["lens_options"] = dict(map(_lens, _names(top["lenses"])))
         found["lenses"] = list(found["lens_options"])
     for key, value in found.items():
-        check_setting("labels" if key == "systems" else key, value)
+        check_setting(getattr(Saved, "labels" if key == "systems" else key), value)
     return found
 
 

@@ -71,7 +71,7 @@ def still_to_tag(study: Study, step: Tagging, folder: Path) -> tuple[Settings, i
     for layer in layers.values():
         stored = stored_settings(layer)
         same = stored and (same_settings(as_written, stored) or same_settings(stored, settings))
-        alike = same and layer.provenance.get("tokens_from") == step.tokens_from
+        alike = same and layer.tokens_from == step.tokens_from
         if stored and alike and step.layer in (None, layer.name):
             covered = max(covered, study.size(layer.name).documents)
             if stored.model != portable(stored.model):  # The study knows where the model lies.

@@ -66,7 +66,7 @@ def _tagging(study: Study, layer: Layer) -> dict[str, Any] | None:
         "language": settings.language,
         "options": dict(settings.options),
         "as": layer.name,
-        "tokens_from": layer.provenance.get("tokens_from"),
+        "tokens_from": layer.tokens_from,
         "limit": covered if covered < study.document_count() else None,
     }
     return {key: value for key, value in entry.items() if value}

@@ -7,11 +7,11 @@ from importlib.metadata import version
 from scoring.uncertainty import RESAMPLES
 from tagwise import __version__
 from tagwise.decide.evidence import majority, standard_comparison
-from tagwise.decide.gold_making import finished, log, own_layer
 from tagwise.decide.running_cost import members
-from tagwise.decide.spot_check import SpotCheck, seed
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
 from tagwise.derived.gold_versions import was_corrected
+from tagwise.derived.passage_gold import finished_passages, passage_layer, passage_log
 from tagwise.export.report.references import (
     COCHRAN,
     DAZA,
@@ -134,7 +134,7 @@ def _gold(verdict: Verdict) -> Iterator[Cited]:
         f"{counted(evidence.documents, 'document')} that it and "
         f"{'all systems' if several else 'the system'} cover{part}."
     )
-    if gold == own_layer(study) and finished(study):
+    if gold == passage_layer(study) and finished_passages(study):
         yield Cited(_passages(study))
     if was_corrected(study, gold):
         yield Cited("It was corrected after looking at the taggers' output.")
@@ -164,15 +164,16 @@ def _gold(verdict: Verdict) -> Iterator[Cited]:
 
 
 def _passages(study: Study) -> str:
-    done = finished(study)
-    drawn = f"It consists of {counted(len(done), 'passage')} drawn at random (seed {seed(study)})"
+    done = finished_passages(study)
+    passages, seed = counted(len(done), "passage"), study.settings.seed
+    drawn = f"It consists of {passages} drawn at random (seed {seed})"
     clauses = {
-        "drawn within groups of documents that had too few": sum("for" in entry for entry in done),
-        "annotated starting from the taggers' suggestions": sum(e["suggested"] for e in done),
+        "drawn within groups of documents that had too few": sum(bool(x.drawn_for) for x in done),
+        "annotated starting from the taggers' suggestions": sum(x.suggested for x in done),
     }
     stated = [f"{counted(n, 'was', 'were')} {words}" for words, n in clauses.items() if n]
     sentence = f"{drawn}, of which {listed(stated)}." if stated else f"{drawn}."
-    if skipped := len(log(study)) - len(done):
+    if skipped := len(passage_log(study)) - len(done):
         sentence += f" We skipped {counted(skipped, 'other passage')}."
     return sentence
 
@@ -194,9 +195,9 @@ def _answers(verdict: Verdict) -> Iterator[Cited]:
         strata = "label, finders, overlap, word shape and frequent spellings"
         aim = "the differences between the systems and the intervals of their precision"
     yield Cited(
-        f"Names were drawn at random (seed {seed(verdict.study)}) within strata of {strata} "
-        f"(Cochran 1977), allocated adaptively to narrow {aim}. Each stratum's share of right "
-        "names was estimated with a hierarchical logistic model and weighted by the stratum's "
+        f"Names were drawn at random (seed {verdict.study.settings.seed}) within strata of "
+        f"{strata} (Cochran 1977), allocated adaptively to narrow {aim}. Each stratum's share of "
+        "right names was estimated with a hierarchical logistic model and weighted by the stratum's "
         "size; intervals are 95% credible intervals.",
         (COCHRAN,),
     )

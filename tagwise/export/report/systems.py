@@ -13,11 +13,9 @@ from ner_runners.xlmr import XLMR
 from tagwise.compare.rankings import measure_name
 from tagwise.corpus.model import Layer
 from tagwise.corpus.model_names import is_path, model_title
-from tagwise.decide.combination import is_learned
 from tagwise.decide.running_cost import tagger_of
 from tagwise.export.report.references import ARCHITECTURES, Cited, joined, public_model, title_key
 from tagwise.jobs.plan import stored_settings
-from tagwise.query.choices import is_corrected
 from tagwise.query.coverage import read_in_part
 from tagwise.store.study import Study
 from tagwise.wording import counted, listed
@@ -43,7 +41,7 @@ def prompt_of(layer: Layer) -> str | None:
 
 def _origin(study: Study, layer: Layer) -> Cited:
     provenance, settings = layer.provenance, stored_settings(layer)
-    if layer.kind == "vote" and "members" in provenance:
+    if layer.is_combined and layer.made_from:
         return Cited(_combination(layer))
     if settings and settings.tagger == LIST.name:
         slips = ", allowing for OCR slips" if settings.options.get("slips") else ""
@@ -51,19 +49,19 @@ def _origin(study: Study, layer: Layer) -> Cited:
         return Cited(f"the longest matches in a list of {names}{slips}")
     if settings and settings.tagger == TRAINED.name:
         return _trained(provenance, settings)
-    if is_corrected(layer):
+    if layer.kind == "corrected":
         return Cited("a tagger's names as we corrected them")
     if not provenance.get("model"):
-        return Cited("annotations" if layer.kind == "human" else "names read from files")
+        return Cited("annotations" if layer.by_people else "names read from files")
     return _model(study, layer)
 
 
 def _combination(layer: Layer) -> str:
     provenance = layer.provenance
-    members = listed(provenance["members"])
+    members = listed(layer.made_from)
     if provenance.get("lenses"):
         members += f", seen through {listed(provenance['lenses'])}"
-    if not is_learned(layer):
+    if layer.kind != "combination":
         return f"the names found by at least {provenance.get('at_least')} of {members}"
     learned = provenance["learned"]
     source = "names checked against the reference" if learned["from"] == "gold" else "answers"

@@ -10,6 +10,7 @@ from tagwise.corpus.labels import describe
 from tagwise.decide.goals import GOALS, Goal, current_goal, set_goal, weighing
 from tagwise.query.choices import Choices, filled_layers
 from tagwise.query.study_labels import hidden_labels_note
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.glossary import explain
 from tagwise.ui.labels import label_editor, label_picker
@@ -75,14 +76,14 @@ def goal_question(study: Study, choices: Choices) -> None:
 
 def _chosen(study: Study) -> str | None:
     goal = current_goal(study)
-    return goal.name if goal else _OWN if "goal" in study.settings else None
+    return goal.name if goal else _OWN if Saved.goal in study.settings else None
 
 
 def _choose(study: Study, name: str | None) -> None:
     if name in GOALS:
         set_goal(study, name)
     else:
-        study.settings["goal"] = _OWN
+        study.settings.goal = _OWN
 
 
 def _reasons(study: Study, goal: Goal, choices: Choices) -> None:

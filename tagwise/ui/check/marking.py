@@ -5,10 +5,12 @@ from functools import partial
 import streamlit as st
 
 from tagwise.decide import gold_making
-from tagwise.decide.group_draws import draw_for, drawn_for
+from tagwise.decide.group_draws import drawn_for
+from tagwise.derived.passage_gold import finished_passages, passage_layer, passage_log
 from tagwise.query.catalogue import catalogue
 from tagwise.query.choices import Choices
 from tagwise.query.study_labels import labels_to_mark
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.menu import draw_parts, next_step
 from tagwise.ui.names.annotator import HOW, Marking, annotator
@@ -16,6 +18,7 @@ from tagwise.ui.presses import once
 from tagwise.ui.remembered import remembered
 from tagwise.ui.session import require_texts
 from tagwise.ui.text import plain, sentence
+from tagwise.undo import undo
 from tagwise.wording import shortened
 
 _STARTS = {True: "The taggers' suggestions", False: "Nothing"}
@@ -35,7 +38,7 @@ def show() -> None:
 
 @st.fragment
 def _work(study: Study) -> None:
-    choices, suggest = Choices.saved(study), study.settings.get("gold from suggestions", True)
+    choices, suggest = Choices.saved(study), study.settings.gold_from_suggestions
     passage = gold_making.current_passage(study, choices, suggest=suggest)
     if passage:
         _editor(study, choices, passage)
@@ -45,8 +48,8 @@ def _work(study: Study) -> None:
         st.button(
             "Reopen the last passage",
             icon=":material/undo:",
-            disabled=not gold_making.log(study),
-            on_click=once("reopen", partial(gold_making.reopen_last, study)),
+            disabled=not passage_log(study),
+            on_click=once("reopen", partial(_reopen_last, study)),
         )
         if passage:
             st.button(
@@ -56,16 +59,27 @@ def _work(study: Study) -> None:
             )
             title = str(catalogue(study).at[passage.document, "title"])
             st.caption(f"From {plain(shortened(title, 60))}")
-    if passage and (group := drawn_for(study, gold_making.log(study).values(), passage.document)):
+    if passage and (group := drawn_for(study, passage_log(study), passage.document)):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(plain(f"Drawn from “{group[1]}”, which has too few passages for Counts."))
-            st.button("Draw from all texts again", on_click=draw_for, args=(study, None))
+            st.button(
+                "Draw from all texts again",
+                on_click=study.settings.reset,
+                args=(Saved.draw_passages_for,),
+            )
     sentence(gold_making.progress(study, choices))
-    own = gold_making.own_layer(study)
-    if own and gold_making.finished(study) and choices.gold != own:
-        st.button(f"Use {plain(own)} as the gold", on_click=lambda: study.settings.update(gold=own))
+    layer = passage_layer(study)
+    if layer and finished_passages(study) and choices.gold != layer:
+        st.button(
+            f"Use {plain(layer)} as the gold", on_click=lambda: study.settings.update(gold=layer)
+        )
     if choices.systems:
         _starting_point(study)
+
+
+def _reopen_last(study: Study) -> None:
+    for passage in passage_log(study)[-1:]:
+        undo(study, passage.judgement)
 
 
 def _editor(study: Study, choices: Choices, passage: gold_making.GoldPassage) -> None:
@@ -96,5 +110,5 @@ def _starting_point(study: Study) -> None:
         format_func=_STARTS.__getitem__,
         captions=["Quicker, but it is easy to go along with them.", "Slower, and independent."],
         horizontal=True,
-        **remembered(study, "gold from suggestions", True),
+        **remembered(study, Saved.gold_from_suggestions),
     )

@@ -7,8 +7,10 @@ import streamlit as st
 from scoring.spot_check.sample import FEWEST_ANSWERS, Sample
 from tagwise.compare.rankings import measure_name
 from tagwise.decide import spot_check_words, verdict_tables
-from tagwise.decide.spot_check import SpotCheck, start_over
+from tagwise.decide.spot_check import SpotCheck
+from tagwise.judgements.answers import start_over
 from tagwise.query.choices import Choices
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.check.goal import goal_question
 from tagwise.ui.compare.checkup import checkup
@@ -34,7 +36,7 @@ def show() -> None:
         return
     checkup(study, replace(choices, gold=None))
     table_download(lambda: spot_check_words.answers_table(study), "answers", title="Your answers")
-    if "goal" not in study.settings:
+    if Saved.goal not in study.settings:
         goal_question(study, choices)
     _check(study, choices)
     with st.expander("Let a colleague answer in a spreadsheet"):

@@ -9,6 +9,7 @@ from tagwise.compare import heatmap as model
 from tagwise.compare.heatmap import Arrangement, Heatmap
 from tagwise.query.choices import Choices
 from tagwise.query.short_names import short_names
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.address import change, page_number
 from tagwise.ui.compare.heatmap_chart import heatmap_chart
@@ -66,7 +67,7 @@ def heatmap_panel(study: Study, choices: Choices, *, wide: bool = False) -> None
 def _controls(study: Study, choices: Choices, arrangement: Arrangement) -> None:
     def saved(name: str) -> dict[str, Any]:
         def save(value: str) -> None:
-            study.settings[f"heatmap {name}"] = value
+            study.settings[Saved.heatmap.of(name)] = value
             change()
 
         shown = bound(study, f"heatmap {name}", getattr(arrangement, name), save)

@@ -13,6 +13,7 @@ from tagwise.compare.comparison import Comparison, lens_effect
 from tagwise.compare.rankings import measure_name
 from tagwise.corpus.labels import describe
 from tagwise.query.choices import Choices, label_map, labels_in, switch_lens
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.figures import small_table
 from tagwise.ui.remembered import bound
@@ -59,8 +60,8 @@ def _lens(study: Study, choices: Choices, lens: Lens) -> None:
     for option, value in options.items() if on else ():
 
         def save(new: Any, option: str = option) -> None:
-            study.settings["lens_options"] = {
-                **choices.lens_options,
+            study.settings.lens_options = {
+                **study.settings.lens_options,
                 lens.name: {**options, option: new},
             }
 
@@ -100,7 +101,7 @@ def _label_map(study: Study, choices: Choices) -> None:
         pairs = zip(found, edited["Counts as"].fillna("").str.strip(), strict=True)
         changed = {label: new or label for label, new in pairs if new != mapped[label]}
         kept = {k: v for k, v in choices.label_map.items() if k not in changed}
-        study.settings["label_map"] = kept | changed
+        study.settings.label_map = kept | changed
         st.rerun()
     if choices.label_map:
-        st.button("Back to the default map", on_click=study.settings.pop, args=("label_map",))
+        st.button("Back to the default map", on_click=study.settings.reset, args=(Saved.label_map,))

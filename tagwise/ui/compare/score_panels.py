@@ -9,6 +9,7 @@ from tagwise.compare.comparison import Comparison
 from tagwise.decide import verdict_tables
 from tagwise.decide.scoreboard import GoldScores, Scoreboard
 from tagwise.query.short_names import short_names
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.address import change
 from tagwise.ui.compare.score_tables import label_table, leaning_table, mode_table
@@ -55,7 +56,7 @@ def leaning_panel(board: Scoreboard) -> None:
         "Which is worse for you, a wrong name or a missed one?",
         rankings.measure_name,
     )
-    own = study.settings.get("beta", beta)
+    own = study.settings.get(Saved.beta, beta)
     leanings = {own: f"Your own weight ({measure(own)})"} | rankings.LEANINGS
 
     def look(new: float) -> None:
@@ -121,7 +122,7 @@ def _standard_lead(board: Scoreboard) -> str:
 
 
 def _total(board: Scoreboard) -> str:
-    saved = board.study.settings.get("modes total")
+    saved = board.study.settings.modes_total
     return "macro" if saved == "macro" and isinstance(board, GoldScores) else "micro"
 
 
@@ -142,13 +143,13 @@ def _more_options(comparison: Comparison) -> None:
             "The table of modes counts",
             list(_TOTALS),
             format_func=_TOTALS.__getitem__,
-            **remembered(study, "modes total", "micro", _TOTALS.__contains__),
+            **remembered(study, Saved.modes_total, _TOTALS),
         )
         st.radio(
             "The macro average is",
             list(AVERAGES),
             format_func=AVERAGES.__getitem__,
-            **remembered(study, "average", "labels"),
+            **remembered(study, Saved.average),
         )
         st.checkbox(
             "Count as Daza & Fokkens did, to compare with their paper",

@@ -7,6 +7,7 @@ import streamlit as st
 from tagwise.compare import corpus_overview
 from tagwise.query.catalogue import catalogue
 from tagwise.query.choices import Choices, filled_layers
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui import menu
 from tagwise.ui.corpus.editing import change_documents, change_layer, choose_gold
@@ -61,7 +62,7 @@ def _numbers(study: Study, choices: Choices) -> None:
             "Count the names of",
             offered,
             width=360,
-            **remembered(study, "counted layer", layer, offered.__contains__),
+            **remembered(study, Saved.counted_layer, offered, layer),
         )
     with table_place:
         with st.spinner("Counting…"):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from tagwise.editing import changes as editing
 from tagwise.errors import TagwiseError
-from tagwise.importing import editing
 from tagwise.query.catalogue import catalogue, search_titles
 from tagwise.query.choices import Choices, filled_layers
 from tagwise.store.study import Study
@@ -77,7 +77,8 @@ def change_layer(study: Study, name: str) -> None:
 def _attempt(change: Callable[..., object], *arguments: object) -> None:
     """Makes a change and draws the page again, or says why not beside the button."""
     try:
-        change(*arguments)
+        with st.spinner("Saving…"):
+            change(*arguments)
     except TagwiseError as error:
         st.error(plain(error))
     else:

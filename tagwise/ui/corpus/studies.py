@@ -45,7 +45,7 @@ def _row(listing: Listing, *, is_open: bool) -> None:
             title = st.text_input("The study's name", listing.title).strip()
             if st.form_submit_button("Save the name") and title:
                 with session.workspace().open(name) as study:
-                    study.settings["title"] = title
+                    study.settings.title = title
                 st.rerun()
         with st.popover("Delete", key=f"delete {name}"):
             st.write(plain(f"Delete {listing.title}, with its gold? This cannot be undone."))

@@ -13,9 +13,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from tagwise.errors import TagwiseError
 from tagwise.importing import ImportPlan, Report
 from tagwise.importing.adding import removed_on_failure
-from tagwise.importing.gold_role import current_gold, layer_task, save_gold
+from tagwise.importing.gold_role import current_gold, layer_task, made_by, save_gold
 from tagwise.importing.report import LayerReport
 from tagwise.query.choices import is_called_gold
+from tagwise.store.study import Study
 from tagwise.ui import session
 from tagwise.ui.corpus.reading_options import ReadingOptions
 from tagwise.ui.menu import link
@@ -32,6 +33,11 @@ _FORMATS = (
 )
 _FLAG = re.compile(r" \(--[a-z-]+\)")
 """Notes name the option of the command line, for which this page has a widget."""
+_ROLES = {
+    "aside": "No, or I am not sure. Keep them to read and count, and do not score by them",
+    "gold": "Yes, they are complete. Score the taggers against them (the gold)",
+    "tagger": "A program marked them. Compare them as a tagger",
+}
 _SHOWN = 5
 _NAMED = 12
 """Of more layers than this, the rest keep the names they came with."""
@@ -103,6 +109,8 @@ def show_added(report: Report) -> None:
     st.success(plain(report.summary()), icon=":material/check:")
     if report.lists:
         link("taggers", "See what the list finds, on the Taggers page")
+    if report.new_ids and (study := session.current_study()):
+        start.offer_new_texts(study, report.new_ids)
 
 
 def save_plan(plan: ImportPlan, title: str, names: Mapping[str, str] | None = None) -> Report:
@@ -170,11 +178,16 @@ def _confirm(
             if names[e.found_as] != e.layer.name
         }
         _notes(report)
+        of_names = [entry for entry in layers if entry.layer.task == "ner"]
+        edition = (
+            of_names[0] if not task and len(of_names) == 1 and of_names[0].is_undecided else None
+        )
+        role = _role_choice(edition, session.own_study()) if edition else None
         with st.container(horizontal=True, vertical_alignment="bottom"):
             study = session.own_study()
             title = stem if study else st.text_input("A name for the new study", stem, width=260)
             had_gold = current_gold(study, task) if study else None
-            gold = _gold_choice(layers, task, has_gold=bool(had_gold))
+            gold = None if edition else _gold_choice(layers, task, has_gold=bool(had_gold))
             bare = find_names and bool(report.documents) and not layers
             find = bare and start.find_button(f"{key} find")
             kind: Any = "secondary" if bare else "primary"
@@ -185,9 +198,12 @@ def _confirm(
             return None
     with st.spinner("Saving…"):
         added = save_plan(plan, title, names)
-    if gold is not None and (study := session.current_study()):
-        saved_as = {entry.found_as: entry.layer.name for entry in added.layers}
-        if gold or current_gold(study, task) != had_gold:
+    saved_as = {entry.found_as: entry.layer.name for entry in added.layers}
+    if study := session.current_study():
+        if edition and role == "tagger":
+            study.save_layer(made_by(study.layer(saved_as[edition.found_as]), "tagger"))
+        gold = (edition.found_as if role == "gold" else "") if edition else gold
+        if gold or (gold is not None and current_gold(study, task) != had_gold):
             save_gold(study, task, saved_as.get(gold, had_gold))
     return added
 
@@ -222,9 +238,22 @@ def _layer_name(key: str, entry: LayerReport) -> str:
     )
 
 
+def _role_choice(entry: LayerReport, study: Study | None) -> str:
+    """Asks what people's names are good for: one of `_ROLES`."""
+    likely_gold = is_called_gold(entry.found_as) and not (study and current_gold(study, None))
+    return str(
+        st.radio(
+            "These names seem to be marked by people. Is **every** name in the texts marked?",
+            list(_ROLES),
+            index=int(likely_gold),
+            format_func=_ROLES.__getitem__,
+        )
+    )
+
+
 def _gold_choice(layers: list[LayerReport], task: str | None, *, has_gold: bool) -> str | None:
     """The layer chosen, '' for no, and None if there is nothing to ask."""
-    offered = [entry.found_as for entry in layers if entry.layer.task == layer_task(task)]
+    offered = [x.found_as for x in layers if x.is_new and x.layer.task == layer_task(task)]
     if not offered:
         return None
     likely = "" if has_gold else next(filter(is_called_gold, offered), "")

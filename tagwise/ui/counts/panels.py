@@ -5,10 +5,10 @@ import streamlit as st
 
 from tagwise.counts import count_words
 from tagwise.counts.table import PER_WORDS, Counts, rates, split_totals
-from tagwise.decide.group_draws import draw_for
 from tagwise.query.coverage import scope
 from tagwise.query.document_groups import PERIODS, UNKNOWN, group_of
 from tagwise.query.study_labels import study_labels
+from tagwise.store.settings import Saved
 from tagwise.ui.counts.charts import label_chart, names_chart
 from tagwise.ui.downloads import table_download
 from tagwise.ui.figures import show_chart
@@ -48,12 +48,7 @@ def names_panel(counts: Counts) -> None:
         "Which names?",
         list(offered),
         max_selections=6,
-        **remembered(
-            counts.study,
-            "view counted names",
-            list(offered)[:3],
-            lambda own: set(own) <= set(offered),
-        ),
+        **remembered(counts.study, Saved.counted_names, offered, list(offered)[:3]),
     )
     if not picked:
         st.info("Choose a name above." if offered else "This layer has no names with these labels.")
@@ -105,7 +100,7 @@ def _more_gold(counts: Counts, rows: pd.DataFrame) -> None:
     by_group = counts.gold and rows["estimate"].notna().iloc[-1] and len(count_words.too_few(rows))
     title = "Mark passages to correct the count" if counts.gold is None else "Mark more passages"
     if st.button("Mark passages from these groups" if by_group else title, icon=":material/edit:"):
-        draw_for(counts.study, counts.grouping if by_group else None)
+        counts.study.settings.draw_passages_for = counts.grouping if by_group else None
         go("make_gold")
 
 

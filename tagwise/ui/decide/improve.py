@@ -6,7 +6,6 @@ from scoring.spot_check.sample import FEWEST_ANSWERS
 from tagwise.corpus.model_names import model_title
 from tagwise.decide.combination import add_combination, learned_layer, what_it_learned
 from tagwise.decide.evidence import single_taggers
-from tagwise.decide.spot_check import saved_answers
 from tagwise.decide.training import (
     ADVISED_PASSAGES,
     is_trained,
@@ -17,6 +16,7 @@ from tagwise.decide.training import (
 from tagwise.errors import TagwiseError
 from tagwise.jobs import jobs, policy
 from tagwise.jobs.plan import model_folder, stored_settings
+from tagwise.judgements.answers import saved_answers
 from tagwise.query.choices import Choices
 from tagwise.query.short_names import short_names
 from tagwise.store.study import Study
@@ -77,7 +77,7 @@ def _combine(study: Study, choices: Choices) -> None:
             st.error(plain(error))
             link("spot_check", "Judge more names")
         else:
-            study.settings["shown"] = study.settings.get("shown", {}) | {name: True}
+            study.settings.shown |= {name: True}
             st.rerun()
 
 

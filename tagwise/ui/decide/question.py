@@ -11,10 +11,11 @@ from tagwise.corpus.label_set import LabelSet
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Mention, Span
 from tagwise.corpus.segments import sentences, words
-from tagwise.decide.spot_check import SpotCheck, undo
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.palette import tint
 from tagwise.query.study_labels import labels_to_mark, study_labels
 from tagwise.ui.text import plain
+from tagwise.undo import undo
 
 _FIXING = "spot check fix"
 _AROUND = 170
@@ -116,8 +117,7 @@ def undo_button(check: SpotCheck) -> None:
         type="tertiary",
         icon=":material/undo:",
         disabled=not check.answers,
-        on_click=undo,
-        args=(check.study,),
+        on_click=lambda: undo(check.study, check.study.judgements.last("answer")),
     )
 
 

@@ -4,10 +4,10 @@ import streamlit as st
 
 from scoring.uncertainty import NEGLIGIBLE
 from tagwise.decide.evidence import single_taggers
+from tagwise.decide.prospects import prospects
 from tagwise.decide.running_cost import tag_the_rest, tagger_of, unfinished
 from tagwise.decide.verdict import Verdict, sources
-from tagwise.decide.working_layer import choose_layer
-from tagwise.derived.votes import add_vote, prospects, vote_name
+from tagwise.derived.votes import add_vote, vote_name
 from tagwise.jobs import can_continue, jobs
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
@@ -36,7 +36,7 @@ def tag_the_rest_button(verdict: Verdict) -> None:
     title = plain(f"Tag the rest with {shortened(verdict.short[verdict.choice], 30)}")
     weak = verdict.outcome == "early" or verdict.too_poor
     if len(services) < len(waiting) and st.button(title, type="secondary" if weak else "primary"):
-        choose_layer(study, verdict.choice)
+        study.settings.chosen_layer = verdict.choice
         tag_the_rest(study, verdict.choice)
         st.rerun()
     if services:

@@ -11,6 +11,7 @@ from tagwise.compare.comparison import Comparison
 from tagwise.compare.rankings import measure_name, with_named_f
 from tagwise.explain.breakdowns import FEW_NAMES, breakdown, breakdown_sentence, telling_facets
 from tagwise.palette import layer_colours, tint
+from tagwise.store.settings import Saved
 from tagwise.ui.downloads import table_download
 from tagwise.ui.explain import grid
 from tagwise.ui.remembered import remembered
@@ -33,14 +34,14 @@ def breakdown_panel(comparison: Comparison) -> None:
             list(offered),
             format_func=offered.__getitem__,
             width=300,
-            **remembered(study, "breakdown", "length", offered.__contains__),
+            **remembered(study, Saved.breakdown, offered),
         )
         measure = st.selectbox(
             "Score",
             list(_MEASURES),
             format_func=lambda key: f"{_MEASURES[key][0]} ({titles[key]})",
             width=340,
-            **remembered(study, "breakdown measure", "f", _MEASURES.__contains__),
+            **remembered(study, Saved.breakdown_measure, _MEASURES),
         )
     table, title = breakdown(comparison, facet), titles[measure]
     sentence(breakdown_sentence(table, measure, title))

@@ -7,11 +7,11 @@ import streamlit as st
 
 from scoring.error_classes import CLASSES
 from tagwise.compare.rankings import measure_name
-from tagwise.derived.gold_versions import versions
 from tagwise.explain.agreement import agreement
 from tagwise.explain.changes import Changes
 from tagwise.explain.lines import Line
-from tagwise.query.choices import Choices, filled_layers, is_corrected
+from tagwise.query.choices import Choices, filled_layers, versions
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.address import change, in_address, point_to
 from tagwise.ui.clickable import clickable, sends
@@ -36,7 +36,7 @@ def changes_panel(changes: Changes) -> None:
         st.toggle(
             "Let the gold say what is fixed and what is broken",
             help="An error is a wrong or a missed name, counted as on Compare.",
-            **remembered(changes.study, "runs judged", True),
+            **remembered(changes.study, Saved.runs_judged),
         )
     elif not changes.choices.gold:
         st.caption("With a gold, this page also tells which changes are fixes and which are not.")
@@ -133,13 +133,13 @@ def _every_change(changes: Changes) -> None:
 def agreement_panel(study: Study, choices: Choices, pair: tuple[str, str]) -> None:
     layers = filled_layers(study)
     older = {name for layer in layers for name in versions(study, layer)[:-1]}
-    own = (n for n, layer in layers.items() if layer.kind == "human" and not is_corrected(layer))
+    own = (n for n, layer in layers.items() if layer.by_people and layer.kind != "corrected")
     people = [name for name in own if name not in older]
     default = people if len(people) > 1 else list(dict.fromkeys(pair))
     chosen = st.multiselect(
         "Whose work do you want to compare?",
         list(layers),
-        **remembered(study, "agreement between", default, lambda names: set(names) <= set(layers)),
+        **remembered(study, Saved.agreement_between, layers, default),
     )
     if len(chosen) < 2:
         st.info("Choose two or more.")

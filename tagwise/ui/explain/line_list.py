@@ -7,7 +7,7 @@ import streamlit as st
 
 from scoring.error_classes import CLASS_COLOURS
 from tagwise.explain.lines import DOWNLOAD_LIMIT, Line, as_table
-from tagwise.explain.span_inspector import CAUSES
+from tagwise.judgements.causes import CAUSES
 from tagwise.palette import tint
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study

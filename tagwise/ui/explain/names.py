@@ -14,7 +14,7 @@ from tagwise.explain.breakdowns import facets
 from tagwise.explain.concordance import KINDS, Concordance, Selection
 from tagwise.explain.lines import Line, lines
 from tagwise.explain.mistakes import FAMILIES
-from tagwise.explain.span_inspector import CAUSES, causes
+from tagwise.judgements.causes import CAUSES, causes
 from tagwise.query.short_names import short_names
 from tagwise.ui.address import change, in_address
 from tagwise.ui.explain.line_list import line_list

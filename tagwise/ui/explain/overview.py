@@ -13,6 +13,7 @@ from tagwise.corpus.labels import in_order
 from tagwise.explain import mistakes
 from tagwise.palette import BLUE, layer_colours, tint
 from tagwise.query.short_names import short_names
+from tagwise.store.settings import Saved
 from tagwise.ui.downloads import table_download
 from tagwise.ui.explain import grid
 from tagwise.ui.figures import show_chart
@@ -45,7 +46,7 @@ def overview(comparison: Comparison) -> None:
                 format_func=short.__getitem__,
                 label_visibility="collapsed",
                 width=170,
-                **remembered(study, "errors of", systems[0], systems.__contains__),
+                **remembered(study, Saved.errors_of, systems),
             )
         _repeated(comparison, system)
     with right, st.container(gap="xsmall"):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from tagwise.explain.changes import Changes, likely_pair
 from tagwise.query.choices import Choices, filled_layers
+from tagwise.store.settings import Saved, Setting
 from tagwise.store.study import Study
 from tagwise.ui.address import change
 from tagwise.ui.explain.changes import agreement_panel, changes_panel
@@ -12,7 +13,7 @@ from tagwise.ui.remembered import bound, remembered
 from tagwise.ui.waiting import counting
 
 _VIEWS = {"changes": "What changed?", "agreement": "How well do they agree?"}
-_PAIR = {"a": ("runs before", "From (before)"), "b": ("runs after", "To (after)")}
+_PAIR = {"a": (Saved.runs_before, "From (before)"), "b": (Saved.runs_after, "To (after)")}
 
 
 def two_runs(study: Study, choices: Choices) -> None:
@@ -23,7 +24,8 @@ def two_runs(study: Study, choices: Choices) -> None:
         return
     for parameter, (setting, _) in _PAIR.items():
         if (name := st.query_params.pop(parameter, None)) in layers:
-            study.settings.update({setting: name, "runs view": "changes", "runs judged": False})
+            study.settings[setting] = name
+            study.settings.update(runs_view="changes", runs_judged=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view = st.segmented_control(
             "Question",
@@ -31,7 +33,7 @@ def two_runs(study: Study, choices: Choices) -> None:
             format_func=_VIEWS.__getitem__,
             required=True,
             label_visibility="collapsed",
-            **remembered(study, "runs view", "changes", _VIEWS.__contains__),
+            **remembered(study, Saved.runs_view, _VIEWS),
         )
         before, after = _pair(study, choices, layers, choose=view == "changes")
     with counting(study, "Comparing"):
@@ -40,7 +42,7 @@ def two_runs(study: Study, choices: Choices) -> None:
         elif before == after:
             st.info("Choose two different ones.")
         else:
-            judge = study.settings.get("runs judged", True)
+            judge = study.settings.runs_judged
             changes_panel(Changes(study, choices, before, after, judge=judge))
 
 
@@ -48,12 +50,13 @@ def _pair(study: Study, choices: Choices, layers: list[str], *, choose: bool) ->
     pair = []
     for (setting, title), default in zip(_PAIR.values(), likely_pair(study, choices), strict=True):
 
-        def save(name: str, setting: str = setting) -> None:
-            study.settings.update({setting: name, "runs judged": True})
+        def save(name: str, setting: Setting[str] = setting) -> None:
+            study.settings[setting] = name
+            study.settings.runs_judged = True
             change(document=None, change=None)
 
-        saved = study.settings.get(setting)
+        saved = study.settings[setting]
         pair.append(saved if saved in layers else default)
         if choose:
-            st.selectbox(title, layers, **bound(study, setting, pair[-1], save))
+            st.selectbox(title, layers, **bound(study, setting.name, pair[-1], save))
     return pair

@@ -7,7 +7,14 @@ import streamlit as st
 
 from tagwise.corpus.links import address
 from tagwise.corpus.model import Span
-from tagwise.names.authority import Name, as_spelling, merge, separate, set_identifiers
+from tagwise.names.authority import (
+    Name,
+    as_spelling,
+    merge,
+    rename_entry,
+    separate,
+    set_identifiers,
+)
 from tagwise.names.index import IndexEntry, NameIndex
 from tagwise.names.network import Network, SharedPassage
 from tagwise.palette import YELLOW, tint
@@ -68,7 +75,10 @@ def _editor(index: NameIndex, entry: IndexEntry) -> None:
 
     def join(others: list[str], into: str) -> None:
         if into and any(own != into for own in others):
-            merge(study, entry.label, others, into)
+            if others == [entry.name] and not index.find((entry.label, into)):
+                rename_entry(study, name, into)
+            else:
+                merge(study, entry.label, others, into)
             st.session_state["entry name"] = entry.label, into
 
     def take(other: str | None) -> None:

@@ -14,6 +14,7 @@ from tagwise.names.index import SEPARATOR, IndexEntry, NameIndex
 from tagwise.names.index_table import read_changes
 from tagwise.names.suggestions import MergeSuggestion, suggestions
 from tagwise.query.study_labels import study_labels
+from tagwise.store.settings import Saved
 from tagwise.ui.clickable import clickable, sends
 from tagwise.ui.downloads import file_download, table_download
 from tagwise.ui.explain import grid
@@ -39,9 +40,7 @@ def index_panel(index: NameIndex, left: DeltaGenerator, right: DeltaGenerator) -
     """Shows an index that has entries. Its search box and order go in the two places."""
     study = index.study
     words = left.text_input("Find a name", placeholder="Any part of it")
-    order = right.selectbox(
-        "Order", _ORDERS, **remembered(study, "view index order", _ORDERS[0], _ORDERS.__contains__)
-    )
+    order = right.selectbox("Order", _ORDERS, **remembered(study, Saved.index_order, _ORDERS))
     sentence(f"{index.sentence()} Click one to open it.")
     st.html(_WRAP)
     entries, merges = st.container(key="index").columns([5, 3], gap="medium")

@@ -15,6 +15,7 @@ from tagwise.query.cache import get_or_compute
 from tagwise.query.choices import Choices, filled_layers
 from tagwise.query.short_names import short_names
 from tagwise.query.study_labels import study_labels
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.clickable import clickable
 from tagwise.ui.downloads import file_download, table_download
@@ -63,9 +64,7 @@ def two_taggers_panel(study: Study, choices: Choices, usual: str) -> None:
     for place, side in zip(places, ("left", "right"), strict=True):
         offered = [name for name in layers if name not in pair]
         default = next(name for name in (usual, *choices.systems, *layers) if name in offered)
-        saved = remembered_beside(
-            study, f"view {side} network", usual, default, offered.__contains__
-        )
+        saved = remembered_beside(study, Saved.network_of.of(side), usual, default, offered)
         pair.append(place.selectbox(f"On the {side}", offered, **saved))
     with last:
         unit, short = _unit(study), short_names(study)
@@ -151,5 +150,5 @@ def _drawn(networks: Sequence[Network], names: list[Name]) -> str:
 
 
 def _unit(study: Study) -> str:
-    saved = remembered(study, "tie unit", "sentence", UNITS.__contains__)
+    saved = remembered(study, Saved.tie_unit, UNITS)
     return str(st.selectbox("Tie names that stand in one", list(UNITS), **saved))

@@ -14,11 +14,11 @@ _LISTED = 1_000
 
 def pick_document(study: Study, order: pd.Index, *, shortcuts: bool) -> str:
     """Draws the controls, and returns the document's id. It stays open when the order changes."""
-    remembered = study.settings.get("document")
+    remembered = study.settings.document
     wanted = (st.query_params.get("document"), remembered, order[0])
     current = str(next(id_ for id_ in wanted if id_ in order))
     if remembered != current:
-        study.settings["document"] = current
+        study.settings.document = current
     titles = catalogue(study)["title"]
     if len(order) == 1:
         return current

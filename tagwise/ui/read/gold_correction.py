@@ -13,7 +13,6 @@ from tagwise.corpus.model import Mention
 from tagwise.derived import gold_versions
 from tagwise.errors import TagwiseError
 from tagwise.explain.span_inspector import (
-    CAUSES,
     Place,
     SpanReading,
     cause_at,
@@ -21,6 +20,7 @@ from tagwise.explain.span_inspector import (
     offered_causes,
     place_at,
 )
+from tagwise.judgements.causes import CAUSES
 from tagwise.palette import YELLOW, tint
 from tagwise.query.choices import Choices
 from tagwise.query.context import in_context, words_around
@@ -30,6 +30,7 @@ from tagwise.ui.names.annotator import HOW, Marking, annotator
 from tagwise.ui.presses import once
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain
+from tagwise.undo import undo
 from tagwise.wording import counted, listed, shortened
 
 _PROBLEM = "correction problem"
@@ -72,10 +73,14 @@ def version_line(study: Study, name: str, key: str) -> None:
     if not gold_versions.is_open(study, name):
         st.caption("A correction makes a new version of the gold. This one stays as it is.")
         return
-    made = counted(len(gold_versions.corrections(study, name)), "correction")
+    made = counted(gold_versions.correction_count(study, name), "correction")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         st.caption(plain(f"The gold is now {name}, with {made}."), width="content")
-        _change("Undo the last", partial(gold_versions.undo, study), f"undo-{key}")
+        _change(
+            "Undo the last",
+            partial(undo, study, study.judgements.last("gold correction", name)),
+            f"undo-{key}",
+        )
         st.button(
             "Close this version",
             key=f"close-{key}",

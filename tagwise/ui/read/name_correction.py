@@ -6,18 +6,25 @@ import streamlit as st
 
 from tagwise.compare.document_view import Excerpt
 from tagwise.corpus.model import Mention, Span
-from tagwise.decide.working_layer import choose_layer, corrected_layer, layers_to_choose
-from tagwise.derived.corrected_layer import CorrectedLayer, correction_count, last_correction
-from tagwise.derived.corrections import Correction
-from tagwise.judgements.rule_preview import Occurrence, RulePreview
+from tagwise.decide.working_layer import corrected_layer, layers_to_choose
+from tagwise.derived.corrected_layer import (
+    CorrectedLayer,
+    correction_count,
+    last_correction,
+    saved_corrections,
+)
+from tagwise.derived.rule_preview import Occurrence, RulePreview
+from tagwise.judgements.corrections import Correction
 from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.study_labels import labels_to_mark
+from tagwise.store.judgements import Judgement
 from tagwise.store.study import Study
 from tagwise.ui.labels import label_editor
 from tagwise.ui.names.annotator import HOW, Marking, annotator
 from tagwise.ui.presses import once
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import caption, plain
+from tagwise.undo import undo
 from tagwise.wording import counted, listed, shortened
 
 _LISTED = 50
@@ -46,7 +53,9 @@ def choose_start(layer: CorrectedLayer) -> None:
             format_func=lambda name: f"Start from: {name}",
             width=380,
             label_visibility="collapsed",
-            **bound(study, "start from", layer.source, lambda n: choose_layer(study, str(n))),
+            **bound(
+                study, "start from", layer.source, lambda n: study.settings.update(chosen_layer=n)
+            ),
         )
 
 
@@ -67,7 +76,7 @@ def correct_names(layer: CorrectedLayer, excerpt: Excerpt) -> None:
     span = excerpt.start, excerpt.end
     annotator(study, choices, document, span, mentions, save, key="names-editor", at=at)
     if last := last_correction(study):
-        _row(layer, *last, "last")
+        _row(study, last, "last")
     if layer.name:
         caption(f"{_made_of(layer)} Names, Counts and Export use this layer, “{layer.name}”.")
     if correction_count(study) > 1:
@@ -97,7 +106,8 @@ def _pointed_at(excerpt: Excerpt, mentions: list[Mention]) -> Span | None:
 def _made_of(layer: CorrectedLayer) -> str:
     made = correction_count(layer.study)
     parts = [counted(made, "correction")] if made else []
-    parts += ["your answers in the spot check"] * bool(layer.judged)
+    if layer.judged:
+        parts.append("your answers in the spot check")
     start = f"the names of {layer.source}, with " if layer.source else ""
     return f"Saved: {start}{listed(parts)}."
 
@@ -106,34 +116,30 @@ def _history(layer: CorrectedLayer) -> None:
     panel = st.expander("Earlier corrections", key="corrections", on_change="rerun")
     if panel.open:
         with panel:
-            earlier = list(layer.log.items())[-2::-1]
+            earlier = saved_corrections(layer.study)[-2::-1]
             if len(earlier) > _LISTED:
                 words = st.text_input("Find a correction by its name", width=360).casefold()
-                earlier = [(k, c) for k, c in earlier if words in c.sentence().casefold()]
-            for key, correction in earlier[:_LISTED]:
-                _row(layer, key, correction, "earlier")
+                earlier = [x for x in earlier if words in Correction.of(x).sentence().casefold()]
+            for judgement in earlier[:_LISTED]:
+                _row(layer.study, judgement, str(judgement.id))
 
 
-def _row(layer: CorrectedLayer, key: str, correction: Correction, kind: str) -> None:
-    """The last row's buttons keep their keys, so that they keep the keyboard's focus."""
-    study, id_, own = layer.study, correction.document, "last" if kind == "last" else key
+def _row(study: Study, judgement: Judgement, key: str) -> None:
+    """The last row's buttons keep their `key`, so that they keep the keyboard's focus."""
+    correction, id_ = Correction.of(judgement), judgement.document
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button(
             "Undo",
-            key=f"undo {own}",
+            key=f"undo {key}",
             icon=":material/undo:",
             size="small",
-            on_click=once("undo", partial(_undo, study, key)),
+            on_click=once("undo", partial(undo, study, judgement)),
         )
-        if id_ is not None and st.button("Do this everywhere…", key=f"all {own}", size="small"):
+        if id_ is not None and st.button("Do this everywhere…", key=f"all {key}", size="small"):
             _preview(study, correction)
-        elsewhere = id_ is not None and id_ != study.settings.get("document")
+        elsewhere = id_ is not None and id_ != study.settings.document
         where = f" (in {_title(study, str(id_))})" if elsewhere else ""
         st.markdown(plain(correction.sentence() + where), width="stretch")
-
-
-def _undo(study: Study, key: str) -> None:
-    corrected_layer(study).undo(key)
 
 
 @st.dialog("Do this everywhere?", width="large")

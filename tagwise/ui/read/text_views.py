@@ -8,6 +8,7 @@ from tagwise.compare.colouring import SCHEMES, pooled
 from tagwise.compare.document_view import Excerpt
 from tagwise.palette import layer_colours
 from tagwise.query.short_names import short_names
+from tagwise.store.settings import Saved, Setting
 from tagwise.ui.clickable import clickable
 from tagwise.ui.read import one_layer, text_markup
 from tagwise.ui.read.document_picker import point_at
@@ -35,15 +36,15 @@ def choose_view(excerpt: Excerpt) -> tuple[str, str]:
         required=True,
         wrap=True,
         label_visibility="collapsed",
-        **remembered(study, "read view", view, views.__contains__),
+        **remembered(study, Saved.read_view, views),
     )
     if view == "one":
-        return view, _select(excerpt, "Layer", "read layer", {n: n for n in excerpt.layers})
+        return view, _select(excerpt, "Layer", Saved.read_layer, {n: n for n in excerpt.layers})
     if view == "agreement" and len(excerpt.systems) < 2:
         return view, "type"
     schemes = {name: s.title for name, s in SCHEMES.items() if excerpt.gold or not s.needs_gold}
     titles = {n: f"Colour: {t}" for n, t in (_POOLED if view == "agreement" else schemes).items()}
-    return view, _select(excerpt, "Colours", "read colours", titles)
+    return view, _select(excerpt, "Colours", Saved.read_colours, titles)
 
 
 def show_text(excerpt: Excerpt, view: str, option: str, *, leave_room: bool) -> None:
@@ -64,13 +65,13 @@ def show_text(excerpt: Excerpt, view: str, option: str, *, leave_room: bool) -> 
         st.rerun()
 
 
-def _select(excerpt: Excerpt, label: str, setting: str, titles: Mapping[str, str]) -> str:
+def _select(excerpt: Excerpt, label: str, setting: Setting[str], titles: Mapping[str, str]) -> str:
     chosen: str = st.selectbox(
         label,
         list(titles),
         format_func=titles.__getitem__,
         width=270,
         label_visibility="collapsed",
-        **remembered(excerpt.study, setting, next(iter(titles)), titles.__contains__),
+        **remembered(excerpt.study, setting, titles),
     )
     return chosen

@@ -11,6 +11,7 @@ from tagwise.jobs.plan import stored_settings
 from tagwise.jobs.selection import JobRequest, Scope
 from tagwise.jobs.unavailable import unavailable
 from tagwise.query.choices import Choices
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.remembered import bound, remembered
 from tagwise.ui.tagging.model_list import heading, model_list, other_models
@@ -101,7 +102,7 @@ def _scope(study: Study, gold: str | None) -> Scope:
             format_func=lambda name: scopes[name].title,
             width=240,
             help="All taggers take the texts in one random order, so you can compare at any time.",
-            **remembered(study, "tagging scope", name, scopes.__contains__),
+            **remembered(study, Saved.tagging_scope, scopes, name),
         )
     return scopes[name]
 
@@ -112,7 +113,7 @@ def _services(study: Study, code: str, scope: Scope) -> list[JobRequest]:
         heading("At a service, to which your texts are sent")
     for tagger in remote:
         models = selection.chosen_models(study, tagger, code)
-        saved = remembered(study, selection.run_setting(tagger), False)
+        saved = remembered(study, Saved.run_tagger.of(tagger.name))
         ticked = st.checkbox(f"**{plain(tagger.title)}**", **saved)
         with st.container(key=f"note {tagger.name}"):
             st.caption(plain(f"{tagger.description} Its time and price are the service's."))
@@ -150,7 +151,7 @@ def _on_tokens(study: Study) -> bool:
         "Also run each on the gold's own tokens",
         help="Your file of right answers (the gold) has its text cut into words (tokens). Compare "
         "then sets scores on those words beside scores on the raw text. It doubles the time.",
-        **remembered(study, "tag on tokens", False),
+        **remembered(study, Saved.tag_on_tokens),
     )
 
 

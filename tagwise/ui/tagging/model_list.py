@@ -70,7 +70,7 @@ def other_models(study: Study, tagger: Tagger, code: str, ticked: Sequence[str])
         help="A model can run code: use only those from people you trust." if free else None,
         **bound(
             study,
-            selection.models_setting(tagger, code),
+            f"models {tagger.name} {code}",
             list(ticked),
             partial(selection.choose_models, study, tagger, code),
         ),

@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from tagwise.corpus.model_names import model_title
+from tagwise.editing.changes import layer_losses, remove_layer
 from tagwise.errors import TagwiseError
-from tagwise.importing.editing import layer_losses, remove_layer
 from tagwise.jobs import can_continue, resume, stop
 from tagwise.jobs.outcome import Outcome, outcomes, rest_of_sample
 from tagwise.jobs.plan import JobPlan, plan, stored_settings
@@ -75,7 +75,7 @@ def _listing(title: str, name: str, layer: str, rows: list[tuple[str, str]], col
 def _ways_to_continue(study: Study, outcome: Outcome) -> None:
     """A button for the rest of a sample that was cut short, and one for the rest of the corpus."""
     name, job = outcome.layer.name, outcome.job
-    source, left = outcome.layer.provenance.get("tokens_from"), outcome.left + outcome.completable
+    source, left = outcome.layer.tokens_from, outcome.left + outcome.completable
     job_for = partial(plan, study, outcome.settings, layer=name, tokens_from=source, fit=True)
     try:
         sample = rest_of_sample(study, name)

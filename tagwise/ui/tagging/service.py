@@ -11,6 +11,7 @@ from ner_runners.llm.prompts import PRESETS
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy
 from tagwise.query.study_labels import prompt_labels
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.remembered import remembered
 from tagwise.ui.tagging.key_field import key_field
@@ -27,7 +28,7 @@ def service_fields(study: Study, name: str) -> tuple[str, str, str | None]:
         model = _any_model(study, endpoint, key)
     else:
         models = list(allowed.get(name, ())) or [""]
-        saved = remembered(study, "service model", models[0], models.__contains__)
+        saved = remembered(study, Saved.service_model, models)
         model = st.selectbox("Model", models, **saved)
     return (model or "").strip(), endpoint, key
 
@@ -35,7 +36,7 @@ def service_fields(study: Study, name: str) -> tuple[str, str, str | None]:
 def _address(study: Study) -> str | None:
     if (endpoints := policy.current().endpoints) is not None:
         addresses = list(endpoints) or [default_endpoint()]
-        saved = remembered(study, "service address", addresses[0], addresses.__contains__)
+        saved = remembered(study, Saved.service_address, addresses)
         return str(st.selectbox("Service", addresses, **saved))
     typed: str | None = st.text_input(
         "Service (base URL)",
@@ -45,7 +46,7 @@ def _address(study: Study) -> str | None:
             "https://generativelanguage.googleapis.com/v1beta/openai. Ollama on this computer is "
             "http://localhost:11434/v1, and llama.cpp http://localhost:8080/v1."
         ),
-        **remembered(study, "service address", default_endpoint()),
+        **remembered(study, Saved.service_address, usual=default_endpoint()),
     )
     return typed
 
@@ -68,9 +69,9 @@ def _any_model(study: Study, endpoint: str, key: str | None) -> str | None:
     notes, problem = lists.get((endpoint, key), ({}, ""))
     if problem:
         st.warning(plain(f"Its models could not be listed. {problem}"))
-    likely = (study.settings.get("service model"), taggers()["gpt"].models("")[0].name, *notes)
+    likely = (study.settings.service_model, taggers()["gpt"].models("")[0].name, *notes)
     default = next(name for name in likely if name and (name in notes or not notes))
-    saved = remembered(study, f"service model {endpoint}", default)
+    saved = remembered(study, Saved.model_at.of(endpoint), usual=default)
     if not notes:
         typed: str | None = field.text_input("Model", **saved)
         return typed
@@ -90,26 +91,26 @@ def prompt_fields(study: Study) -> dict[str, Any]:
         "How to ask",
         list(PRESETS),
         format_func=lambda name: PRESETS[name].title,
-        **remembered(study, "prompt preset", "structured", PRESETS.__contains__),
+        **remembered(study, Saved.prompt_preset, PRESETS),
     )
-    preset, setting = PRESETS[name], f"prompt {name}"
+    preset, setting = PRESETS[name], Saved.prompt.of(name)
     options: dict[str, Any] = {} if name == "structured" else {"preset": name}
     prompt = st.text_area(
         "Prompt",
         height=190,
         help="Each piece of a text takes the place of {text}. Another prompt gives a new layer.",
-        **remembered(study, setting, preset.prompt),
+        **remembered(study, setting, usual=preset.prompt),
     )
     prompt = (prompt or "").strip() or preset.prompt
     if prompt != preset.prompt:
         options["prompt"] = prompt
-        st.button("Back to the standard prompt", on_click=study.settings.pop, args=(setting, None))
+        st.button("Back to the standard prompt", on_click=study.settings.reset, args=(setting,))
     if "{labels}" in prompt:
         asked = prompt_labels(study, preset.labels).get("labels", preset.labels)
         typed = st.text_input(
             "Labels, with commas between them",
             help="It starts with your own labels too. Each label's rule is sent with it.",
-            **remembered(study, "prompt labels", ", ".join(asked)),
+            **remembered(study, Saved.prompt_labels, usual=", ".join(asked)),
         )
         labels = [label.strip() for label in (typed or "").split(",") if label.strip()]
         options |= prompt_labels(study, preset.labels, labels)

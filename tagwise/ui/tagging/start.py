@@ -1,13 +1,18 @@
 """From a text to its names in one click."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
+from tagwise.decide.running_cost import able_to_tag, tagger_of
 from tagwise.errors import TagwiseError
+from tagwise.jobs import resume
 from tagwise.jobs.first_look import promise, start_first_look
 from tagwise.jobs.language import language
 from tagwise.store.study import Study
 from tagwise.ui import menu
 from tagwise.ui.text import plain
+from tagwise.wording import counted, listed
 
 _STARTED, _REFUSED = "first look", "first look refused"
 
@@ -42,3 +47,24 @@ def say_what_started() -> None:
         st.toast(plain(sentence), icon=":material/search:", duration="long")
     if reason := st.session_state.pop(_REFUSED, None):
         st.info(plain(f"Your text is saved. {reason}"))
+
+
+def offer_new_texts(study: Study, ids: Sequence[str]) -> None:
+    """Offers to have the taggers that are compared read just these texts.
+
+    A service is started on the Taggers page, after consent.
+    """
+    waiting = able_to_tag(study, ids)
+    services = [name for name in waiting if (tagger := tagger_of(study, name)) and tagger.remote]
+
+    def tag() -> None:
+        for name in local:
+            resume(study, name, only=ids)
+
+    if local := [name for name in waiting if name not in services]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Tag the new texts", type="primary", on_click=tag)
+            texts = counted(len(ids), "new text")
+            st.caption(plain(f"{listed(local)} will read only the {texts}. Your answers stay."))
+    if services:
+        menu.link("taggers", plain(f"Run {listed(services)} on them from the Taggers page"))

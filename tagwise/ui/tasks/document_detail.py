@@ -9,6 +9,7 @@ import streamlit as st
 from scoring.tasks import MISSED, RIGHT, SURPLUS, WRONG_ENTITY
 from tagwise.errors import TagwiseError
 from tagwise.query.catalogue import search_titles
+from tagwise.store.settings import Saved, Setting
 from tagwise.tasks import summaries
 from tagwise.tasks.base import Evaluation, Panel
 from tagwise.ui.figures import show_table
@@ -27,10 +28,10 @@ def look_closer(page: TaskPage[E], evaluation: E) -> None:
         evaluation = replace(evaluation, gold=None, systems=(evaluation.gold,))
     evaluation.require_overlap()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        system = _pick_system(evaluation, "System", "system", _best_first(evaluation))
+        system = _pick_system(evaluation, "System", Saved.task_system, _best_first(evaluation))
         order = " (most mistakes first)" if evaluation.gold else ""
         f1 = summaries.worst_first(evaluation, system)
-        document = _pick_document(evaluation, order, "document", f1, "F1 {:.0f}")
+        document = _pick_document(evaluation, order, Saved.task_document, f1, "F1 {:.0f}")
         scheme = _pick_scheme(page, evaluation)
     if evaluation.gold:
         sentence(summaries.document_sentence(evaluation, system, document))
@@ -45,9 +46,9 @@ def two_runs(page: TaskPage[E], evaluation: E) -> None:
         raise TagwiseError("This needs the output of two systems. Run another, or add its output.")
     evaluation.require_overlap()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        first = _pick_system(evaluation, "First run", "first", evaluation.systems)
+        first = _pick_system(evaluation, "First run", Saved.task_first, evaluation.systems)
         others = [system for system in evaluation.systems if system != first]
-        second = _pick_system(evaluation, "Second run", "second", others)
+        second = _pick_system(evaluation, "Second run", Saved.task_second, others)
         controls = st.container(horizontal=True, vertical_alignment="bottom")
     if evaluation.gold is None:
         _agreement(page, replace(evaluation, gold=first, systems=(second,)), controls)
@@ -57,7 +58,7 @@ def two_runs(page: TaskPage[E], evaluation: E) -> None:
     with controls:
         changes = runs["change"] if len(runs) else pd.Series(0.0, index=evaluation.documents)
         document = _pick_document(
-            evaluation, " (largest difference first)", "compared", changes, "F1 {:+.0f}"
+            evaluation, " (largest difference first)", Saved.task_compared, changes, "F1 {:+.0f}"
         )
     (gold_a, a), (gold_b, b) = (evaluation.panels(document, run) for run in (first, second))
     against = [
@@ -76,7 +77,7 @@ def _agreement(page: TaskPage[E], versus: E, controls: st.delta_generator.DeltaG
     with controls:
         alike = summaries.worst_first(versus, second)
         document = _pick_document(
-            versus, " (most differences first)", "compared", alike, "{:.0f}% alike"
+            versus, " (most differences first)", Saved.task_compared, alike, "{:.0f}% alike"
         )
     f1 = summaries.ranked(versus, versus.scores())["f1"].iloc[0]
     sentence(
@@ -105,14 +106,16 @@ def _best_first(evaluation: Evaluation) -> Sequence[str]:
     return summaries.ranked(evaluation, evaluation.scores()).index.tolist()
 
 
-def _pick_system(evaluation: Evaluation, label: str, role: str, systems: Sequence[str]) -> str:
-    setting = f"{evaluation.task} {role}"
-    saved = remembered(evaluation.study, setting, systems[0], systems.__contains__)
+def _pick_system(
+    evaluation: Evaluation, label: str, role: Setting[str], systems: Sequence[str]
+) -> str:
+    setting = role.of(evaluation.task)
+    saved = remembered(evaluation.study, setting, systems)
     return str(st.selectbox(label, systems, width=230, **saved))
 
 
 def _pick_document(
-    evaluation: Evaluation, order: str, role: str, values: "pd.Series[float]", note: str
+    evaluation: Evaluation, order: str, role: Setting[str], values: "pd.Series[float]", note: str
 ) -> str:
     titles, unit = evaluation.titles(), evaluation.unit
     if len(values) > _LISTED and (words := st.text_input(f"Find a {unit}", width=160)):
@@ -126,8 +129,8 @@ def _pick_document(
         + ("" if pd.isna(value) else f" · {note.format(value)}")
         for id_, value in values.iloc[:_LISTED].items()
     }
-    setting = f"{evaluation.task} {role}"
-    saved = remembered(evaluation.study, setting, next(iter(names)), names.__contains__)
+    setting = role.of(evaluation.task)
+    saved = remembered(evaluation.study, setting, names)
     label = unit.capitalize() + order
     return str(st.selectbox(label, list(names), format_func=names.__getitem__, **saved))
 
@@ -136,7 +139,7 @@ def _pick_scheme(page: TaskPage[E], evaluation: E) -> str:
     schemes = [s for s in page.schemes if evaluation.gold or s != "outcome"] or ["outcome"]
     if len(schemes) == 1:
         return schemes[0]
-    saved = remembered(evaluation.study, f"{page.task} colours", schemes[0], schemes.__contains__)
+    saved = remembered(evaluation.study, Saved.task_colours.of(page.task), schemes)
     return str(
         st.selectbox("Colour by", schemes, format_func=page.schemes.__getitem__, width=220, **saved)
     )

@@ -56,10 +56,10 @@ def graphs(evaluation: Linking) -> None:
 
 
 def lens_switch(study: Study, name: str, title: str) -> None:
-    chosen = set(study.settings.get("linking lenses", ()))
+    chosen = set(study.settings.linking_lenses)
 
     def save(on: bool) -> None:
-        study.settings["linking lenses"] = sorted(chosen | {name} if on else chosen - {name})
+        study.settings.linking_lenses = sorted(chosen | {name} if on else chosen - {name})
 
     st.checkbox(plain(title), **bound(study, f"linking lens {name}", name in chosen, save))
 

@@ -6,8 +6,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from tagwise.editing.changes import layer_losses, remove_layer
 from tagwise.errors import TagwiseError
-from tagwise.importing.editing import layer_losses, remove_layer
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.tasks.examples import example_study
 from tagwise.tasks.saved import LAYERS
@@ -36,10 +37,10 @@ def show_task(page: TaskPage[E]) -> None:
         return
     evaluation = page.saved(study)
     note, options = st.columns([2, 1], vertical_alignment="center")
-    note.caption(plain(study.settings.get(f"{page.task} note") or page.question))
+    note.caption(plain(study.settings[Saved.task_note.of(page.task)] or page.question))
     with options.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         _choices(page, evaluation)
-    job_progress(study, explain=study.settings.get(f"{page.task} tab") != _RUN)
+    job_progress(study, explain=study.settings[Saved.task_tab.of(page.task)] != _RUN)
     _tabs(page, evaluation)
     if evaluation.systems:
         menu.next_step(*page.next_step)
@@ -56,10 +57,10 @@ def _tabs(page: TaskPage[E], evaluation: E) -> None:
         **({page.own_tab[0]: partial(page.own_tab[1], evaluation)} if page.own_tab else {}),
         "Export": partial(_export, page, evaluation),
     }
-    setting = f"{page.task} tab"
-    if study.settings.get(setting) not in steps:
+    setting = Saved.task_tab.of(page.task)
+    if study.settings[setting] not in steps:
         study.settings[setting] = _SCORES if evaluation.gold and evaluation.systems else _DATA
-    tabs = st.tabs(list(steps), **remembered(study, setting, _DATA))
+    tabs = st.tabs(list(steps), **remembered(study, setting))
     for tab, step in zip(tabs, steps.values(), strict=True):
         if tab.open:
             with tab:
@@ -83,13 +84,15 @@ def _choices(page: TaskPage[E], evaluation: E) -> None:
                 study,
                 f"{task} gold",
                 evaluation.gold or "",
-                partial(study.settings.__setitem__, f"{task} gold"),
+                partial(study.settings.__setitem__, Saved.task_gold.of(task)),
             ),
         )
         others = [name for name in layers if name != evaluation.gold]
 
         def save(chosen: list[str]) -> None:
-            study.settings[f"{task} left out"] = [name for name in others if name not in chosen]
+            study.settings[Saved.task_left_out.of(task)] = [
+                name for name in others if name not in chosen
+            ]
 
         st.multiselect(
             "Compare these",

@@ -4,6 +4,7 @@ import streamlit as st
 
 from tagwise.errors import TagwiseError
 from tagwise.query.choices import filled_layers
+from tagwise.store.settings import Saved
 from tagwise.tasks.content import Content
 from tagwise.tasks.corpus_of_pages import corpora, effect_on_names, make_corpus
 from tagwise.ui import menu
@@ -23,7 +24,7 @@ def names_found(evaluation: Content) -> None:
     )
     offered = list(evaluation.systems) or evaluation.layers
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        saved = remembered(study, "content corpus", offered[0], offered.__contains__)
+        saved = remembered(study, Saved.content_corpus, offered)
         layer = st.selectbox("The text of", offered, width=260, **saved)
         clicked = st.button("Make it a corpus for NER", type="primary")
     if clicked:
@@ -41,7 +42,7 @@ def _effect(evaluation: Content, made: list[str]) -> None:
     effects = {name: effect_on_names(study, name, reference) for name in filled_layers(study)}
     taggers = [name for name, effect in effects.items() if len(effect)]
     if taggers:
-        saved = remembered(study, "content tagger", taggers[0], taggers.__contains__)
+        saved = remembered(study, Saved.content_tagger, taggers)
         tagger = st.selectbox("Names found by", taggers, width=260, **saved)
         table = effects[tagger]
         best = table.iloc[(table["Lost names"] + table["Surplus names"]).argmin()]

@@ -11,6 +11,7 @@ from tagwise.jobs import policy, start
 from tagwise.jobs.character_limit import fitting
 from tagwise.jobs.language import language as language_of
 from tagwise.jobs.selection import scopes, sending_note, to_send
+from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.tasks.saved import saved_linking, saved_slots
 from tagwise.tasks.slots import slots_in
@@ -35,13 +36,13 @@ def run_linker(study: Study) -> None:
             list(linkers),
             format_func=lambda name: linkers[name].title,
             horizontal=True,
-            **remembered(study, "linker", next(iter(linkers)), linkers.__contains__),
+            **remembered(study, Saved.linker, linkers),
         )
         st.caption(linkers[name].description)
         with st.container(horizontal=True):
             language = language_of(study)
             if name in ("spotlight", "babelfy"):
-                saved = remembered(study, "linking language", language)
+                saved = remembered(study, Saved.linking_language, usual=language)
                 language = (st.text_input("Language code", width=120, **saved) or "en").strip()
             address = _address(study, linkers[name], language)
         key = key_field(address, name) if name == "babelfy" else None
@@ -51,13 +52,13 @@ def run_linker(study: Study) -> None:
 
 def _address(study: Study, linker: Tagger, language: str) -> str:
     """On a shared server, one of those that the host lists."""
-    setting, allowed = f"address {linker.name} {language}", policy.current().models
+    setting, allowed = Saved.linker_address.of(linker.name, language), policy.current().models
     if allowed is not None:
         known = list(allowed[linker.name])
-        saved = remembered(study, setting, known[0], known.__contains__)
+        saved = remembered(study, setting, known)
         return str(st.selectbox("The service's address", known, **saved))
     default = next((model.name for model in linker.models(language.lower())), "")
-    saved = remembered(study, setting, default)
+    saved = remembered(study, setting, usual=default)
     typed = st.text_input("The service's address", placeholder="https://…", **saved)
     return (typed or "").strip()
 
@@ -71,7 +72,7 @@ def run_slot_filler(study: Study) -> None:
         usual = [s for s in slots_in(study, [gold]) if HOP not in s] if gold else _USUAL_SLOTS
         typed = st.text_input(
             "Which facts should a language model look for (slots)? Put commas between them.",
-            **remembered(study, "slots to fill", ", ".join(usual)),
+            **remembered(study, Saved.slots_to_fill, usual=", ".join(usual)),
         )
         slots = [slot.strip() for slot in (typed or "").split(",") if slot.strip()]
         model, endpoint, key = service_fields(study, filler.name)
@@ -99,7 +100,9 @@ def run_extractors(study: Study) -> None:
             if tagger not in absent
             and st.checkbox(
                 f"**{tagger.title}.** {tagger.description}",
-                **remembered(study, f"extract with {tagger.name}", tagger.name != "harvest"),
+                **remembered(
+                    study, Saved.extract_with.of(tagger.name), usual=tagger.name != "harvest"
+                ),
             )
         ]
         place = "this computer" if policy.current().models is None else "the server"
@@ -131,8 +134,8 @@ def _send(study: Study, settings: Settings, key: str | None, gold: str | None) -
     offered = scopes(study, gold)
     scope = next(iter(offered.values()))
     if len(offered) > 1:
-        setting = f"scope of {settings.tagger}"
-        saved = remembered(study, setting, next(iter(offered)), offered.__contains__)
+        setting = Saved.scope_of.of(settings.tagger)
+        saved = remembered(study, setting, offered)
         titles = {name: choice.title for name, choice in offered.items()}
         scope = offered[
             st.radio("On which texts?", titles, format_func=titles.get, horizontal=True, **saved)

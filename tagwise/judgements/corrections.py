@@ -5,14 +5,15 @@ texts that are tagged later and for another tagger.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from tagwise.corpus.edits import Edit, occurrences, spellings
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Document, Mention
 from tagwise.corpus.names import tidy
+from tagwise.store.judgements import Judgement
 from tagwise.wording import listed, shortened
 
 
@@ -38,15 +39,24 @@ class Correction:
         return cls(document.id, edit, name, was)
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any]) -> Self:
-        spared = frozenset((id_, start) for id_, start in record["spared"])
-        edit, was = Edit(*record["edit"]), tuple(record["was"])
-        return cls(record["document"], edit, record["name"], was, spared)
+    def of(cls, judgement: Judgement) -> Self:
+        """Reads what `as_judgement` gave."""
+        says = judgement.says
+        spared = frozenset((id_, start) for id_, start in says["spared"])
+        return cls(
+            judgement.document, Edit(*says["edit"]), says["name"], tuple(says["was"]), spared
+        )
 
-    def record(self) -> dict[str, Any]:
-        """Returns it as JSON values."""
-        facts = {"document": self.document, "edit": self.edit, "name": self.name, "was": self.was}
-        return facts | {"spared": sorted(self.spared)}
+    def as_judgement(self, layer: str | None) -> Judgement:
+        """Returns it as a study keeps it, for the layer of corrected names."""
+        says = {
+            "edit": self.edit,
+            "name": self.name,
+            "was": self.was,
+            "spared": sorted(self.spared),
+        }
+        place = self.document, self.edit.start, self.edit.end, self.edit.label
+        return Judgement("correction", *place, says, layer)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -67,18 +77,22 @@ class Correction:
         text = document.text
         if self.name:
             wanted = [Edit(*span, *self.edit[2:]) for span in occurrences(text, self.name)]
-            found = [
+            edits = [
                 edit for edit in wanted if self._is_needed(edit, text, near(edit.start, edit.end))
             ]
         else:
-            spans = {m[:2] for m in near(0, len(text)) if tidy(text[m.start : m.end]) in self.was}
-            found = [Edit(*span, None) for span in sorted(spans)]
-        return [edit for edit in found if (document.id, edit.start) not in self.spared]
+            spans = {
+                (m.start, m.end)
+                for m in near(0, len(text))
+                if tidy(text[m.start : m.end]) in self.was
+            }
+            edits = [Edit(*span, None) for span in sorted(spans)]
+        return [edit for edit in edits if (document.id, edit.start) not in self.spared]
 
     def _is_needed(self, edit: Edit, text: str, mentions: Sequence[Mention]) -> bool:
         """A rule for 'Delft' leaves 'Bank van Delft' alone, unless that is what was corrected."""
         old = edit.replaced(mentions)
-        return all(m[:3] != edit[:3] for m in old) and all(
+        return all(m.key != (edit.start, edit.end, edit.label) for m in old) and all(
             (edit.start <= m.start and m.end <= edit.end) or tidy(text[m.start : m.end]) in self.was
             for m in old
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tagwise.corpus.edits import EditedNames
 from tagwise.corpus.model import Mention
 from tagwise.derived.corrected_layer import CorrectedLayer
-from tagwise.derived.corrections import Correction
+from tagwise.judgements.corrections import Correction
 from tagwise.query.context import Context, in_context
 from tagwise.wording import counted
 

@@ -6,25 +6,26 @@ import pytest
 from scoring.spot_check.pool import PooledName
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Layer, Mention
-from tagwise.decide.spot_check import SpotCheck, saved_answers
-from tagwise.decide.working_layer import choose_layer, corrected_layer
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.derived import gold_versions
 from tagwise.derived.votes import add_vote
+from tagwise.editing import changes as editing
 from tagwise.errors import TagwiseError
-from tagwise.importing import editing
 from tagwise.jobs import Job, jobs, status
+from tagwise.judgements.answers import saved_answers
 from tagwise.query.catalogue import catalogue
 from tagwise.query.choices import Choices, save_systems
 from tests.support.pages import open_page
+from tests.support.studies import copy_layer, corrected, undo_last
 
 
 def test_nothing_knows_a_renamed_layer_by_its_old_name(letters, cli):
     vote = add_vote(letters, Choices.saved(letters), ["first", "second"], 2)
-    letters.save_layer(Layer("on tokens", "tagger", {"tokens_from": "gold"}))
+    letters.save_layer(Layer("on tokens", "tagger", inputs=("gold",)))
     save_systems(letters, ["first", "second", vote])
     SpotCheck(letters, Choices.saved(letters)).answer(PooledName("a", 0, 3, "PER"), "wrong")
-    choose_layer(letters, "first")
-    corrected_layer(letters).correct("a", Edit(0, 11, "PER"))
+    letters.settings.chosen_layer = "first"
+    corrected(letters).correct("a", Edit(0, 11, "PER"))
     version = gold_versions.put_in_place(letters, "b", Mention(17, 22, "LOC"))
     status.open_job(letters, Job("first", "stopped"))
     status.save_texts(letters, "first", ["a"])
@@ -38,8 +39,8 @@ def test_nothing_knows_a_renamed_layer_by_its_old_name(letters, cli):
     choices = Choices.saved(letters)
     assert (choices.gold, choices.systems) == ("better", ("één", "second", vote))
     assert (jobs(letters)[0].layer, status.texts_of(letters, "één")) == ("één", ["a"])
-    assert corrected_layer(letters).source == "één"
-    gold_versions.undo(letters)
+    assert corrected(letters).source == "één"
+    undo_last(letters, "gold correction")
     assert Choices.saved(letters).gold == "mine"
 
 
@@ -74,7 +75,7 @@ def test_a_layer_that_is_being_tagged_is_left_alone(letters):
 
 
 def test_removing_the_gold_says_so_and_puts_no_other_in_its_place(letters, cli):
-    letters.copy_layer("first", Layer("Anna's", "human"))
+    copy_layer(letters, "first", Layer("Anna's", "human"))
     assert "This layer is the gold" in cli("remove", letters.path, "--layer", "gold").err
     assert Choices.saved(letters).gold is None
 
@@ -82,7 +83,7 @@ def test_removing_the_gold_says_so_and_puts_no_other_in_its_place(letters, cli):
 def test_a_tagger_that_was_left_out_and_removed_is_compared_when_it_runs_again(letters):
     save_systems(letters, ["second"])
     editing.remove_layer(letters, "first")
-    letters.copy_layer("second", Layer("first", "tagger"))
+    copy_layer(letters, "second", Layer("first", "tagger"))
     assert Choices.saved(letters).systems == ("second", "first")
 
 

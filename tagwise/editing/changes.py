@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from tagwise.derived.corrected_layer import open_layer
+from tagwise.editing.traces import erase_leftovers, traces_erased, trained_on
 from tagwise.errors import TagwiseError
-from tagwise.importing.document_index import ALIASES
 from tagwise.jobs import jobs
 from tagwise.query.catalogue import TITLE_FIELDS
-from tagwise.query.choices import Choices, is_corrected
+from tagwise.query.choices import Choices, versions
 from tagwise.query.versions import documents
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import drop_unused_data
@@ -20,18 +21,22 @@ def remove_documents(study: Study, ids: Sequence[str]) -> None:
         if unknown := [id_ for id_ in ids if id_ not in known]:
             raise TagwiseError(f"The study has no document called {listed(unknown[:5], 'or')}.")
         _require_idle(study)
-        study.remove_documents(ids)
-        aliases, gone = study.records(ALIASES), set(ids)
-        for alias, id_ in aliases.all().items():
-            if id_ in gone:
-                del aliases[alias]
+        with traces_erased(study, ids):
+            study.remove_documents(ids)
+    erase_leftovers(study)
 
 
 def document_losses(study: Study, ids: Sequence[str]) -> str:
-    """Returns a sentence on the gold that would go with these documents, or nothing."""
+    """Returns sentences on the gold and the models that would go with these documents."""
     gold = Choices.saved(study).gold
     covered = len(study.covered(gold).intersection(ids)) if gold else 0
-    return f"The gold loses {counted(covered, 'document')}." if covered else ""
+    said = [f"The gold loses {counted(covered, 'document')}."] if covered else []
+    if taught := [layer.name for layer in trained_on(study, ids)]:
+        said.append(
+            f"The model behind {listed(taught)} has learned from this text, so it is deleted. The "
+            "names that it found elsewhere stay."
+        )
+    return " ".join(said)
 
 
 def set_title(study: Study, id_: str, title: str) -> None:
@@ -60,7 +65,7 @@ def rename_layer(study: Study, old: str, new: str) -> str:
             study.rename_layer(old, new)
             gold = new if gold == old else gold
             if Choices.saved(study).gold != gold:
-                study.settings["gold"] = gold
+                study.settings.gold = gold
     return new
 
 
@@ -69,12 +74,18 @@ def remove_layer(study: Study, name: str) -> None:
     with study.transaction():
         _require_idle(study, name)
         was_gold, successor = Choices.saved(study).gold == name, _earlier_version(study, name)
+        corrected = open_layer(study)
+        asked_a_service = "endpoint" in study.layer(name).provenance
         study.remove_layer(name)
         drop_unused_data(study)
-        if was_gold:
-            study.settings.pop("gold", None)
-            if Choices.saved(study).gold != successor:
-                study.settings["gold"] = successor
+        if asked_a_service:
+            study.replies.drop_unattributed()
+        if corrected and name in corrected.inputs:
+            study.settings.chosen_layer = corrected.name
+        if was_gold and Choices.saved(study).gold != successor:
+            study.settings.gold = successor
+        study.has_leftovers = True
+    erase_leftovers(study)
 
 
 def layer_losses(study: Study, name: str) -> list[str]:
@@ -84,26 +95,20 @@ def layer_losses(study: Study, name: str) -> list[str]:
         earlier = _earlier_version(study, name)
         then = f"“{earlier}” is the gold again" if earlier else "the study has no gold to score by"
         said.append(f"This layer is the gold. Without it, {then}.")
-    made_of_it = [
-        layer.name
-        for layer in study.layers().values()
-        if name in [*layer.provenance.get("members", ()), layer.provenance.get("starts_from")]
-    ]
+    made_of_it = [layer.name for layer in study.layers().values() if name in layer.inputs]
     if made_of_it:
         said.append(f"What was made from it stays, but gets no new texts: {listed(made_of_it)}.")
-    if is_corrected(study.layer(name)):
+    if study.layer(name).kind == "corrected":
         said.append("It holds the corrections that you made on the Read page.")
     return said
 
 
 def _earlier_version(study: Study, name: str) -> str | None:
-    parent = study.layer(name).provenance.get("parent")
-    return parent if parent in study.layers() else None
+    return next(reversed(versions(study, name)[:-1]), None)
 
 
 def _require_idle(study: Study, layer: str | None = None) -> None:
     """A job knows its layer by name, and the layer whose tokens it reads."""
     for job in jobs(study):
-        source = study.layer(job.layer).provenance.get("tokens_from")
-        if job.active and (layer is None or layer in (job.layer, source)):
+        if job.active and layer in (None, job.layer, *study.layer(job.layer).inputs):
             raise TagwiseError(f"{job.layer} is still tagging. Stop it first, or let it finish.")

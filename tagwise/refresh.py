@@ -1,0 +1,30 @@
+"""Brings all that a study derives up to date. Each page run and each command calls it once."""
+
+from tagwise.store.study import Study
+
+
+def refresh(study: Study, *, final_names: bool = False) -> None:
+    """Finishes a removal, and redoes the derived layers whose inputs have changed.
+
+    With `final_names` it also makes the corrected names from the layer that the user goes on with,
+    which can take a verdict. What it imports is slow to load, and most studies need none of it.
+    """
+    if study.read_only:
+        return
+    if study.has_leftovers:
+        from tagwise.editing.traces import erase_leftovers
+
+        erase_leftovers(study)
+    layers = [layer for layer in study.layers().values() if not layer.is_detached]
+    for layer in layers:
+        if layer.is_combined and layer.inputs:
+            from tagwise.derived.votes import refresh_combined
+
+            refresh_combined(study, layer)
+    corrected = next((layer for layer in layers if layer.kind == "corrected"), None)
+    if corrected or (final_names and study.judgements.count("answer")):
+        from tagwise.decide.working_layer import chosen_layer
+        from tagwise.derived.corrected_layer import CorrectedLayer
+
+        source = next(iter(corrected.inputs), None) if corrected else None
+        CorrectedLayer(study, chosen_layer(study) if final_names else source).refresh()
