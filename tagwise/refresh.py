@@ -26,5 +26,8 @@ def refresh(study: Study, *, final_names: bool = False) -> None:
         from tagwise.decide.working_layer import chosen_layer
         from tagwise.derived.corrected_layer import CorrectedLayer
 
-        source = next(iter(corrected.inputs), None) if corrected else None
-        CorrectedLayer(study, chosen_layer(study) if final_names else source).refresh()
+        if corrected and not final_names and not study.settings.chosen_layer:
+            source = next(iter(corrected.inputs), None)
+        else:
+            source = chosen_layer(study)
+        CorrectedLayer(study, source).refresh()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tagwise.decide.running_cost import tagger_of
 from tagwise.derived.corrected_layer import open_layer
 from tagwise.editing.traces import erase_leftovers, traces_erased, trained_on
 from tagwise.errors import TagwiseError
@@ -75,11 +76,11 @@ def remove_layer(study: Study, name: str) -> None:
         _require_idle(study, name)
         was_gold, successor = Choices.saved(study).gold == name, _earlier_version(study, name)
         corrected = open_layer(study)
-        asked_a_service = "endpoint" in study.layer(name).provenance
+        tagger = tagger_of(study, name)
         study.remove_layer(name)
         drop_unused_data(study)
-        if asked_a_service:
-            study.replies.drop_unattributed()
+        if tagger and tagger.remote:
+            study.replies.drop_without("layer")
         if corrected and name in corrected.inputs:
             study.settings.chosen_layer = corrected.name
         if was_gold and Choices.saved(study).gold != successor:

@@ -44,7 +44,7 @@ def traces_erased(study: Study, ids: Sequence[str]) -> Iterator[None]:
     _forget_spellings(study, removed)
     _prune_rules(study, removed, gone)
     _prune_combinations(study, removed, gone)
-    study.replies.drop_unattributed()
+    study.replies.drop_without("document")
     study.has_leftovers = True
 
 
@@ -122,9 +122,10 @@ def _forget_spellings(study: Study, removed: str) -> None:
             continue
         entity.spellings = [name for name in entity.spellings if name not in vanished]
         study.entities.save(entity)
-        if entity.heading in vanished and entity.spellings:
-            study.entities.rename((entity.label, entity.heading), entity.spellings[0])
-        elif not (entity.spellings or entity.mentions or _in_a_text(study, entity.heading)):
+        others = [name for name in entity.spellings if name != entity.heading]
+        if entity.heading in vanished and others:
+            study.entities.rename((entity.label, entity.heading), others[0])
+        elif not (others or entity.mentions or _in_a_text(study, entity.heading)):
             study.entities.remove(entity)
     for setting in study.settings.stated():
         if setting.refers_to == "spelling":

@@ -71,6 +71,7 @@ def open_run(
             return None
         if (old := study.layers(None).get(name)) and old != planned.layer:
             if not study.size(name).documents:
+                study.replies.release(name)
                 study.remove_layer(name)
                 study.save_layer(planned.layer)
         elif not old:

@@ -1,6 +1,6 @@
 """A language model's replies, kept so that none is paid for twice."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tagwise.store.database import Database
 
@@ -41,6 +41,14 @@ class SavedReplies:
             for request, reply, layer, document in rows
         ]
 
-    def drop_unattributed(self) -> None:
-        """Deletes those of which it is not known what text they quote."""
-        self._db.delete("replies", "document IS NULL")
+    def release(self, layer: str) -> None:
+        """Lets a layer's replies outlast it, for a run that failed and will be tried again."""
+        with self._db.transaction():
+            rows = self._db.read("replies", "layer = ?", self._db.layer_keys()[layer])
+            self._db.write(
+                "replies", [(request, reply, None, key) for request, reply, _, key in rows]
+            )
+
+    def drop_without(self, owner: Literal["layer", "document"]) -> None:
+        """Deletes those whose layer or document is not known, and so may be a removed one."""
+        self._db.delete("replies", f"{owner} IS NULL")

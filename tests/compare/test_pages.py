@@ -69,7 +69,7 @@ def test_a_view_changes_the_goal_only_on_request(indexing, address, label, value
     assert "The verdict goes by F2 (partial)" in words(page)
     assert current_goal(indexing).name == "index"
     page.button("keep-view").click().run()
-    assert indexing.settings[setting] == value
+    assert getattr(indexing.settings, setting) == value
     assert "The verdict goes by" not in words(page)
 
 

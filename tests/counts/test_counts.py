@@ -131,7 +131,7 @@ def test_a_trend_that_the_tagger_made_is_corrected_away_and_warned_of(study, cli
     mark(
         study,
         people,
-        FEWEST_PASSAGES - int(sum(int(e["document"][1:]) < 30 for e in finished_passages(study))),
+        FEWEST_PASSAGES - int(sum(int(e.document[1:]) < 30 for e in finished_passages(study))),
     )
     after, notes = table(cli, study, *options)
     assert [row["estimate"] for row in after.values()][:2] == ["150.0", "850.0"]

@@ -1,6 +1,5 @@
 """Two taggers that nearly always agree, on letters in which a few names come up all the time."""
 
-import json
 import random
 from collections import Counter
 from dataclasses import replace
@@ -9,12 +8,12 @@ import numpy as np
 import pytest
 
 from tagwise.decide import verdict_words as words
-from tagwise.decide.spot_check import ANSWERS
 from tagwise.decide.spot_check_words import advice
 from tagwise.decide.verdict import Verdict
+from tagwise.judgements.answers import Answer, save_answers
 from tagwise.query.choices import Choices
 from tests.decide.letters import add_letters, answer, check_of
-from tests.support.studies import fill, marked, save_settings
+from tests.support.studies import fill, marked
 
 WRITERS = "Aletta Betje Cornelis Dirk Elsje Floris Geertje Hendrik Isabella Joost".split()
 TOWNS = "Assen Breda Culemborg Dokkum Edam Franeker Goes Hoorn".split()
@@ -69,9 +68,8 @@ def test_answers_from_before_names_had_strata_of_their_own_all_count(study, trut
     unsplit = [family.setdefault(stratum, len(family)) for stratum in plain]
     merged = replace(pool, strata=list(family), stratum_of=np.array(unsplit)[pool.stratum_of])
     asked = [row for (queue,) in merged.queues(1, {}) for row in queue[:4]]
-    for row in asked:
-        study.records(ANSWERS)[json.dumps(pool.candidates[row])] = "right", None
-    save_settings(study, {"spot check": {"taggers": ["one", "two"], "batches": [list(truth)]}})
+    save_answers(study, {pool.candidates[row]: Answer("right") for row in asked})
+    study.settings.update(spot_check_taggers=["one", "two"], spot_check_batches=[list(truth)])
     assert len(family) < len(pool.strata)
     assert sorted(check_of(study).sample().counted) == sorted(asked)
 

@@ -9,7 +9,7 @@ from tagwise.corpus.model import Document, Mention
 from tagwise.decide import gold_making
 from tagwise.decide.passages import LENGTH, passages
 from tagwise.decide.verdict import Verdict
-from tagwise.derived.gold_versions import correct, undo
+from tagwise.derived.gold_versions import correct
 from tagwise.derived.passage_gold import finished_passages
 from tagwise.errors import TagwiseError
 from tagwise.explain.changes import Changes
@@ -131,6 +131,6 @@ def test_a_later_passage_is_no_part_of_what_a_correction_did(study):
     # Of the four names that the tagger has in both passages, one was right, and now two are.
     assert changes.effect().select_dtypes(float).round().to_numpy()[0, :2].tolist() == [40, 67]
     assert "It was corrected" in methods(Verdict.of(study, Choices.saved(study))).text
-    undo(study)
+    undo_last(study, "gold correction")
     assert (list(study.layers()), len(finished_passages(study))) == (["tagger", "my gold"], 2)
     assert "corrected" not in methods(Verdict.of(study, Choices.saved(study))).text

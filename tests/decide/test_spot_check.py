@@ -11,6 +11,7 @@ from tagwise.decide import spot_check
 from tagwise.decide.evidence import gold_evidence
 from tagwise.decide.spot_check_words import advice, answers_table, caveats
 from tagwise.derived.votes import add_vote
+from tagwise.judgements.answers import start_over
 from tagwise.query.choices import Choices, save_systems
 from tagwise.query.study_labels import add_label
 from tagwise.store.study import Study
@@ -103,7 +104,7 @@ def test_answers_are_saved_at_once_and_undo_asks_again(answered):
         last = list(spot_check.saved_answers(again))[29]
     undo_last(answered, "answer")
     assert check_of(answered).sample().next() == last
-    spot_check.start_over(answered)
+    start_over(answered)
     assert counting(answered) == 0
 
 

@@ -1,5 +1,4 @@
 import itertools
-import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scoring.spot_check.pool import PooledName
 from tagwise.corpus.edits import Edit, occurrences
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
-from tagwise.decide.spot_check import ANSWERS
+from tagwise.derived import corrected_layer as storing
+from tagwise.derived.corrected_layer import last_correction, saved_corrections
 from tagwise.derived.rule_preview import RulePreview
+from tagwise.editing.changes import remove_layer
+from tagwise.judgements.answers import Answer, save_answers, start_over
 from tagwise.judgements.corrections import Correction
-from tagwise.names import corrected_layer as storing
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
+from tagwise.undo import undo
 from tests.support.studies import corrected, fill, working
 
 TAGGED = {
@@ -40,13 +43,13 @@ def names(study, id_):
 def everywhere(study, id_, edit):
     layer = corrected(study)
     layer.correct(id_, edit)
-    preview = RulePreview.of(layer, [*layer.log.values()][-1])
+    preview = RulePreview.of(layer, Correction.of(last_correction(study)))
     layer.add(preview.rule)
     return preview
 
 
 def answer(study, name, judgement, fix=None):
-    study.records(ANSWERS)[json.dumps(name)] = judgement, fix
+    save_answers(study, {PooledName(*name): Answer(judgement, fix and Mention(*fix))})
 
 
 def test_the_corrected_names_are_used_but_are_neither_the_gold_nor_a_tagger(tagged):
@@ -74,7 +77,7 @@ def test_a_change_applies_to_all_occurrences_as_previewed(tagged, edit, places, 
 def test_a_place_that_was_unticked_is_spared(tagged):
     layer = corrected(tagged)
     layer.correct("a", Edit(0, 5, "LOC"))
-    preview = RulePreview.of(layer, layer.log["1"])
+    preview = RulePreview.of(layer, Correction.of(last_correction(tagged)))
     assert preview.places[0].context[:2] == ("Uit ", "Delft")
     layer.add(preview.sparing(preview.places[1:]))
     assert names(tagged, "b")[:2] == ["Delft|LOC", "Delft|PER"]
@@ -96,10 +99,12 @@ def test_any_correction_can_be_undone_and_the_last_leaves_no_trace(tagged):
     before = names(tagged, "b")
     everywhere(tagged, "a", Edit(0, 5, "LOC"))
     corrected(tagged).correct("a", Edit(15, 21, None))
-    corrected(tagged).undo("2")
+    first, rule, last = saved_corrections(tagged)
+    undo(tagged, rule)
     assert (names(tagged, "a"), names(tagged, "b")) == (["Delft|LOC"], before)
-    for key in "31":
-        corrected(tagged).undo(key)
+    for correction in (last, last, first):  # A double click takes back only one.
+        assert CORRECTED in tagged.layers()
+        undo(tagged, correction)
     assert list(tagged.layers()) == ["tagger"]
 
 
@@ -110,9 +115,9 @@ def test_answers_are_carried_in_and_taken_out_again(tagged):
     answer(tagged, ["b", 11, 16, "PER"], "unsure")
     assert names(tagged, "a") == ["VOC|ORG"]
     assert names(tagged, "b")[:2] == ["Delft|LOC", "Delft|PER"]
-    del tagged.records(ANSWERS)[json.dumps(["a", 0, 5, "PER"])]
+    undo(tagged, tagged.judgements.of("answer")[0])
     assert names(tagged, "a") == ["Delft|PER", "VOC|ORG"]
-    tagged.records(ANSWERS).clear()
+    start_over(tagged)
     assert working(tagged) == "tagger"
 
 
@@ -133,7 +138,7 @@ def test_the_winner_is_used_until_the_user_corrects_or_chooses_another(letters):
 
 def test_removing_the_tagger_loses_no_corrected_name(tagged):
     corrected(tagged).correct("a", Edit(0, 5, "LOC"))
-    tagged.remove_layer("tagger")
+    remove_layer(tagged, "tagger")
     corrected(tagged).correct("a", Edit(6, 10, "PER"))
     assert names(tagged, "a") == ["Delft|LOC", "ligt|PER", "de VOC|ORG"]
     assert Choices.saved(tagged).gold is None
@@ -160,7 +165,7 @@ def test_corrected_names_travel_to_another_study(tagged, cli, tmp_path, archive)
         assert cli("export", tagged.path, "--format", "jsonl", "--output", file).code == 0
         assert cli("add", copy, file).code == 0
     with Study(copy) as other:
-        assert len(corrected(other).log) == (2 if archive else 0)
+        assert len(saved_corrections(other)) == (2 if archive else 0)
         assert other.annotations(CORRECTED, ["b"]) == tagged.annotations(CORRECTED, ["b"])
         assert Choices.saved(other).gold is None
 
@@ -202,5 +207,6 @@ def test_corrections_made_one_by_one_equal_those_made_again_at_once(steps):
             if made.names:
                 layer.add(replace(made, document=None) if everywhere else made)
         one_by_one = list(corrected(study).each(["a", "b"]))
-        study.records("state").pop("corrected names", None)
+        for name in {CORRECTED}.intersection(study.layers()):
+            study.save_note(name, "made at", None)
         assert list(corrected(study).each(["a", "b"])) == one_by_one

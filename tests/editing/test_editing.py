@@ -1,4 +1,3 @@
-import json
 import sqlite3
 
 import pytest
@@ -13,6 +12,7 @@ from tagwise.editing import changes as editing
 from tagwise.errors import TagwiseError
 from tagwise.jobs import Job, jobs, status
 from tagwise.judgements.answers import saved_answers
+from tagwise.judgements.causes import causes, save_cause
 from tagwise.query.catalogue import catalogue
 from tagwise.query.choices import Choices, save_systems
 from tests.support.pages import open_page
@@ -91,10 +91,10 @@ def test_a_removed_document_takes_its_answers_along(letters, cli):
     check = SpotCheck(letters, Choices.saved(letters))
     for id_ in "ab":
         check.answer(PooledName(id_, 0, 3, "PER"), "wrong")
-    letters.records("error cause")[json.dumps(["a", 0, 3, "PER"])] = "gold"
+    save_cause(letters, "a", [(0, 3, "PER")], "gold")
     assert "loses 1 document" in cli("remove", letters.path, "--document", "a").err
     assert [name.document for name in saved_answers(letters)] == ["b"]
-    assert (letters.ids(), len(letters.records("error cause"))) == (["b", "c"], 0)
+    assert (letters.ids(), len(causes(letters))) == (["b", "c"], 0)
 
 
 def test_a_title_is_edited_where_the_source_had_it(letters):

@@ -17,14 +17,14 @@ from tagwise.explain.suspects import suspects
 from tagwise.query.choices import Choices
 from tagwise.query.view import View
 from tests.support.pages import open_page
-from tests.support.studies import fill
+from tests.support.studies import fill, save_settings
 
 rating = st.sampled_from([None, 0, 0, 1, 2])
 ratings = st.dictionaries(st.tuples(rating, rating, rating), st.integers(1, 9), min_size=3)
 
 
 def changes(study, before="first", after="second", **settings):
-    study.settings.update(settings)
+    save_settings(study, settings)
     return Changes(study, Choices.saved(study), before, after)
 
 
@@ -155,5 +155,5 @@ def test_where_all_words_are_alike_there_is_no_figure():
     ],
 )
 def test_the_page(letters, settings, words):
-    letters.settings.update(settings)
+    save_settings(letters, settings)
     assert any(words in text.value for text in open_page("runs", letters).markdown)

@@ -11,11 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagwise.corpus.formats import limits
-from tagwise.corpus.model import Annotation, Document, Layer, Mention
+from tagwise.corpus.model import Annotation, DateRange, Document, Layer, Mention
 from tagwise.derived import gold_versions
 from tagwise.errors import TagwiseError
 from tagwise.export import archive
 from tagwise.export.archive import layout
+from tagwise.export.archive.work import content_settings
+from tagwise.store.entities import Entity
+from tagwise.store.replies import SavedReply
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace
 from tests.support.pages import open_page
@@ -29,12 +32,15 @@ def packed(study, password=None):
 
 def content(study):
     ids = study.ids(None)
-    kinds = set(study.record_kinds()) - set(layout.LOCAL_RECORDS)
+    kinds = set(study.record_kinds()) - {"setting", *layout.LOCAL_RECORDS}
     return (
         list(study.documents(ids)),
         list(study.layers(None).values()),
         [(study.annotations(name, ids), study.failures(name)) for name in study.layers(None)],
         {kind: study.records(kind).all() for kind in kinds},
+        content_settings(study),
+        [judgement._replace(id=0) for judgement in study.judgements.all()],
+        (study.entities.all(), study.entities.kept_apart(), study.replies.all()),
     )
 
 
@@ -64,7 +70,23 @@ def test_an_archive_opens_elsewhere_with_everything_but_jobs(letters, compare, e
     letters.save_layer(Layer("extractor", "tagger", {"model": "x", "revision": "1"}, "content"))
     letters.put("extractor", {"page": Annotation(extra={"text": "Anna", "seconds": 0.5})})
     letters.fail("first", "page", "Too long.")
-    letters.records("job")["first"] = {"state": "running"}
+    letters.save_note("first", "job texts", ["a"])
+    letters.add_documents(
+        [Document("old", "Roma", date=DateRange(-44, None, "-0043/.."), language="la")]
+    )
+    letters.entities.save(
+        Entity(
+            7,
+            "LOC",
+            "Rome",
+            (41.9, 12.5),
+            ["Roma"],
+            [("old", 0, 4)],
+            {"Wikidata": "Q220", "GND": "4050471-2"},
+        )
+    )
+    letters.entities.keep_apart("LOC", "Rome", "Roma")
+    letters.replies.add(SavedReply("asked", "Roma", "first", "old"))
     letters.records("answer").update(z=1, a=2)
     gold_versions.put_in_place(letters, "b", Mention(17, 22, "LOC"))
     scores = compare(letters, mode="partial", lenses=["trim"], beta=math.inf).scores()
@@ -74,13 +96,15 @@ def test_an_archive_opens_elsewhere_with_everything_but_jobs(letters, compare, e
         assert content(copy) == content(letters)
         assert compare(copy).scores().equals(scores)
         assert list(copy.records("answer")) == ["z", "a"]
-        assert not copy.records("job")
+        assert not copy.notes("job texts")
+        assert copy.document("old").date == (-44, None, "-0043/..")
+        assert copy.entities.all()[0].id == 7
         assert found == id_ == packed(copy)[1]
 
 
 def test_the_id_follows_the_content_alone(letters):
     first, id_ = packed(letters)
-    letters.records("job")["first"] = {"state": "done"}
+    letters.save_note("first", "job texts", ["a"])
     letters.put("first", letters.annotations("first", ["a"]))
     assert packed(letters)[0].getvalue() == first.getvalue()
     letters.put("first", {"a": Annotation()})
@@ -122,7 +146,7 @@ def test_a_password_hides_everything_and_only_it_opens(letters, elsewhere):
     ("name", "old", "new", "new_id", "words"),
     [
         (layout.DOCUMENTS, b"Gouda", b"Breda", False, "no longer fits its id"),
-        (layout.MANIFEST, b'"version": 1', b'"version": 3', False, "newer Tagwise"),
+        (layout.MANIFEST, b'"version": 3', b'"version": 4', False, "newer Tagwise"),
         (layout.DOCUMENTS, b'"start":[0', b'"start":["0"', True, "damaged"),
         (layout.DOCUMENTS, b'"end":[11,', b'"end":[', True, "damaged"),
         (layout.LAYERS, b'"human"', b'"robot"', True, "damaged"),
@@ -169,17 +193,18 @@ def test_looking_around_does_not_change_the_id(letters):
     open_page("export", letters).radio[0].set_value("conll").run()
     for name in ("read", "spot_check", "slots"):
         open_page(name, letters)
-    save_settings(letters, {"heatmap unit": "sentence", "view anything": 1, "document": "b"})
+    save_settings(letters, {"heatmap unit": "sentence", "document": "b"})
     assert packed(letters)[1] == id_
     letters.settings.mode = "partial"
     assert packed(letters)[1] != id_
 
 
-def test_an_archive_of_the_first_version_keeps_its_id(elsewhere):
-    with (Path(__file__).parents[1] / "store/saved/version-1.tagpack").open("rb") as file:
+def test_an_older_archive_opens_under_the_id_by_which_it_was_cited(elsewhere):
+    path = Path(__file__).parents[1] / "store/saved/version-1.tagpack"
+    with path.open("rb") as file, zipfile.ZipFile(path) as packed_then:
         copy, id_ = archive.unpack_into(elsewhere, file)
-    with copy:
-        assert packed(copy)[1] == id_
+        copy.close()
+        assert id_ == json.loads(packed_then.read(layout.MANIFEST))["id"]
 
 
 def test_files_travel_and_count_for_the_id(letters, elsewhere):

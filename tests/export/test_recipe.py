@@ -26,7 +26,7 @@ SETTINGS = {
 
 
 def test_the_recipe_that_the_app_writes_gives_the_same_choices(letters):
-    letters.settings.update(SETTINGS | {"beta": math.inf})
+    letters.settings.update(**SETTINGS | {"beta": math.inf})
     recipe = read_recipe(write_recipe(letters).encode())
     assert choices_of(letters, recipe.scoring) == Choices.saved(letters)
 
@@ -37,7 +37,7 @@ def test_it_runs_here_and_beside_its_archive_with_no_model(letters, cli, tmp_pat
     )
     letters.save_layer(Layer("second", "tagger", {"settings": asdict(made)}))
     letters.uncover("second", ["c"])
-    letters.settings.update(SETTINGS)
+    letters.settings.update(**SETTINGS)
     file = tmp_path / "letters.yaml"
     file.write_text(write_recipe(letters), encoding="utf-8")
     assert still_to_tag(letters, read_recipe(file.read_bytes()).taggers[0], tmp_path) is None

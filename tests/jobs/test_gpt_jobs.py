@@ -35,7 +35,7 @@ def test_a_stop_sends_nothing_more_keeps_what_was_paid_for_and_the_key_is_nowher
         stop(study, layer)
         release.set()
         wait(study)
-        assert len(service.requests) == len(study.records("reply")) == 1
+        assert len(service.requests) == len(study.replies.all()) == 1
         resume(study, layer, key=KEY)
         wait(study)
     assert (jobs(study)[0].state, study.size(layer).mentions) == ("done", 10)

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,14 @@ from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.corpus.name_list import KnownName, NameList
 from tagwise.corpus.spreadsheet import table_file
 from tagwise.errors import TagwiseError
-from tagwise.names.authority import keep_apart, merge, separate, set_identifiers, variants
+from tagwise.names.authority import (
+    keep_apart,
+    merge,
+    rename_entry,
+    separate,
+    set_identifiers,
+    variants,
+)
 from tagwise.names.index import IndexEntry, NameIndex
 from tagwise.names.index_table import read_changes
 from tagwise.names.suggestions import suggest, suggestions
@@ -58,9 +64,7 @@ def test_an_entry_has_spellings_mentions_documents_and_lines(darwin):
 
 
 def test_merges_follow_each_other_and_can_be_undone(darwin):
-    darwin.records("name variant")[json.dumps(["PER", "C. Darwin"])] = (
-        "Charles Darwin"  # As released.
-    )
+    merge(darwin, "PER", ["C. Darwin"], "Charles Darwin")
     set_identifiers(darwin, {("PER", "C. Darwin"): "Q1035"})
     merge(darwin, "PER", ["Charles Darwin"], "Darwin, Charles")
     assert rows(darwin)[0][:3] == ["Darwin, Charles", "PER", "Q1035"]
@@ -179,3 +183,13 @@ def test_the_command_says_what_is_missing(study, cli):
     fill(study, {"a": {"d": "[Batavia|SHIP]"}})
     assert cli("index", study.path, "--layer", "b").code == 1
     assert cli("index", study.path, "--layer", "a").out.endswith("Batavia,SHIP,,Batavia,1,1\n")
+
+
+def test_an_entry_keeps_its_id_and_identifier_under_a_new_heading(darwin):
+    merge(darwin, "PER", ["C. Darwin"], "Charles Darwin")
+    set_identifiers(darwin, {("PER", "Charles Darwin"): "Q1035"})
+    (before,) = darwin.entities.all()
+    rename_entry(darwin, ("PER", "Charles Darwin"), "Darwin, Charles")
+    (after,) = darwin.entities.all()
+    assert (after.id, after.identifiers) == (before.id, {"Wikidata": "Q1035"})
+    assert rows(darwin)[0][:3] == ["Darwin, Charles", "PER", "Q1035"]

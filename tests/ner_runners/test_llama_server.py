@@ -32,7 +32,7 @@ def test_a_real_server_keeps_to_the_schema_and_the_token_limit_and_explains_a_re
 
     assert "too long failed: The text is longer than the model can read" in result.err
     assert "exceeds the available context size" in result.err
-    [reply] = map(json.loads, study.records("reply").all().values())
+    [reply] = (json.loads(saved.reply) for saved in study.replies.all())
     listed = {entity["text"].strip() for entity in json.loads(reply["text"])["entities"]} - {""}
     found = study.annotations(MODEL, ["fits"])["fits"]
     placed = {mention.name(TEXT) for mention in found.mentions}

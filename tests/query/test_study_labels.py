@@ -5,7 +5,7 @@ from ner_runners.gpt import Question
 from tagwise.corpus.label_set import KEYS, Label, LabelSet
 from tagwise.errors import TagwiseError
 from tagwise.export.setting_rules import check_setting
-from tagwise.query.choices import LABEL_LIST, Choices
+from tagwise.query.choices import Choices
 from tagwise.query.study_labels import (
     add_label,
     choose_labels,
@@ -16,6 +16,7 @@ from tagwise.query.study_labels import (
     save_label,
     study_labels,
 )
+from tagwise.store.settings import Saved
 from tests.support.studies import fill
 
 TAGGED = {"a": {"log": "[Cook|PERSON] sailed the Endeavour in [1768|DATE]."}}
@@ -91,7 +92,7 @@ def test_a_label_that_would_clash_is_refused(study, label, reason):
 
 def test_a_list_from_a_file_is_checked(study):
     add_label(study, "SHIP")
-    check_setting(LABEL_LIST, study.settings[LABEL_LIST])
+    check_setting(Saved.label_list, study.settings.label_list)
     for broken in ([{"name": "A", "colour": "url(x)"}], [{"rule": ""}], [{"name": 1}], "SHIP"):
         with pytest.raises(TagwiseError):
-            check_setting(LABEL_LIST, broken)
+            check_setting(Saved.label_list, broken)

@@ -26,17 +26,20 @@ def everything(path):
             [(study.annotations(n, study.ids(None)), study.labels(n)) for n in layers],
             [(study.failures(name), study.size(name)) for name in layers],
             {kind: study.records(kind).all() for kind in study.record_kinds()},
+            (study.judgements.all(), study.entities.all(), study.entities.kept_apart()),
+            study.replies.all(),
             {kind: dict(study.files(kind)) for kind in study.file_kinds()},
         )
 
 
-def test_a_flipped_bit_changes_nothing_or_gets_the_plain_message(tmp_path):
-    sound = (SAVED / "version-2.tagwise").read_bytes()
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_flipped_bit_changes_nothing_or_gets_the_plain_message(tmp_path, version):
+    sound = (SAVED / f"version-{version}.tagwise").read_bytes()
     (path := tmp_path / "flipped.tagwise").write_bytes(sound)
     expected, refused = everything(path), 0
     used = [at for at, byte in enumerate(sound) if byte]
     chance = random.Random(0)
-    for at in [*range(16, 100, 3), *chance.sample(used, 300)]:
+    for at in [*range(16, 100, 3), *chance.sample(used, 150)]:
         flipped = bytearray(sound)
         flipped[at] ^= 1 << chance.randrange(8)
         path.write_bytes(flipped)
@@ -45,7 +48,7 @@ def test_a_flipped_bit_changes_nothing_or_gets_the_plain_message(tmp_path):
         except TagwiseError as error:
             assert "Tagwise" in str(error), at
             refused += 1
-    assert refused > 150
+    assert refused > 75
 
 
 def test_in_a_study_too_large_to_check_whole_each_row_is_checked_when_read(study, monkeypatch):
@@ -61,10 +64,10 @@ def test_in_a_study_too_large_to_check_whole_each_row_is_checked_when_read(study
 
 DYING = """
 import os, sys
-from tagwise.store import schema
+from tagwise.store import migrations
 from tagwise.store.study import Study
-real, calls = schema.to_columns, iter(range(99))
-schema.to_columns = lambda *given: os._exit(9) if next(calls) == 5 else real(*given)
+real, calls = migrations.to_columns, iter(range(99))
+migrations.to_columns = lambda *given: os._exit(9) if next(calls) == 5 else real(*given)
 Study(sys.argv[1])
 """
 
@@ -75,6 +78,24 @@ def test_a_kill_during_the_migration_loses_nothing(tmp_path):
     with closing(sqlite3.connect(killed)) as file:
         assert file.execute("PRAGMA user_version").fetchone() == (1,)
     assert everything(killed) == everything(spared)
+
+
+HALFWAY = """
+import os, sys
+from tagwise.store.entities import Entities
+from tagwise.store.study import Study
+Entities.identify = lambda *_: os._exit(9) if sys.argv[2] == "kill" else [][0]
+Study(sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize("end", ["kill", "failure"])
+def test_a_migration_that_ends_among_the_records_leaves_the_old_study(tmp_path, end):
+    saved = SAVED / "project-2.tagwise"
+    broken_off, spared = (shutil.copy(saved, tmp_path / name) for name in "ab")
+    assert subprocess.run([sys.executable, "-c", HALFWAY, broken_off, end]).returncode
+    assert broken_off.read_bytes() == saved.read_bytes()
+    assert everything(broken_off) == everything(spared)
 
 
 def test_an_original_goes_with_its_document(study):

@@ -1,6 +1,7 @@
 """Kills, a full disk and several users at once. A page that has been drawn confirms a click."""
 
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from tagwise.corpus.model import Document
 from tagwise.derived.passage_gold import finished_passages
 from tagwise.importing.example import open_example
 from tagwise.judgements.answers import saved_answers
@@ -193,3 +195,23 @@ def test_two_tabs_and_the_terminal_at_once(path, letters, home):
         assert adding.result().returncode == 0, adding.result().stderr
         assert "312 documents" in first.visit("Corpus").text
         assert held(path) == expected
+
+
+@pytest.mark.parametrize("end", ["terminate", "kill"])
+def test_a_copy_of_the_one_file_is_whole_after_each_action(home, tmp_path, end):
+    with running_app(home) as app, Tab(app.url) as tab:
+        tab.click("Open the example")
+        (file,) = home.glob("studies/*.tagwise")
+        assert held(shutil.copy(file, tmp_path / "while open.tagwise")) == (12, 0, 0)
+        tab.visit("Spot check").click("Right")
+        getattr(app.process, end)()
+        app.process.wait()
+    assert held(shutil.copy(file, tmp_path / "after.tagwise")) == (12, 1, 0)
+
+
+def test_a_change_during_a_snapshot_reaches_the_file_when_that_ends(path, tmp_path):
+    with Study(path) as reading, Study(path) as writing:
+        with reading.snapshot():
+            assert reading.document_count() == 12
+            writing.add_documents([Document("new", "Anna bleef.")])
+        assert held(shutil.copy(path, tmp_path / "copy.tagwise")) == (13, 0, 0)

@@ -42,7 +42,7 @@ def letters(study):
 @pytest.fixture
 def compare():
     def comparison(study, **settings):
-        study.settings.update(settings)
+        study.settings.update(**settings)
         return Comparison(study, Choices.saved(study))
 
     return comparison

@@ -30,7 +30,7 @@ DRAWN_IN = {
     "compare/heatmap_panel.py": 1,
     "decide/verdict_details.py": 2,
     "explain/overview.py": 1,
-    "names/count_panels.py": 2,
+    "counts/panels.py": 2,
     "tasks/scores.py": 1,
 }
 

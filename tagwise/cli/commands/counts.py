@@ -32,7 +32,7 @@ def run(options: Namespace) -> None:
     from tagwise.query.coverage import part_clause, scope
     from tagwise.query.document_groups import find_grouping
 
-    with open_study(options, final_names=True) as study:
+    with open_study(options) as study:
         for name in filter(None, (options.layer, options.gold)):
             if study.layer(name).task != "ner":
                 raise TagwiseError(f"{name} does not hold names.")

@@ -64,7 +64,7 @@ def run(options: Namespace) -> None:
     if not output and suffixes[form] in (".zip", ".xlsx") and sys.stdout.isatty():
         raise TagwiseError(f"This format is not text. Add --output NAME{suffixes[form]}.")
     options.for_excel = goes_to_a_file(output)
-    with open_study(options, final_names=True) as study, output_file(output, study) as out:
+    with open_study(options) as study, output_file(output, study) as out:
         notes = _write(study, form, options, out)
     for note in notes:
         say(note)

@@ -54,7 +54,7 @@ def run(options: Namespace) -> None:
     form = options.format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "csv")
     if not output and form in ("xlsx", "docx") and sys.stdout.isatty():
         raise TagwiseError(f"This format is not text. Add --output NAME.{form}.")
-    with open_study(options, final_names=True) as study:
+    with open_study(options, final_names=not options.layer) as study:
         if not (layer := options.layer or working_layer(study)):
             raise TagwiseError("There are no names to index yet. Run a tagger first.")
         if study.layer(layer).task != "ner":

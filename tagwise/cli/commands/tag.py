@@ -232,6 +232,7 @@ def _report(study: "Study", layer: str) -> int:
         say(f"{counted(len(outcome.failures), 'text')} failed, and will not be scored.")
     if outcome.job.state != "done":
         if not (outcome.size.documents or outcome.failures):
+            study.replies.release(layer)
             study.remove_layer(layer)
         raise TagwiseError(outcome.job.summary)
     return 1 if outcome.job.failed else 0

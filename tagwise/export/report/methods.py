@@ -197,8 +197,8 @@ def _answers(verdict: Verdict) -> Iterator[Cited]:
     yield Cited(
         f"Names were drawn at random (seed {verdict.study.settings.seed}) within strata of "
         f"{strata} (Cochran 1977), allocated adaptively to narrow {aim}. Each stratum's share of "
-        "right names was estimated with a hierarchical logistic model and weighted by the stratum's "
-        "size; intervals are 95% credible intervals.",
+        "right names was estimated with a hierarchical logistic model and weighted by the "
+        "stratum's size; intervals are 95% credible intervals.",
         (COCHRAN,),
     )
     yield Cited(

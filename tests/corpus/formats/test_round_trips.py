@@ -124,7 +124,7 @@ def test_jsonl_holds_everything(study, tmp_path):
             "a",
             Annotation(mentions, ((0, 4),), (((0, 4),),), {"seconds": 2}),
         ),
-        (Layer("none", "human", {"parent": "gpt"}), "a", Annotation(regions=())),
+        (Layer("none", "version", inputs=("gpt",)), "a", Annotation(regions=())),
         (Layer("clean", task="content"), "p", Annotation(extra={"text": "A"})),
     ]
     study.add_documents(documents)

@@ -14,6 +14,7 @@ def without_parts(original: Original, parts: Collection[int]) -> bytes:
     """Returns the file with these texts and their headers emptied. The others keep their place."""
     root = parse_xml(Source(original.name, original.data))
     for edition in [edition for part, edition in enumerate(editions_in(root)) if part in parts]:
+        edition.attrib.clear()
         for child in list(edition):
             if local(child) == "text":
                 child.clear()

@@ -1,0 +1,83 @@
+"""An edition's own names are no tagger, and next month's letters join them."""
+
+import json
+
+import pytest
+
+from tagwise.decide.spot_check import SpotCheck
+from tagwise.decide.verdict import Verdict
+from tagwise.importing import add_files
+from tagwise.judgements.answers import Answer
+from tagwise.query.choices import Choices, save_systems
+from tagwise.store.study import Study
+from tests.support.app import running_app
+from tests.support.studies import fill
+from tests.support.tab import Tab
+
+TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body>
+<p><persName>Anna</persName> left Delft on day {}.</p></body></text></TEI>"""
+
+
+def letters(folder, numbers):
+    return [(f"{folder}letter {n}.xml", TEI.format(n).encode()) for n in numbers]
+
+
+@pytest.fixture
+def edition(study):
+    add_files(study, letters("may/", range(12)))
+    markup = {"one": "[Anna|PER] left [Delft|LOC]", "two": "[Anna|PER] [left|LOC] Delft"}
+    fill(
+        study,
+        {n: {f"letter {d}": f"{m} on day {d}." for d in range(12)} for n, m in markup.items()},
+    )
+    check = SpotCheck(study, Choices.saved(study))
+    names = check.design.pool.candidates
+    check.save({name: Answer("wrong" if name.start == 5 else "right") for name in names})
+    return study
+
+
+def test_the_editors_are_neither_a_candidate_nor_the_gold_until_the_user_says(edition, cli):
+    assert list(json.loads(cli("verdict", edition.path).out)["candidates"]) == ["one", "two"]
+    assert Choices.saved(edition).gold is None
+    save_systems(edition, ["may", "one"])
+    assert Choices.saved(edition).systems == ("may", "one")
+
+
+@pytest.mark.parametrize("folder", ["", "june/", "may/"])
+@pytest.mark.parametrize("numbers", [range(12, 13), range(12, 20), range(20)])
+def test_later_letters_join_the_editors_and_the_verdict_stays(edition, folder, numbers):
+    before = Verdict.of(edition, Choices.saved(edition)).scores_table()
+    add_files(edition, letters(folder, numbers))
+    assert list(edition.layers()) == ["may", "one", "two"]
+    assert edition.size("may").documents == numbers[-1] + 1
+    assert Verdict.of(edition, Choices.saved(edition)).scores_table().equals(before)
+
+
+def test_the_command_says_what_it_assumed_and_can_be_told_otherwise(tmp_path, cli):
+    (file := tmp_path / "letter.xml").write_text(TEI.format(1))
+    assert "people's work" in cli("add", tmp_path / "a.tagwise", file).err
+    assert cli("add", tmp_path / "b.tagwise", file, "--made-by", "tagger").err == ""
+    with Study(tmp_path / "b.tagwise") as study:
+        assert Choices.saved(study).systems == ("letter",)
+
+
+def test_label_studios_predictions_compete_and_its_annotations_do_not(study):
+    result = [{"type": "labels", "value": {"start": 0, "end": 4, "labels": ["PER"]}}]
+    task = {
+        "data": {"text": "Anna bleef."},
+        "annotations": [{"completed_by": 1, "result": result}],
+        "predictions": [{"model_version": "model", "result": result}],
+    }
+    add_files(study, [("tasks.json", json.dumps([task]).encode())])
+    assert Choices.saved(study).systems == ("model",)
+
+
+def test_the_app_offers_to_tag_just_the_new_letters(study, home, cli, tmp_path):
+    add_files(study, letters("may/", range(2)))
+    (tmp_path / "places.txt").write_text("Delft\nGouda\n")
+    assert cli("tag", study.path, "--tagger", "list", "--model", tmp_path / "places.txt").code == 0
+    with running_app(home) as app, Tab(app.url) as tab:
+        tab.upload("Your files", *letters("", [2])[0]).click("Add to the study")
+        assert "only the 1 new text" in tab.text
+        tab.click("Tag the new texts")
+        tab.visit("Taggers").wait_for("3 names in 3 texts")
