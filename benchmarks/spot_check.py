@@ -2,17 +2,15 @@
 
 python -m benchmarks.spot_check DATA [--corpus NAME...] [--labels PER PER,LOC] [--pairs]
 
-It drives the page's own sampler and estimator. There are three peers with as many answers: the
-first release, whose questions served the choice and hardly the precision; a simple stratified
-estimator; and annotating whole random documents. `ideal` tells how hard the case is. `P error` and
-`P width` are means over the taggers, in points. The corpora are:
+It drives the page's own sampler and estimator. There are two peers with as many answers: a simple
+stratified estimator, and annotating whole random documents. `ideal` tells how hard the case is.
+`P error` and `P width` are means over the taggers, in points. The corpora are:
 
   biographies  under the lenses anchor and annotated-only
   hipe         HIPE-2020 English, the gold and four submissions
 """
 
 import argparse
-import json
 import sys
 import tempfile
 from collections import defaultdict
@@ -25,7 +23,6 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
-from benchmarks.released import checkout, run_in
 from scoring.counting import Scorer
 from scoring.modes import MODES
 from scoring.scores import Score, from_counts, measures, recall_share
@@ -40,18 +37,6 @@ from tagwise.query.choices import Choices
 from tagwise.query.short_names import short_names
 from tagwise.query.view import View
 from tagwise.store.study import Study
-
-IN_RELEASE = """
-import json, sys
-from dataclasses import replace
-from pathlib import Path
-from benchmarks.spot_check import load, simulate
-
-corpus, data, path, trials, answers, cases = json.loads(sys.argv[1])
-study, choices = load(corpus, Path(data), Path(path))
-chosen = [replace(choices, systems=tuple(s), mode=m, labels=tuple(x)) for s, m, x in cases]
-print(json.dumps([simulate(study, each, trials, answers)["good pick"] for each in chosen]))
-"""
 
 
 def load(corpus, data, path):
@@ -183,13 +168,6 @@ def _cases(study, choices, options):
         yield case, replace(choices, systems=systems, mode=mode, labels=tuple(labels.split(",")))
 
 
-def _released_picks(corpus, cases, options, folder):
-    """The first release's share of good picks in each case, with the same seeds."""
-    job = [corpus, str(options.data.absolute()), str(folder / "released.tagwise")]
-    job += [options.trials, options.answers, [(c.systems, c.mode, c.labels) for _, c in cases]]
-    return json.loads(run_in(checkout(folder), IN_RELEASE, json.dumps(job)).splitlines()[-1])
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of the public test corpora")
@@ -206,11 +184,9 @@ def main():
         with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
             study, choices = load(corpus, options.data, Path(folder) / "study.tagwise")
             with study:
-                cases = list(_cases(study, choices, options))
-                released = _released_picks(corpus, cases, options, Path(folder))
-                for (case, chosen), before in zip(cases, released, strict=True):
+                for case, chosen in _cases(study, choices, options):
                     row = simulate(study, chosen, options.trials, options.answers)
-                    rows.append({"corpus": corpus, **case, "released": before, **row})
+                    rows.append({"corpus": corpus, **case, **row})
                     print(*(f"{v:.1f}" if isinstance(v, float) else v for v in rows[-1].values()))
     print(pd.DataFrame(rows).round(1).to_string(index=False))
 
