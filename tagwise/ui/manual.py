@@ -17,18 +17,32 @@ FOLDER = _PACKAGE / "docs" if (_PACKAGE / "docs").is_dir() else _PACKAGE.parent 
 """A wheel carries the manual inside the package, and a checkout has it beside it."""
 
 FIRST = "first-comparison"
+ORDER = (
+    FIRST,
+    "sources",
+    "taggers",
+    "comparing",
+    "deciding",
+    "improving",
+    "names",
+    "exporting",
+    "hosting",
+    "other-tasks",
+    "performance",
+    "architecture",
+)
+"""The chapters' files, in the order of the historian's tasks."""
+
 CHAPTER_OF = {
     "corpus": FIRST,
     "taggers": "taggers",
-    "compare": "scoring",
-    "read": "reading",
-    "errors": "errors",
-    "check": "deciding",
-    "verdict": "deciding",
-    "export": "reproducing",
+    **dict.fromkeys(("compare", "read", "errors"), "comparing"),
+    **dict.fromkeys(("check", "verdict"), "deciding"),
+    **dict.fromkeys(("names", "counts"), "names"),
+    "export": "exporting",
     **dict.fromkeys(("linking", "slots", "content"), "other-tasks"),
 }
-"""Where the manual opens from a page that has no chapter under its own name."""
+"""The chapter at which the manual opens from each page."""
 
 STYLE = """
 .sheet { max-height: calc(100vh - 11rem); overflow: auto; line-height: 1.55; padding-right: 1rem; }
@@ -45,14 +59,14 @@ a, [data-value] { color: var(--st-link-color); text-decoration: underline; }
 
 @cache
 def chapters() -> dict[str, str]:
-    """Returns each chapter's title, by its file's name, with the one to begin with first."""
-    files = sorted(FOLDER.glob("*.md"), key=lambda file: (file.stem != FIRST, file.stem))
+    """Returns each chapter's title, by its file's name, in reading order."""
+    files = [FOLDER / f"{name}.md" for name in ORDER]
     return {f.stem: f.read_text("utf-8").partition("\n")[0].lstrip("# ") for f in files}
 
 
 def chapter_for(page: str) -> str:
     """Returns the chapter that explains a page."""
-    return CHAPTER_OF.get(page) or (page if page in chapters() else FIRST)
+    return CHAPTER_OF.get(page, FIRST)
 
 
 def chapter_html(chapter: str, section: str | None = None) -> str:

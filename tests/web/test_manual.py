@@ -4,7 +4,8 @@ from html import unescape
 
 import pytest
 
-from tagwise.ui import manual
+from tagwise.ui import manual, menu
+from tests.support.app import ROOT
 from tests.support.pages import open_page
 
 
@@ -15,6 +16,23 @@ def test_a_chapter_needs_no_network_and_its_links_lead_somewhere(chapter):
     for link in re.findall(r'<button data-value="([^"]*)', html):
         target, section = json.loads(unescape(link))
         assert not section or 'class="here"' in manual.chapter_html(target, section), link
+
+
+@pytest.mark.parametrize("file", ["README.md", *(f"docs/{name}.md" for name in manual.ORDER)])
+def test_every_linked_file_exists(file):
+    path = ROOT / file
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_app_and_the_readme_list_every_chapter_in_one_order():
+    assert set(manual.ORDER) == {file.stem for file in manual.FOLDER.glob("*.md")}
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert tuple(re.findall(r"^\| \[.*?\]\(docs/(.*?)\.md\)", readme, re.M)) == manual.ORDER
+
+
+def test_every_page_has_a_chapter():
+    assert set(manual.CHAPTER_OF) == set(menu.PAGES)
 
 
 def test_the_manual_opens_only_its_own_chapters(home):
