@@ -84,9 +84,9 @@ class Estimates:
 
     def chance_near_best(self, system: str) -> float:
         """Returns the share of draws in which no other system is more than `NEGLIGIBLE` ahead."""
-        own = self.systems.index(system)
-        others = np.delete(self._at_best[:, :, 2], own, axis=1).max(axis=1, initial=-np.inf)
-        return float(np.mean(self.draws[:, own, 2] >= others - NEGLIGIBLE))
+        row = self.systems.index(system)
+        others = np.delete(self._at_best[:, :, 2], row, axis=1).max(axis=1, initial=-np.inf)
+        return float(np.mean(self.draws[:, row, 2] >= others - NEGLIGIBLE))
 
     def table(self) -> pd.DataFrame:
         """Returns a row a system, best first: each measure, and its `_low` and `_high`."""

@@ -73,7 +73,7 @@ def tagged_sentences(
         tags, before = [], None
         for span in sentence:
             owners = (each for a, b in edited.original_spans(*span) for each in owner[a:b])
-            found = next(filter(None, owners), None)
-            tags.append(f"{'I' if found == before else 'B'}-{found.label}" if found else "O")
-            before = found
+            name = next(filter(None, owners), None)
+            tags.append(f"{'I' if name == before else 'B'}-{name.label}" if name else "O")
+            before = name
         yield TaggedSentence([spelling(edited.text[a:b]) for a, b in sentence], tags)

@@ -57,8 +57,8 @@ class Combiner:
         folds = _folds(names.names, self.held_out.get(document.id, ()))
         likely, least = np.zeros((2, len(folds)))
         for fold in set(folds.tolist()):
-            rule, own = self.rules[fold], folds == fold
-            likely[own], least[own] = chances(names, rule.weights)[own], rule.least
+            rule, in_fold = self.rules[fold], folds == fold
+            likely[in_fold], least[in_fold] = chances(names, rule.weights)[in_fold], rule.least
         return likeliest(names.names, likely, _labelled(names, self.labels) & (likely > least))
 
     def encode(self) -> bytes:

@@ -109,26 +109,29 @@ def describe(
             others[later].append(number)
     rows = []
     for span, near in zip(spans, others, strict=True):
-        (start, end, label), own, rivals = span, finders[span], [spans[n] for n in near]
+        (start, end, label), its_finders, rivals = span, finders[span], [spans[n] for n in near]
         name = tidy(text[start:end])
-        nearby = own.union(*(finders[rival] for rival in rivals))
-        alike = own.union(*(finders[rival] for rival in rivals if rival[2] == label))
+        nearby = its_finders.union(*(finders[rival] for rival in rivals))
+        alike = its_finders.union(*(finders[rival] for rival in rivals if rival[2] == label))
         inner = [rival for rival in rivals if rival[:2] != span[:2]]
-        able = own.union(*(usage.givers.get(label, ()) for usage in usages))
+        able = its_finders.union(*(usage.givers.get(label, ()) for usage in usages))
         size = len(able)
         rows.append(
             [
                 1,
-                len(own) / size - 0.5,
-                len(own) == size,
-                len(own) == 1,
+                len(its_finders) / size - 0.5,
+                len(its_finders) == size,
+                len(its_finders) == 1,
                 len(nearby & able) / size - 0.75,
                 len(alike) / len(nearby) - 1,
                 any(start <= a and b <= end for a, b, _ in inner),
                 any(a <= start and end <= b for a, b, _ in inner),
-                *_elsewhere(name, label, len(own), size, usages),
+                *_elsewhere(name, label, len(its_finders), size, usages),
                 *_looks(text, start, end, name, usages),
-                *((n in own) - len(own) / size if n in able else 0 for n in range(len(ballots))),
+                *(
+                    (n in its_finders) - len(its_finders) / size if n in able else 0
+                    for n in range(len(ballots))
+                ),
                 *(label == other for other in labels),
             ]
         )
@@ -140,12 +143,12 @@ def describe(
 
 
 def _finders(text: str, ballots: Iterable[Annotation]) -> dict[tuple[int, int, str], set[int]]:
-    found: dict[tuple[int, int, str], set[int]] = {}
+    finders: dict[tuple[int, int, str], set[int]] = {}
     for number, ballot in enumerate(ballots):
         for mention in ballot.mentions:
             if mention.inside(text):
-                found.setdefault(mention[:3], set()).add(number)
-    return found
+                finders.setdefault(mention[:3], set()).add(number)
+    return finders
 
 
 def _elsewhere(
@@ -157,25 +160,25 @@ def _elsewhere(
         for other, (times, total) in usage.names.get(name, {}).items():
             places += times * (other == label)
             by_label[other] += total
-    places, own = max(0, places), max(0, by_label[label])
+    places, with_label = max(0, places), max(0, by_label[label])
     rest = by_label.total() - by_label[label]
     return [
-        2 * ((own / size + 0.5) / (places + 1) - 0.5),
-        2 * ((own + size / 2) / (own + rest + size) - 0.5),
+        2 * ((with_label / size + 0.5) / (places + 1) - 0.5),
+        2 * ((with_label + size / 2) / (with_label + rest + size) - 0.5),
         log1p(places) / 3,
     ]
 
 
 def _looks(text: str, start: int, end: int, name: str, usages: Sequence[Usage]) -> list[bool]:
-    own = shape(text, start, end)
+    looks = shape(text, start, end)
     return [
-        own.starts_small,
-        own.ends_small,
+        looks.starts_small,
+        looks.ends_small,
         any(name.lower() in usage.small_words for usage in usages),
-        own.words == 1,
-        own.words > 3,
-        own.very_short,
-        own.stray_characters,
-        own.cuts_a_word,
-        own.capital_beside,
+        looks.words == 1,
+        looks.words > 3,
+        looks.very_short,
+        looks.stray_characters,
+        looks.cuts_a_word,
+        looks.capital_beside,
     ]

@@ -39,15 +39,15 @@ def fit(names: Described, rows: Ints, right: Flags, traits: Sequence[Trait]) -> 
     place = np.full(len(names.traits), -1)
     place[rows] = np.arange(len(rows))
     pairs = names.rivals[place[names.rivals[:, 0]] >= 0]
-    of, own, rivals = place[pairs[:, 0]], names.traits[rows], names.traits[pairs[:, 1]]
+    of, traits_of_names, rivals = place[pairs[:, 0]], names.traits[rows], names.traits[pairs[:, 1]]
 
     def cost(shift: Floats) -> tuple[float, Floats]:
         weights = expected + doubt * shift
         odds = _odds(rivals @ weights)
         total = 1 + np.bincount(of, odds, len(rows))
-        log_odds = own @ weights - np.log(total)
+        log_odds = traits_of_names @ weights - np.log(total)
         error = expit(log_odds) - right
-        slope = error @ own - (odds * (error / total)[of]) @ rivals
+        slope = error @ traits_of_names - (odds * (error / total)[of]) @ rivals
         misfit = (np.logaddexp(0, log_odds) - right * log_odds).sum()
         return misfit + shift @ shift / 2, doubt * slope + shift
 

@@ -95,9 +95,9 @@ class Counts:
             of_group = sample.groupby(sample["document"].map(self.groups.astype(object)))
             samples = dict(list(of_group))
             for group, words, size in totals.groupby(self.groups).sum().itertuples():
-                own = samples.get(group, sample[:0])
-                own = own[own["for"].isin(["", f"{self.grouping}\n{group}"])]
-                rows.append((group, label, *self._estimated(own, words, size)))
+                passages = samples.get(group, sample[:0])
+                passages = passages[passages["for"].isin(["", f"{self.grouping}\n{group}"])]
+                rows.append((group, label, *self._estimated(passages, words, size)))
             rows.append((ALL, label, *self._estimated(sample[sample["for"] == ""], *totals.sum())))
         table = pd.DataFrame(rows, columns=[*COLUMNS, "passages"])
         return table.astype(dict.fromkeys(COLUMNS[4:], float))
@@ -119,11 +119,11 @@ class Counts:
         """
         rows, merged = [], variants(self.study)
         for label, name in names:
-            own = [
+            spellings = [
                 name,
                 *(old for (kind, old), to in merged.items() if (kind, to) == (label, name)),
             ]
-            found = self._found((pl.col("label") == label) & pl.col("name").is_in(own))
+            found = self._found((pl.col("label") == label) & pl.col("name").is_in(spellings))
             totals = pd.DataFrame({"words": self.words, "found": found})
             sums = [*totals.groupby(self.groups).sum().itertuples(), (ALL, *totals.sum())]
             rows += [(group, label, name, *numbers) for group, *numbers in sums]
@@ -135,8 +135,10 @@ class Counts:
         Columns: `document`, `start`, `words`, `gold`, `found`, and what it was drawn `for`.
         """
         units, keys = self._passages, ["document", "start"]
-        own = units.loc[units["label"] == f"={label}", [*keys, "gold", "found"]]
-        rows = units.loc[units["label"] == "", [*keys, "words"]].merge(own, how="left").fillna(0)
+        of_label = units.loc[units["label"] == f"={label}", [*keys, "gold", "found"]]
+        rows = (
+            units.loc[units["label"] == "", [*keys, "words"]].merge(of_label, how="left").fillna(0)
+        )
         draws = [self._draws.get((id_, start)) for id_, start in rows[keys].to_numpy()]
         rows["for"] = ["\n".join(draw.drawn_for) if draw else "" for draw in draws]
         offered = (draw.labels if draw else self.gold_labels for draw in draws)
@@ -155,8 +157,12 @@ class Counts:
 
         def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
             rows = []
-            for document, own in batch:
-                id_, text, layers = document.id, document.text, (own[gold or ""], own[self.layer])
+            for document, annotations in batch:
+                id_, text, layers = (
+                    document.id,
+                    document.text,
+                    (annotations[gold or ""], annotations[self.layer]),
+                )
                 for span in _gold_passages(text, *layers, cut=cut):
                     marked, found = (_labels_in(text, layer, span) for layer in layers)
                     rows.append((id_, "", span[0], _words(text, span), 0, 0))
@@ -198,10 +204,10 @@ def rates(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**{name: PER_WORDS * per_word[name] for name in columns})
 
 
-def _gold_passages(text: str, gold: Annotation, found: Annotation, *, cut: bool) -> Sequence[Span]:
+def _gold_passages(text: str, gold: Annotation, tagged: Annotation, *, cut: bool) -> Sequence[Span]:
     """Those that both cover. With `cut`, a gold that states no regions ends with its last name."""
     marked = marked_parts(gold, stops_early=cut)
-    return shared_regions([(0, len(text))], marked, found.regions) or ()
+    return shared_regions([(0, len(text))], marked, tagged.regions) or ()
 
 
 def _labels_in(text: str, annotation: Annotation, span: Span) -> Counter[str]:

@@ -85,7 +85,9 @@ def _by_quality(study: Study, ids: pd.Index) -> pd.Series:
         if numbers.nunique() > 1:
             return _halves(numbers, f"texts with a low {field}", f"texts with a high {field}")
     words = (document.text.split() or [""] for document in study.documents(ids))
-    garbled = [np.mean([bool(_GARBLED.search(word)) for word in own[:2_000]]) for own in words]
+    garbled = [
+        np.mean([bool(_GARBLED.search(word)) for word in of_text[:2_000]]) for of_text in words
+    ]
     return _halves(
         pd.Series(garbled, ids), "the cleaner texts", "the texts with more garbled words"
     )

@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tagwise.errors import TagwiseError
 from tagwise.importing.plan import ImportPlan
 from tagwise.importing.report import Report
 from tagwise.importing.unpacking import files_at
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace, locate
+from tagwise.wording import listed
 
 
 def add_paths(
@@ -18,6 +20,7 @@ def add_paths(
     *,
     layer: str | None = None,
     options: Mapping[str, Any] | None = None,
+    as_gold: bool = False,
 ) -> Report:
     """Adds files and folders to a study, given as its file or its bare name in the data folder.
 
@@ -26,11 +29,25 @@ def add_paths(
     if any(path.is_file() and path.stat().st_size for path in _places(name)):
         with locate(name, create=True) as study, ImportPlan(study, options) as plan:
             plan.read(files_at(paths))
-            return plan.save(study, layer=layer)
+            return _save(plan, study, layer, as_gold=as_gold)
     with ImportPlan(None, options) as plan:
         plan.read(files_at(paths))
         with locate(name, create=True) as study, removed_on_failure(study):
-            return plan.save(study, layer=layer)
+            return _save(plan, study, layer, as_gold=as_gold)
+
+
+def _save(plan: ImportPlan, study: Study, layer: str | None, *, as_gold: bool) -> Report:
+    with study.transaction():
+        report = plan.save(study, layer=layer)
+        if as_gold:
+            names = [entry.layer.name for entry in report.layers if entry.layer.task == "ner"]
+            if len(names) != 1:
+                raise TagwiseError(
+                    f"The gold is one layer of names, and the files hold {listed(names) or 'none'}. "
+                    "Nothing was added."
+                )
+            study.settings.gold = names[0]
+    return report
 
 
 @contextmanager

@@ -74,8 +74,8 @@ class DocumentIndex:
     def document(self, id_: str) -> Document:
         if self._study and id_ not in self.new:
             return self._study.document(id_)
-        found: Document = self._spool.get(self.new[id_])
-        return replace(found, metadata=self.fields.get(id_, found.metadata))
+        document: Document = self._spool.get(self.new[id_])
+        return replace(document, metadata=self.fields.get(id_, document.metadata))
 
     def same_text(self, text: str) -> list[str]:
         return self._by_digest.get(digest(text), [])
@@ -122,9 +122,9 @@ class DocumentIndex:
         """Returns those of the first layer that came from a file with tokens."""
         if self._study and id_ not in self.new:
             for name, layer in self._study.layers().items():
-                found = self._study.annotations(name, [id_]).get(id_)
-                if found and found.tokens and layer.kind != "tagger":
-                    return found.tokens
+                annotation = self._study.annotations(name, [id_]).get(id_)
+                if annotation and annotation.tokens and layer.kind != "tagger":
+                    return annotation.tokens
         return decode(self._spool.get(self._tokens[id_])).tokens if id_ in self._tokens else None
 
     def covers(self, layer: str, id_: str) -> bool:
@@ -152,14 +152,14 @@ class DocumentIndex:
     @cached_property
     def _spellings(self) -> dict[str, str | None]:
         """None where two documents share a spelling."""
-        found: dict[str, str | None] = {}
+        spellings: dict[str, str | None] = {}
         for id_ in self.digests:
-            self._spell(found, id_)
-        return found
+            self._spell(spellings, id_)
+        return spellings
 
     @staticmethod
-    def _spell(found: dict[str, str | None], id_: str) -> None:
-        found[_spelling(id_)] = id_ if found.get(_spelling(id_), id_) == id_ else None
+    def _spell(spellings: dict[str, str | None], id_: str) -> None:
+        spellings[_spelling(id_)] = id_ if spellings.get(_spelling(id_), id_) == id_ else None
 
 
 def _spelling(id_: str) -> str:

@@ -35,8 +35,10 @@ def open_example(workspace: Workspace) -> Study:
         for name, run in json.loads(RECORDINGS.read_bytes()).items():
             study.save_layer(Layer(name, "tagger", run["provenance"]))
             annotations = {
-                id_: Annotation(tuple(Mention(*m) for m in found["mentions"]), extra=found["extra"])
-                for id_, found in run["documents"].items()
+                id_: Annotation(
+                    tuple(Mention(*m) for m in recorded["mentions"]), extra=recorded["extra"]
+                )
+                for id_, recorded in run["documents"].items()
             }
             study.put(name, annotations)
         study.settings.update(gold=GOLD, language="en")
@@ -55,7 +57,7 @@ def made_before(workspace: Workspace, title: str) -> Study | None:
 
 def biographies() -> list[tuple[Document, Annotation]]:
     """Returns the texts, each with its gold."""
-    found = []
+    texts = []
     for fields in tomllib.loads((FOLDER / "biographies.toml").read_text("utf-8"))["biography"]:
         id_, marked = fields.pop("id"), fields.pop("text")
         text, mentions, removed = _NAME.sub(r"\1", marked), [], 0
@@ -64,5 +66,5 @@ def biographies() -> list[tuple[Document, Annotation]]:
             mentions.append(Mention(start, start + len(name[1]), name[2]))
             removed += len(name[0]) - len(name[1])
         gold = Annotation(tuple(mentions), tokens=conll_tokens(text))
-        found.append((Document(id_, text, fields), gold))
-    return found
+        texts.append((Document(id_, text, fields), gold))
+    return texts

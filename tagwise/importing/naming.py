@@ -48,10 +48,12 @@ def name_layers(parts: list[Part], chosen: str | None = None) -> dict[str, list[
     families = _grouped(parts, lambda part: (part.named and part.layer.name, part.layer.task))
     for (name, task), family in families.items():
         takes_it = chosen and not name and not _overlap(family)
-        found = [(str(chosen), part) for part in family] if takes_it else _name_family(family)
+        titled = [(str(chosen), part) for part in family] if takes_it else _name_family(family)
         if task == "slots" and with_names and not name:
-            found = [(f"{own.removesuffix(' relations')} relations", part) for own, part in found]
-        named += found
+            titled = [
+                (f"{title.removesuffix(' relations')} relations", part) for title, part in titled
+            ]
+        named += titled
     order = {id(part): number for number, part in enumerate(parts)}
     layers: dict[str, list[Part]] = {}
     covered: dict[str, set[str]] = {}
@@ -78,11 +80,11 @@ def _name_family(family: list[Part]) -> list[tuple[str, Part]]:
     named, rest = [], []
     for folder, parts in folders.items():
         if _shared(parts, Counter(i for part in parts for i in part.tickets)) > 0.5:
-            own = Counter(part.layer.name for part in parts)
+            uses = Counter(part.layer.name for part in parts)
             named += [
                 (
                     _qualified(
-                        p, p.layer.name if own[p.layer.name] == 1 and not p.named else p.stem
+                        p, p.layer.name if uses[p.layer.name] == 1 and not p.named else p.stem
                     ),
                     p,
                 )

@@ -20,10 +20,10 @@ class PendingOriginals:
 
     def offer(self, original: Original, ids: dict[str, str]) -> None:
         """Takes a file for its documents. `ids` leads from the file's ids to the study's."""
-        parts, own = {}, fingerprint(original.data)
+        parts, offered = {}, fingerprint(original.data)
         for theirs, id_ in ids.items():
             stored = self._study and stored_fingerprint(self._study, id_)
-            if stored and stored != own:
+            if stored and stored != offered:
                 template = (
                     "Kept the earlier file of {} as the original that names are written back into. "
                     "To use this file instead, remove the document and add it again."

@@ -76,7 +76,7 @@ def _download(file: IO[bytes], progress: Progress) -> None:
 
 def _biographies(file: IO[bytes]) -> Iterator[File]:
     """Nothing else in the repository is even unpacked."""
-    found = 0
+    with_gold = 0
     try:
         with zipfile.ZipFile(file) as archive:
             for entry in archive.infolist():
@@ -84,11 +84,11 @@ def _biographies(file: IO[bytes]) -> Iterator[File]:
                 if name.endswith(".json"):
                     limits.check_size(entry.file_size, entry.compress_size)
                     if _HAS_GOLD.search(data := archive.read(entry)):
-                        found += 1
+                        with_gold += 1
                         yield f"intavia_json/{name}", data
     except (zipfile.BadZipFile, zlib.error) as error:
         raise _by_hand("The download arrived damaged.") from error
-    if not found:
+    if not with_gold:
         raise _by_hand("The download did not hold the biographies.")
 
 

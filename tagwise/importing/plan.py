@@ -249,8 +249,8 @@ def _turn(reading: Reading) -> int:
     """Texts as they were written come first, then those with ids, then what refers to them."""
     if reading.metadata:
         return 1 if reading.documents else 5
-    own = {document.id for document in reading.documents if document.text}
-    if not all(own.issuperset(data.annotations) for data in reading.layers):
+    with_text = {document.id for document in reading.documents if document.text}
+    if not all(with_text.issuperset(data.annotations) for data in reading.layers):
         return 5
     if reading.rebuilt:
         return 3 if reading.stated_ids else 4

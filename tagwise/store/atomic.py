@@ -46,7 +46,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
         draft.replace(target)
     except OSError as error:
         cause = "its folder does not exist" if not target.parent.is_dir() else _cause(error)
-        kept = " The earlier file is as it was." * existed
+        kept = " The earlier file is as it was." if existed else ""
         raise TagwiseError(f"{path} was not written: {cause}.{kept}") from error
     finally:
         with suppress(OSError):

@@ -147,8 +147,8 @@ class Database:
         """Does the same as `read`, for a `where` that ends in a column whose value must be among
         those given."""
         parts = (among[first : first + 2_000] for first in range(0, len(among), 2_000))
-        found = (self.read(table, f"{where} IN ({','.join('?' * len(p))})", *p) for p in parts)
-        return [row for rows in found for row in rows]
+        batches = (self.read(table, f"{where} IN ({','.join('?' * len(p))})", *p) for p in parts)
+        return [row for rows in batches for row in rows]
 
     def write(self, table: str, rows: Iterable[tuple[Any, ...]]) -> None:
         """Adds whole rows with their checksums, or updates those that have the same key."""

@@ -44,7 +44,9 @@ def to_columns(text: str, annotation: Annotation) -> tuple[Any, ...]:
         if max(map(abs, rest.get(field, [FARTHEST]))) < FARTHEST:
             del rest[field]
     names = zip(rest.pop("text", ()), packed.names.decode().split("\n"), strict=False)
-    if other := [(i, own) for i, (own, name) in enumerate(names) if own not in (None, name)]:
+    if other := [
+        (i, claimed) for i, (claimed, name) in enumerate(names) if claimed not in (None, name)
+    ]:
         rest["claims"] = other
     seconds = annotation.extra.get("seconds")
     return (
@@ -68,7 +70,7 @@ def from_columns(row: tuple[Any, ...], label_map: Mapping[str, str] | None = Non
         start, end, codes, _, _, claimed = zip(*ROW_STRUCT.iter_unpack(rows), strict=True)
         known = [label if label_map is None else label_map[label] for label in orjson.loads(labels)]
         named = zip(names.decode().split("\n"), claimed, strict=False)
-        claims = [name if own else None for name, own in named]
+        claims = [name if is_claimed else None for name, is_claimed in named]
         for number, claim in body.get("claims", ()):
             claims[number] = claim
         columns = {"start": start, "end": end, "label": map(known.__getitem__, codes)}

@@ -59,8 +59,8 @@ class Workspace:
 
     def names(self) -> list[str]:
         """Returns the studies, last changed first."""
-        found = (path.stem for path in self.folder.glob(f"*{SUFFIX}"))
-        return sorted(found, key=self._changed, reverse=True)
+        stems = (path.stem for path in self.folder.glob(f"*{SUFFIX}"))
+        return sorted(stems, key=self._changed, reverse=True)
 
     def listings(self) -> list[Listing]:
         return [self._listing(name) for name in self.names()]

@@ -61,6 +61,17 @@ def test_the_command_says_what_it_assumed_and_can_be_told_otherwise(tmp_path, cl
         assert Choices.saved(study).systems == ("letter",)
 
 
+def test_an_edition_that_is_made_the_gold_stays_it_as_letters_join(tmp_path, cli):
+    for name, data in letters("may/", range(2)) + letters("june/", range(2, 4)):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    path = tmp_path / "a.tagwise"
+    for arguments in (["may"], ["may", "--gold"], ["june"]):
+        assert cli("add", path, tmp_path / arguments[0], *arguments[1:]).code == 0
+    with Study(path) as study:
+        assert (Choices.saved(study).gold, study.size("may").documents) == ("may", 4)
+
+
 def test_label_studios_predictions_compete_and_its_annotations_do_not(study):
     result = [{"type": "labels", "value": {"start": 0, "end": 4, "labels": ["PER"]}}]
     task = {

@@ -27,6 +27,9 @@ def arguments(parser: ArgumentParser) -> None:
         choices=["people", "tagger"],
         help="who marked the names (default: people in TEI and annotation tools, else a tagger)",
     )
+    parser.add_argument(
+        "--gold", action="store_true", help="the files mark every name: make their layer the gold"
+    )
     parser.add_argument("--text-column", metavar="NAME", help="of a table (default: guessed)")
     parser.add_argument("--id-column", metavar="NAME", help="of a table (default: guessed)")
     parser.add_argument(
@@ -53,7 +56,9 @@ def run(options: Namespace) -> None:
 
     given = {key: getattr(options, key) for key in _READING_OPTIONS}
     chosen = {key: value for key, value in given.items() if value}
-    report = add_paths(options.study, options.files, layer=options.layer, options=chosen)
+    report = add_paths(
+        options.study, options.files, layer=options.layer, options=chosen, as_gold=options.gold
+    )
     for note in report.notes:
         say(note)
     print(report.summary())
@@ -61,11 +66,11 @@ def run(options: Namespace) -> None:
         documents, names = counted(entry.documents, "document"), counted(entry.mentions, "mention")
         held = f"{names} in {documents}" if entry.layer.task == "ner" else documents
         print(f"{entry.layer.name}: {held}")
-        if entry.new_documents and entry.is_undecided and not is_called_gold(entry.layer.name):
+        if entry.is_undecided and not (options.gold or is_called_gold(entry.layer.name)):
             say(
                 f"{entry.layer.name} is taken as people's work, so it is no candidate for the "
-                "verdict. If it marks every name, use it with --gold. If a program made it, add it "
-                "with --made-by tagger."
+                "verdict. If it marks every name, add it again with --gold. If a program made it, "
+                "remove it and add it with --made-by tagger."
             )
 
 

@@ -44,32 +44,32 @@ def read(source: Source) -> Reading:
             other.used = True
     with understood("annotation.conf", "brat's settings"):
         originals = _originals(settings.text if settings else "")
-        found = Collector(source, path.parent.name or stem, by_people=True)
+        collector = Collector(source, path.parent.name or stem, by_people=True)
         id_ = str(originals.get("documents", {}).get(stem, stem))
-        entry = found.entry(id_, originals.get("layer"))
+        entry = collector.entry(id_, originals.get("layer"))
         labels = {written: str(label) for written, label in originals.get("labels", {}).items()}
     if beside:
-        found.document(id_, beside.text)
-    spans, links, relations = _parse(source.text, found)
+        collector.document(id_, beside.text)
+    spans, links, relations = _parse(source.text, collector)
     if beside:
         spans = _without_mark(spans, beside)
     for key, span in spans.items():
         label = labels.get(span.label, span.label)
         entry.mentions.append(span._replace(label=label, link=links.pop(key, None)))
-    found.count("Left out {} to something that is not a marked name.", "link", len(links))
+    collector.count("Left out {} to something that is not a marked name.", "link", len(links))
     names = {key: span.name(beside.text if beside else "") for key, span in spans.items()}
-    add_relations(entry, relations, names, found)
-    return found.reading()
+    add_relations(entry, relations, names, collector)
+    return collector.reading()
 
 
 @lru_cache(maxsize=8)
 def _originals(settings: str) -> Any:
-    found = re.search(f"^{_ORIGINALS}(.*)", settings, re.MULTILINE)
-    return json.loads(found[1]) if found else {}
+    line = re.search(f"^{_ORIGINALS}(.*)", settings, re.MULTILINE)
+    return json.loads(line[1]) if line else {}
 
 
 def _parse(
-    content: str, found: Collector
+    content: str, collector: Collector
 ) -> tuple[dict[str, Mention], dict[str, str], list[tuple[str, str, str]]]:
     """Names and links by the id of the name, and relations."""
     spans: dict[str, Mention] = {}
@@ -78,14 +78,16 @@ def _parse(
     for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", content)), 1):
         if span := _SPAN.fullmatch(line):
             with understood(f"Line {number}", "brat"):
-                spans[f"{span[1]} {number}" if span[1] in spans else span[1]] = _name(span, found)
+                spans[f"{span[1]} {number}" if span[1] in spans else span[1]] = _name(
+                    span, collector
+                )
         elif relation := _RELATION.fullmatch(line):
             relations.append((relation[2], relation[1], relation[3]))
         elif link := _LINK.fullmatch(line):
-            found.count("Left out {} of a name that has one.", "further link", link[1] in links)
+            collector.count("Left out {} of a name that has one.", "further link", link[1] in links)
             links.setdefault(link[1], _link(link[2], link[3].strip()))
         elif re.match(r"(?:[AME]\d+|#\S*|\*)(?:\s|$)", line):
-            found.count("Left out {}.", _OTHER[line[0]])
+            collector.count("Left out {}.", _OTHER[line[0]])
         elif line:
             raise TagwiseError(
                 f"Line {number} is not a brat annotation: {line[:60]}. "
@@ -94,12 +96,12 @@ def _parse(
     return spans, links, relations
 
 
-def _name(span: re.Match[str], found: Collector) -> Mention:
+def _name(span: re.Match[str], collector: Collector) -> Mention:
     """A name in several pieces runs from the first to the last."""
     edges = sorted(int(edge[:12]) for edge in re.findall(r"\d+", span[3]))
     gaps = [after - before for before, after in zip(edges[1:-1:2], edges[2::2], strict=True)]
     broken = max(gaps, default=0) > 2  # More than the line end at which brat must cut a name.
-    found.count(
+    collector.count(
         "Read {} in separate pieces as one stretch, with the words between.", "name", broken
     )
     return mention(edges[0], edges[-1], span[2], None if broken else span[4])
@@ -189,7 +191,8 @@ def write(export: Export, out: BinaryIO) -> list[str]:
 def _looks(spelled: _Names, labels: Mapping[str, Label]) -> str:
     """Returns visual.conf, with which brat shows each label as the user wrote it, in its colour."""
     titles = {
-        safe: tidy(printable(own).replace("|", "/")) for safe, own in spelled.originals().items()
+        safe: tidy(printable(original).replace("|", "/"))
+        for safe, original in spelled.originals().items()
     }
     shown = (f"{safe} | {title}\n" for safe, title in titles.items() if title)
     drawn = (f"{n}\tbgColor:{pale(x.colour)}, borderColor:{x.colour}\n" for n, x in labels.items())

@@ -139,8 +139,8 @@ def _about(layer: Layer) -> dict[str, Any]:
     return describe_layer(layer)
 
 
-def _fields(found: Mention) -> dict[str, Any]:
-    return {k: v for k, v in zip(Mention._fields, found, strict=True) if v is not None}
+def _fields(name: Mention) -> dict[str, Any]:
+    return {k: v for k, v in zip(Mention._fields, name, strict=True) if v is not None}
 
 
 READER = Reader("jsonl", "Tagwise JSONL", detect, read, priority=90)

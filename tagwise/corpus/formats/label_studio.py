@@ -46,12 +46,12 @@ def detect(source: Source) -> bool:
 
 def read(source: Source) -> Reading:
     """Reads a layer for each annotator and each model."""
-    found = Collector(source, by_people=True)
+    collector = Collector(source, by_people=True)
     for place, task in _table_tasks(source) if is_table(source) else records(source):
         with understood(place, "a Label Studio task"):
             full = isinstance(task.get("data"), dict)
             data = task["data"] if full else task
-            works = list(_works(task, found)) if full else _minimal_works(task)
+            works = list(_works(task, collector)) if full else _minimal_works(task)
             results = [result for _, results in works for result in results]
             key = _text_key(data, results)
             text, page = string(data[key]), None
@@ -62,12 +62,14 @@ def read(source: Source) -> Reading:
                     page = MarkedPage(text)
                     text = page.text
                 fields = simple_fields(data, key, "id", "document", *_BOOKKEEPING)
-                id_ = found.document(stated_id(data, task), text, fields)
+                id_ = collector.document(stated_id(data, task), text, fields)
             for annotator, results in works:
-                if found.covers(id_, annotator):
-                    found.count("Of {} by one annotator, the last counts.", "repeated annotation")
-                _add(found, id_, annotator, results, text, page)
-    return replace(found.reading(), from_browser=True)
+                if collector.covers(id_, annotator):
+                    collector.count(
+                        "Of {} by one annotator, the last counts.", "repeated annotation"
+                    )
+                _add(collector, id_, annotator, results, text, page)
+    return replace(collector.reading(), from_browser=True)
 
 
 def _table(source: Source) -> Table:
@@ -76,11 +78,11 @@ def _table(source: Source) -> Table:
 
 def _table_tasks(source: Source) -> Iterator[tuple[str, Fields]]:
     """CSV and TSV are JSON-MIN with a task a row, and its names as JSON in a cell."""
-    table, own = _table(source), {heading_key(key): key for key in ("id", "text", *_BOOKKEEPING)}
+    table, keys = _table(source), {heading_key(key): key for key in ("id", "text", *_BOOKKEEPING)}
     for number, row in zip(table.numbers, table.rows, strict=True):
         task: Fields = {}
         for heading, cell in zip(table.header, row, strict=True):
-            key = own.get(heading_key(heading), heading)
+            key = keys.get(heading_key(heading), heading)
             if _SPANS_IN_A_CELL.match(cell):
                 with understood(f"Row {number}", "a Label Studio task"):
                     task[key] = json.loads(cell)
@@ -98,21 +100,21 @@ def _linked_file(source: Source, value: str) -> str | None:
     return name if as_stored else re.sub(r"^[0-9a-f]{8}-", "", name)
 
 
-def _works(task: Fields, found: Collector) -> Iterator[tuple[str | None, list[Fields]]]:
+def _works(task: Fields, collector: Collector) -> Iterator[tuple[str | None, list[Fields]]]:
     """Each annotator's and each model's results."""
     for work in task.get("annotations") or task.get("completions") or ():
         if work.get("was_cancelled") or work.get("skipped"):
-            found.count("Left out {} that the annotator skipped.", "annotation")
+            collector.count("Left out {} that the annotator skipped.", "annotation")
         else:
             yield _annotator(work.get("completed_by")), work["result"]
     for work in task.get("predictions") or ():
         if isinstance(work, dict):
             model = string(work.get("model_version") or "predictions")
-            found.models.add(model.strip())
+            collector.models.add(model.strip())
             yield model, work["result"]
         else:
-            found.count("Left out {} of which the export holds only the number.", "prediction")
-    found.count("Left out {}.", "unsubmitted draft", len(task.get("drafts") or ()))
+            collector.count("Left out {} of which the export holds only the number.", "prediction")
+    collector.count("Left out {}.", "unsubmitted draft", len(task.get("drafts") or ()))
 
 
 def _annotator(who: Any) -> str | None:
@@ -156,14 +158,14 @@ def _text_key(data: Fields, results: list[Fields]) -> str:
 
 
 def _add(
-    found: Collector,
+    collector: Collector,
     id_: str,
     annotator: str | None,
     results: list[Fields],
     text: str,
     page: MarkedPage | None,
 ) -> None:
-    entry, names, relations = found.entry(id_, annotator), {}, []
+    entry, names, relations = collector.entry(id_, annotator), {}, []
     entry.mentions, entry.triples = [], []
     for result in results:
         value = result.get("value", {})
@@ -178,15 +180,17 @@ def _add(
             start, end = value["start"], value["end"]
             if is_on_a_page(value):
                 start, end, quote = page.locate(value) if page else (UNPLACED, UNPLACED, quote)
-                found.count("Kept {} on a web page without a position.", "name", start == UNPLACED)
+                collector.count(
+                    "Kept {} on a web page without a position.", "name", start == UNPLACED
+                )
             for label in next(filter(None, map(value.get, _LABELS)), [""]):
                 score = result.get("score", value.get("score"))
                 entry.mentions.append(mention(start, end, label, quote, score, link[0]))
             names[result.get("id")] = entry.mentions[-1].name(text)
         else:
             kind = string(result.get("type", "unknown"))
-            found.count(f"Left out {{}} of the type {kind}, which marks no name.", "result")
-    add_relations(entry, relations, names, found)
+            collector.count(f"Left out {{}} of the type {kind}, which marks no name.", "result")
+    add_relations(entry, relations, names, collector)
 
 
 READER = Reader("label-studio", "Label Studio", detect, read, priority=70)

@@ -24,30 +24,30 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    table, found = read_table(source, _HEADINGS), Collector(source, by_people=True)
+    table, collector = read_table(source, _HEADINGS), Collector(source, by_people=True)
     if table.column(_HEADINGS[0]) is None:
         raise TagwiseError("It has no column QUOTE_TRANSCRIPTION. Export it from Recogito again.")
     rows = list(table.records())
     files = dict.fromkeys(row.get("file", "").strip() for row in rows)
-    ids = {file: _document(source, file, found, alone=len(files) == 1) for file in files}
+    ids = {file: _document(source, file, collector, alone=len(files) == 1) for file in files}
     for row in rows:
-        entry, quote = found.entry(ids[row.get("file", "").strip()]), row[_HEADINGS[0]]
+        entry, quote = collector.entry(ids[row.get("file", "").strip()]), row[_HEADINGS[0]]
         if not quote.strip():
-            found.count("Left out {} without quoted text.", "row")
+            collector.count("Left out {} without quoted text.", "row")
             continue
         start = end = UNPLACED
         if anchor := re.fullmatch(r"char-offset:(\d{1,9})", row.get("anchor", "").strip().lower()):
             start, end = int(anchor[1]), int(anchor[1]) + len(quote)
         else:
-            found.count("Kept {} without a position: the anchor is not in plain text.", "name")
+            collector.count("Kept {} without a position: the anchor is not in plain text.", "name")
         label = row.get("type", "").strip()
-        entry.mentions.append(mention(start, end, label, quote, link=_link(row, found)))
-    reading = found.reading()
+        entry.mentions.append(mention(start, end, label, quote, link=_link(row, collector)))
+    reading = collector.reading()
     reading.notes += table.notes
     return reading
 
 
-def _document(source: Source, file: str, found: Collector, *, alone: bool) -> str:
+def _document(source: Source, file: str, collector: Collector, *, alone: bool) -> str:
     """The id of the text that FILE names or, if the table is about one text, the only one."""
     name = file.replace("\\", "/").rpartition("/")[2].strip(".") or source.path.name
     stem = PurePosixPath(name).stem
@@ -59,16 +59,16 @@ def _document(source: Source, file: str, found: Collector, *, alone: bool) -> st
         ]
         if len(texts) == 1:
             beside = source.companion(texts[0].path.name)
-            found.count(f"Took {{}}, {texts[0].path.name}, for the absent {name}.", "text")
-    return found.document(beside.path.stem, beside.text) if beside else stem
+            collector.count(f"Took {{}}, {texts[0].path.name}, for the absent {name}.", "text")
+    return collector.document(beside.path.stem, beside.text) if beside else stem
 
 
-def _link(row: dict[str, str], found: Collector) -> str | None:
+def _link(row: dict[str, str], collector: Collector) -> str | None:
     """Recogito links only places, so people put the address of a person in the tags."""
     if uri := row.get("uri", "").strip():
         return uri
     tagged = re.search(r"https?://[^|\s]+", row.get("tags", ""))
-    found.count("Took the link of {} from TAGS.", "name", bool(tagged))
+    collector.count("Took the link of {} from TAGS.", "name", bool(tagged))
     return tagged[0].rstrip(".") if tagged else None
 
 

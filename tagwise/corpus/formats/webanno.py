@@ -41,27 +41,27 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    found = Collector(source, source.path.parent.name, by_people=True)
-    layers, sentences = _parse(source.text, found)
+    collector = Collector(source, source.path.parent.name, by_people=True)
+    layers, sentences = _parse(source.text, collector)
     text, tokens = _lay_out(sentences)
     id_, annotator = inception.origin(source)
-    found.document(id_, text)
+    collector.document(id_, text)
     rows = [row for sentence in sentences for row in sentence.rows]
     spans = {layer: _spans(rows, layer, columns) for layer, columns in layers.items()}
     chosen = inception.entity_layers(layers, [layer for layer in layers if spans[layer]])
     for layer in layers:
         if layer not in chosen:
             sentence = f"Left out {{}} of the layer {inception.short_name(layer)}."
-            found.count(sentence, "annotation", len(spans[layer]))
+            collector.count(sentence, "annotation", len(spans[layer]))
     names = [name for layer in chosen for name in spans[layer]]
     if names or (not inception.is_blank_copy(source) and (chosen or annotator)):
-        entry = found.entry(id_, annotator)
+        entry = collector.entry(id_, annotator)
         entry.mentions += sorted(names, key=lambda name: (name.start, -name.end))
         entry.tokens = tokens
-    return found.reading()
+    return collector.reading()
 
 
-def _parse(content: str, found: Collector) -> tuple[dict[str, dict[str, int]], list[_Sentence]]:
+def _parse(content: str, collector: Collector) -> tuple[dict[str, dict[str, int]], list[_Sentence]]:
     """The span layers with the column of each feature, and the sentences."""
     layers: dict[str, dict[str, int]] = {}
     sentences, width = [_Sentence()], 0
@@ -73,7 +73,7 @@ def _parse(content: str, found: Collector) -> tuple[dict[str, dict[str, int]], l
                 plain = (i for i in columns if not re.search(r"^ROLE_|\.", columns[i]))
                 layers[layer] = {columns[i]: i for i in plain}
             else:
-                found.count(
+                collector.count(
                     f"Left out {{}} of relations or chains: {inception.short_name(layer)}.", "layer"
                 )
             width += len(features) or 1
@@ -157,14 +157,14 @@ def _spans(rows: list[_Row], layer: str, columns: dict[str, int]) -> list[Mentio
     for row in rows if lead is not None else ():
         links = dict(_values(row.cells[columns[link]])) if link else {}
         for key, value in _values(row.cells[lead or 0]):
-            own = key if isinstance(key, str) else (row.line, key)
-            if known := spans.get(own):
-                spans[own] = known._replace(
+            identity = key if isinstance(key, str) else (row.line, key)
+            if known := spans.get(identity):
+                spans[identity] = known._replace(
                     start=min(known.start, row.start), end=max(known.end, row.end)
                 )
             else:
                 shown = value if label else inception.short_name(layer)
-                spans[own] = mention(row.start, row.end, shown, link=links.get(key))
+                spans[identity] = mention(row.start, row.end, shown, link=links.get(key))
     return list(spans.values())
 
 
@@ -172,9 +172,9 @@ def _values(cell: str) -> Iterator[tuple[str | int, str]]:
     """Each value in a cell, with its [number] as text or else its place. '*' is no value."""
     if cell.strip() in ("_", ""):
         return
-    for place, found in enumerate(_VALUE.finditer(cell.strip())):
-        if found[0]:
-            yield found[2] or place, "" if found[1] == "*" else _unescaped(found[1])
+    for place, part in enumerate(_VALUE.finditer(cell.strip())):
+        if part[0]:
+            yield part[2] or place, "" if part[1] == "*" else _unescaped(part[1])
 
 
 READER = Reader("webanno", "WebAnno TSV", detect, read, priority=90)

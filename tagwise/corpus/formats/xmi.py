@@ -35,7 +35,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    found = Collector(source, source.path.parent.name, by_people=True)
+    collector = Collector(source, source.path.parent.name, by_people=True)
     layers: dict[str, list[Any]] = defaultdict(list)
     try:
         with warnings.catch_warnings():
@@ -62,14 +62,14 @@ def read(source: Source) -> Reading:
     for layer, annotations in layers.items():
         if layer not in chosen and not layer.endswith(_BOOKKEEPING):
             sentence = f"Left out {{}} of the layer {inception.short_name(layer)}."
-            found.count(sentence, "annotation", len(annotations))
+            collector.count(sentence, "annotation", len(annotations))
     id_, annotator = inception.origin(source)
-    found.document(id_, text)
+    collector.document(id_, text)
     if names or (annotator and not inception.is_blank_copy(source)):
-        entry = found.entry(id_, annotator)
+        entry = collector.entry(id_, annotator)
         entry.mentions += sorted(names, key=lambda name: (name.start, -name.end))
         entry.tokens = tokens
-    return found.reading()
+    return collector.reading()
 
 
 def _load(source: Source) -> Any:
@@ -136,8 +136,8 @@ def _inferred(root: Element) -> Any:
         element.set("begin", element.get("begin", "0"))
         kind = types.get_type(name) if types.contains_type(name) else types.create_type(name)
         for key in map(str, element.attrib):
-            own = f"{key}_" if key in ("type", "self") else key
-            if not key.startswith("{") and kind.get_feature(own) is None:
+            attribute = f"{key}_" if key in ("type", "self") else key
+            if not key.startswith("{") and kind.get_feature(attribute) is None:
                 types.create_feature(kind, key, _STRING)
     return types
 

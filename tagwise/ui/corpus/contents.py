@@ -100,9 +100,12 @@ def _layers(study: Study, choices: Choices) -> None:
     count = _may_count(study, "Look for names with a wrong position (this can take minutes)")
     table = corpus_overview.layer_table(study, choices, count=count)
     flagged = int(table["Flagged"].sum()) if count else 0
+    wrong_places = (
+        f" The position of {counted(flagged, 'name')} is wrong (flagged)." if flagged else ""
+    )
     sentence(
         f"The study has {counted(len(layers), 'layer')}: one for each tagger, person or file."
-        + f" The position of {counted(flagged, 'name')} is wrong (flagged)." * bool(flagged)
+        + wrong_places
     )
     config = dict.fromkeys(table.columns[2:], _NUMBER)
     show_table(table, "layers", column_config=config)

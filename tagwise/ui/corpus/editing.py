@@ -32,8 +32,8 @@ def change_documents(study: Study, ids: Sequence[str], query: str) -> None:
                     title = st.text_input("The document's title", titles[id_], width=360)
                     if st.form_submit_button("Save the title"):
                         _attempt(editing.set_title, study, id_, title)
-        found = search_titles(titles, query.strip()) & bool(query.strip())
-        doomed = chosen or titles.index[found].tolist()
+        matching = search_titles(titles, query.strip()) & bool(query.strip())
+        doomed = chosen or titles.index[matching].tolist()
         label = "Remove" if chosen or not doomed else f"Remove all {len(doomed):,} found"
         with st.popover(label, icon=":material/delete:", key=f"drop {state}", disabled=not doomed):
             few = listed(f"“{shortened(titles[id_], 40)}”" for id_ in doomed[:3])

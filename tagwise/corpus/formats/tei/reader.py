@@ -26,34 +26,34 @@ def detect(source: Source) -> bool:
 
 def read(source: Source) -> Reading:
     root = parse_xml(source)
-    found = Collector(source, source.path.parent.name)
+    collector = Collector(source, source.path.parent.name)
     ours = [a for a in descendants(root, "application") if a.get("ident") == "Tagwise"]
-    layer, found.by_people = ours[0].get("n") if ours else None, not ours
+    layer, collector.by_people = ours[0].get("n") if ours else None, not ours
     editions, notes = editions_in(root), bool(source.options.get("notes"))
     names, parts, marked = {}, {}, 0
     for number, edition in enumerate(editions, 1):
-        walk = (OutlineWalk if pointers(edition) else Walk)(found, notes=notes, ours=bool(ours))
-        text, mentions = read_edition(edition, walk, found, ours=bool(ours))
+        walk = (OutlineWalk if pointers(edition) else Walk)(collector, notes=notes, ours=bool(ours))
+        text, mentions = read_edition(edition, walk, collector, ours=bool(ours))
         marked += sum(map(count_names, _bodies(edition)))
         marked += sum(map(count_names, pointers(edition)))
         id_ = source.path.stem
         if ours or len(editions) > 1:
             id_ = (ours and edition.get("n")) or edition.get(f"{XML}id") or f"{id_}-{number}"
         if text or ours:
-            id_ = found.document(id_, text, _metadata(edition))
+            id_ = collector.document(id_, text, _metadata(edition))
             names[id_], parts[id_] = mentions, number - 1
         else:
-            found.count("Left out {} with an empty body.", "text")
+            collector.count("Left out {} with an empty body.", "text")
         matter = [e for e in edition.iterfind("{*}text/*") if local(e) in ("front", "back")]
-        found.count("Left out the front or back matter ({}).", "part", len(matter))
+        collector.count("Left out the front or back matter ({}).", "part", len(matter))
     if not names:
         raise EmptyFileError("It is TEI, but has no text in a <body>, so there is nothing to tag.")
     outside = max(0, count_names(root) - marked)
-    found.count("Left out {} outside the body, as in the header.", "name", outside)
+    collector.count("Left out {} outside the body, as in the header.", "name", outside)
     if ours or any(names.values()):
         for id_, mentions in names.items():
-            found.entry(id_, layer).mentions += mentions
-    reading = found.reading()
+            collector.entry(id_, layer).mentions += mentions
+    reading = collector.reading()
     if not ours:
         reading.original = Original(source.name, source.data, parts, {"notes": notes})
     return reading
@@ -65,17 +65,17 @@ def editions_in(root: Element) -> list[Element]:
 
 
 def read_edition(
-    edition: Element, walk: Walk, found: Tally, *, ours: bool = False
+    edition: Element, walk: Walk, collector: Tally, *, ours: bool = False
 ) -> tuple[str, list[Mention]]:
     """Returns its reading text, and the names that it marks inline or from a distance."""
     for body in _bodies(edition):
         walk.visit(body)
     text = walk.prose.text()
-    mentions = inline_mentions(walk.names, found, ours=ours)
+    mentions = inline_mentions(walk.names, collector, ours=ours)
     if isinstance(walk, OutlineWalk):
-        inline = {mention[:3] for mention in mentions}
-        distant = standoff_mentions(edition, walk.outline, text, found)
-        mentions += (mention for mention in distant if mention[:3] not in inline)
+        inline = {mention.key for mention in mentions}
+        distant = standoff_mentions(edition, walk.outline, text, collector)
+        mentions += (mention for mention in distant if mention.key not in inline)
     return text, mentions
 
 
