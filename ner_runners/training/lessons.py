@@ -73,7 +73,7 @@ def tagged_sentences(
         tags, before = [], None
         for span in sentence:
             owners = (each for a, b in edited.original_spans(*span) for each in owner[a:b])
-            name = next(filter(None, owners), None)
-            tags.append(f"{'I' if name == before else 'B'}-{name.label}" if name else "O")
-            before = name
+            mention = next(filter(None, owners), None)
+            tags.append(f"{'I' if mention == before else 'B'}-{mention.label}" if mention else "O")
+            before = mention
         yield TaggedSentence([spelling(edited.text[a:b]) for a, b in sentence], tags)

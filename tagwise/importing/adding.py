@@ -43,8 +43,8 @@ def _save(plan: ImportPlan, study: Study, layer: str | None, *, as_gold: bool) -
             names = [entry.layer.name for entry in report.layers if entry.layer.task == "ner"]
             if len(names) != 1:
                 raise TagwiseError(
-                    f"The gold is one layer of names, and the files hold {listed(names) or 'none'}. "
-                    "Nothing was added."
+                    "Nothing was added: the gold is one layer of names, and the files hold "
+                    f"{listed(names) or 'none'}."
                 )
             study.settings.gold = names[0]
     return report
