@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tagwise.hosting import host
-from tagwise.query.choices import filled_layers
+from tagwise.query.choices import Choices
 from tagwise.ui import session
 from tagwise.ui.corpus.contents import contents
 from tagwise.ui.corpus.data_sources import paste_box, ready_made
@@ -27,7 +27,7 @@ def show() -> None:
     study = session.current_study()
     ready_made()
     documents = study.document_count(None) if study else 0
-    tagged = bool(study and filled_layers(study))
+    tagged = bool(study and Choices.saved(study).systems)
     onward = ("compare", "Compare the taggers") if tagged else ("taggers", "Choose taggers")
     with st.container(horizontal=True, vertical_alignment="center"):
         if study:

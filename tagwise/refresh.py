@@ -1,5 +1,7 @@
 """Brings all that a study derives up to date. Each page run and each command calls it once."""
 
+import shutil
+
 from tagwise.store.study import Study
 
 
@@ -11,7 +13,8 @@ def refresh(study: Study, *, final_names: bool = False) -> None:
     """
     if study.read_only:
         return
-    if study.has_leftovers:
+    study.complete_file()
+    if study.has_leftovers and _has_room_for_a_copy(study):
         from tagwise.editing.traces import erase_leftovers
 
         erase_leftovers(study)
@@ -31,3 +34,8 @@ def refresh(study: Study, *, final_names: bool = False) -> None:
         else:
             source = chosen_layer(study)
         CorrectedLayer(study, source).refresh()
+
+
+def _has_room_for_a_copy(study: Study) -> bool:
+    """Writing the file anew takes that, in the log and in a draft."""
+    return shutil.disk_usage(study.path.parent).free > 2 * study.path.stat().st_size

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tagwise.decide.running_cost import tagger_of
+from tagwise.decide.training import is_trained
 from tagwise.derived.corrected_layer import open_layer
 from tagwise.editing.traces import erase_leftovers, traces_erased, trained_on
 from tagwise.errors import TagwiseError
@@ -99,6 +100,8 @@ def layer_losses(study: Study, name: str) -> list[str]:
     made_of_it = [layer.name for layer in study.layers().values() if name in layer.inputs]
     if made_of_it:
         said.append(f"What was made from it stays, but gets no new texts: {listed(made_of_it)}.")
+    if is_trained(study.layer(name)):
+        said.append("The model that was trained for it is deleted too.")
     if study.layer(name).kind == "corrected":
         said.append("It holds the corrections that you made on the Read page.")
     return said

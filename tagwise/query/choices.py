@@ -71,7 +71,9 @@ def resolve(study: Study, stated: Mapping[str, Any], *, afresh: bool = False) ->
         chosen = [] if afresh else settings.labels
         known = labels_in(study, list(layers), edits) if chosen else []
         labels = [label for label in chosen if label in known]
-        labels = labels or list(default_labels(study, [gold] if gold else systems, edits))
+        labels = labels or list(
+            default_labels(study, [gold] if gold else systems or [*layers], edits)
+        )
     switched_on = [] if afresh else settings.lenses
     scoring = {} if afresh else {name: getattr(settings, name) for name in _AS_SAVED}
     return Choices(

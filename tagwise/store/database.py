@@ -214,7 +214,7 @@ class Database:
                 yield
                 if outermost:
                     self.rows("COMMIT")
-                    self._empty_log()
+                    self.empty_log()
             finally:
                 self._depth -= 1
                 if outermost and self._connection.in_transaction:
@@ -228,22 +228,24 @@ class Database:
                 yield
             finally:
                 self._connection.rollback()
-                self._empty_log()
+                self.empty_log()
 
-    def _empty_log(self) -> None:
+    def empty_log(self) -> None:
         """Moves what is committed from SQLite's log into the study's file, so that a copy of that
-        one file is whole. What a reader or a full disk holds up stays safe in the log, and is moved
-        after the next change or snapshot."""
-        self.rows(f"PRAGMA busy_timeout = {_READERS_MS}")
-        with suppress(sqlite3.DatabaseError):
-            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-        self.rows(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+        one file is whole. What a reader or a full disk holds up stays safe in the log until the
+        next call."""
+        with self._lock, suppress(sqlite3.DatabaseError):
+            self._connection.execute(f"PRAGMA busy_timeout = {_READERS_MS}")
+            try:
+                self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            finally:
+                self._connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
 
     def compact(self) -> None:
         """Writes the file anew, without any trace or room of what was deleted."""
         with self._lock:
             self.rows("VACUUM")
-            self._empty_log()
+            self.empty_log()
 
     def copy_to(self, path: Path) -> None:
         """Writes a consistent copy, even while others write."""

@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -158,6 +158,12 @@ class Study:
             self._state["leftovers"] = True
         else:
             self._state.pop("leftovers", None)
+
+    def complete_file(self) -> None:
+        """Puts into the study's one file any change that a reader has kept in SQLite's log."""
+        with suppress(FileNotFoundError):
+            if Path(f"{self.path}-wal").stat().st_size:
+                self._db.empty_log()
 
     def compact(self) -> None:
         """Writes the file anew, without any trace or room of what was deleted."""

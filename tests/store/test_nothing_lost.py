@@ -17,6 +17,7 @@ from tagwise.corpus.model import Document
 from tagwise.derived.passage_gold import finished_passages
 from tagwise.importing.example import open_example
 from tagwise.judgements.answers import saved_answers
+from tagwise.refresh import refresh
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace
 from tests.support.app import ROOT, running_app
@@ -207,6 +208,17 @@ def test_a_copy_of_the_one_file_is_whole_after_each_action(home, tmp_path, end):
         getattr(app.process, end)()
         app.process.wait()
     assert held(shutil.copy(file, tmp_path / "after.tagwise")) == (12, 1, 0)
+
+
+def test_a_change_that_a_slow_reader_held_up_reaches_the_file_with_the_next_page(path, tmp_path):
+    with Study(path) as study:
+        with closing(sqlite3.connect(path)) as reader:
+            reading = reader.execute("SELECT * FROM texts")
+            reading.fetchone()
+            study.add_documents([Document("new", "Anna bleef.")])
+            reading.close()
+        refresh(study)
+        assert held(shutil.copy(path, tmp_path / "copy.tagwise")) == (13, 0, 0)
 
 
 def test_a_change_during_a_snapshot_reaches_the_file_when_that_ends(path, tmp_path):
