@@ -113,8 +113,8 @@ def _additions(study: Study, form: str) -> dict[str, bool]:
 def _scope(study: Study, layers: list[str]) -> str:
     if len(layers) > 1 or study.layer(layers[0]).task != "ner":
         return ""
-    own, whole = layer_size(study, layers[0]).documents, len(catalogue(study))
-    documents = f"{own:,} of " if own < whole else ""
+    covered, whole = layer_size(study, layers[0]).documents, len(catalogue(study))
+    documents = f"{covered:,} of " if covered < whole else ""
     return f" in {documents}{counted(whole, 'document')}{part_clause(study, layers)}"
 
 

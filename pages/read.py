@@ -64,7 +64,7 @@ def show() -> None:
 
 
 def _text(study: Study, excerpt: Excerpt, view: str, option: str) -> None:
-    """A name's panel stays open when that name is taken out of the gold, for its Undo."""
+    """Shows the text, and the clicked name's panel. That outlasts a removed name, for its Undo."""
     place = excerpt.document.id, excerpt.at
     at = excerpt.at if excerpt.points_at_name() or st.session_state.get(_OPEN) == place else None
     st.session_state[_OPEN] = None if at is None else place

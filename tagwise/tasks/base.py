@@ -51,7 +51,7 @@ def task_of_tagger(layer: Layer) -> str | None:
 
 @dataclass(frozen=True)
 class Evaluation(ABC):
-    """Cheap to make: the counting behind it is kept."""
+    """One task's systems against its gold. Cheap to make, since the counts are cached."""
 
     study: Study
     gold: str | None
@@ -86,7 +86,7 @@ class Evaluation(ABC):
 
     @cached_property
     def documents(self) -> pd.Index:
-        """Those that the gold and all of the systems cover."""
+        """The ids of the documents that the gold and all of the systems cover."""
         return covered_by_all(self.study, self.layers)
 
     def titles(self) -> "pd.Series[str]":

@@ -48,9 +48,9 @@ def extractions(
     """Yields what a layer holds for these pages (by default all), in their order."""
     wanted = study.ids(None) if ids is None else ids
     for first in range(0, len(wanted), BATCH):
-        some = wanted[first : first + BATCH]
-        found = study.annotations(layer, some)
-        yield from ((id_, found[id_]) for id_ in some if id_ in found)
+        batch_ids = wanted[first : first + BATCH]
+        annotations = study.annotations(layer, batch_ids)
+        yield from ((id_, annotations[id_]) for id_ in batch_ids if id_ in annotations)
 
 
 @dataclass(frozen=True)
@@ -93,27 +93,27 @@ class Content(Evaluation):
         return pd.DataFrame(rows, columns=[*SCORE_COLUMNS, *SIMILARITIES])
 
     def panels(self, document: str, system: str) -> list[Panel]:
-        found = self._text(system, document)
+        extracted = self._text(system, document)
         if self.gold is None:
-            return [Panel(system, found, ())]
+            return [Panel(system, extracted, ())]
         gold = self._text(self.gold, document)
         lost, surplus = get_or_compute(
             ("differences", document),
             revisions(self.study, [self.gold, system]),
-            lambda: differences(gold, found),
+            lambda: differences(gold, extracted),
             lambda sides: 150 * sum(map(len, sides)),
         )
         return [
             Panel(self.gold, gold, [Highlight(*span, MISSED) for span in lost]),
-            Panel(system, found, [Highlight(*span, SURPLUS) for span in surplus]),
+            Panel(system, extracted, [Highlight(*span, SURPLUS) for span in surplus]),
         ]
 
     def outcomes(self, system: str, ids: Iterable[str]) -> pd.DataFrame:
         wanted = list(ids)
         if self.gold is None:
-            sizes = extractions(self.study, system, wanted)
-            found = [(id_, system, len(text_of(a).split())) for id_, a in sizes]
-            return pd.DataFrame(found, columns=["Page", "System", "Words"])
+            pages = extractions(self.study, system, wanted)
+            word_counts = [(id_, system, len(text_of(a).split())) for id_, a in pages]
+            return pd.DataFrame(word_counts, columns=["Page", "System", "Words"])
         rows = self._rows(system)
         rows = with_ratios(only(rows, document=wanted)).assign(system=system)
         names = ["Page", "System", "Compared", "Shared", "Surplus", "Lost"]
@@ -149,9 +149,9 @@ class Content(Evaluation):
         return derived_table(view, "extraction", [self.truth, system], compute, "html")
 
 
-def _compare(gold: Annotation, found: Annotation) -> Iterator[tuple[object, ...]]:
-    texts = text_of(gold), text_of(found)
+def _compare(gold: Annotation, extracted: Annotation) -> Iterator[tuple[object, ...]]:
+    texts = text_of(gold), text_of(extracted)
     yield WORDS, *compare_words(*texts)
     yield GRAMS, *compare_grams(*texts)
     if "posts" in gold.extra:
-        yield from ((POSTS, *post) for post in compare_posts(posts_of(gold), posts_of(found)))
+        yield from ((POSTS, *post) for post in compare_posts(posts_of(gold), posts_of(extracted)))

@@ -34,16 +34,15 @@ def make_corpus(study: Study, layer: str) -> int:
 def corpora(study: Study) -> dict[str, dict[str, str]]:
     """Returns, for each extractor whose text is in the corpus, the id of its text of each page."""
     fields = metadata(study)
-    found: dict[str, dict[str, str]] = defaultdict(dict)
+    text_ids: dict[str, dict[str, str]] = defaultdict(dict)
     if {EXTRACTOR, PAGE} <= set(fields):
         for id_, extractor, page in fields[[EXTRACTOR, PAGE]].dropna().itertuples():
-            found[extractor][page] = id_
-    return dict(found)
+            text_ids[extractor][page] = id_
+    return dict(text_ids)
 
 
 def effect_on_names(study: Study, tagger: str, reference: str) -> pd.DataFrame:
-    """Returns the distinct names that a tagger found on each page, against those in the reference's
-    text.
+    """Returns, by extractor, how many of a tagger's names in the reference's text it keeps.
 
     An extractor that took nothing from a page has lost its names. Untagged texts are left out.
     """
@@ -53,14 +52,14 @@ def effect_on_names(study: Study, tagger: str, reference: str) -> pd.DataFrame:
     def names(extractor: str, pages: list[str]) -> dict[str, set[tuple[str, str]]]:
         made = texts[extractor]
         empty = (p for p, a in extractions(study, extractor, pages) if not text_of(a).strip())
-        found: dict[str, set[tuple[str, str]]] = {page: set() for page in empty}
+        names_by_page: dict[str, set[tuple[str, str]]] = {page: set() for page in empty}
         for text, layers in view.annotated([tagger], [made[p] for p in pages if p in made]):
             if tagger in layers:
                 mentions = layers[tagger].mentions
-                found[text.metadata[PAGE]] = {
+                names_by_page[text.metadata[PAGE]] = {
                     (m.label, squeeze(m.name(text.text))) for m in mentions
                 }
-        return found
+        return names_by_page
 
     def read() -> pd.DataFrame:
         others = [name for name in texts if name != reference and name in study.layers("content")]
@@ -69,9 +68,9 @@ def effect_on_names(study: Study, tagger: str, reference: str) -> pd.DataFrame:
         for first in range(0, len(pages), BATCH):
             truth = names(reference, pages[first : first + BATCH])
             for other in others:
-                for page, found in names(other, list(truth)).items():
+                for page, given in names(other, list(truth)).items():
                     gold = truth[page]
-                    totals[other] += Score(len(gold & found), len(found - gold), len(gold - found))
+                    totals[other] += Score(len(gold & given), len(given - gold), len(gold - given))
                     sizes[other] += 1
         rows = [(name, sizes[name], s.tp, s.fn, s.fp) for name, s in totals.items() if sizes[name]]
         columns = ["Extractor", "Pages", "Same names", "Lost names", "Surplus names"]

@@ -32,9 +32,9 @@ def example_study(workspace: Workspace, task: str) -> Study:
         return made
     study, folder = workspace.create(_TITLES[task]), _FOLDER / task
     paths = sorted(path for path in folder.iterdir() if path.suffix != ".ttl")
-    for some in ([p for p in paths if p.is_dir()], [p for p in paths if p.is_file()]):
-        if some:
-            add_files(study, files_at(some), options={"task": task})
+    for batch in ([p for p in paths if p.is_dir()], [p for p in paths if p.is_file()]):
+        if batch:
+            add_files(study, files_at(batch), options={"task": task})
     for path in folder.glob("*.ttl"):
         save_graph_map(study, path.name, path.read_bytes())
     study.settings[Saved.task_note.of(task)] = _NOTES[task]

@@ -67,7 +67,7 @@ def _from_rdf(source: Source) -> GraphMap:
 
 
 def _equivalences(pairs: list[tuple[str, str]]) -> GraphMap:
-    """Wikidata's identifier stands for all that mean the same, else DBpedia's."""
+    """Maps each group of equivalent links to its Wikidata link or, failing that, DBpedia's."""
     import networkx as nx
 
     def rank(link: str) -> tuple[bool, bool, str]:
@@ -101,7 +101,7 @@ def _from_table(source: Source) -> GraphMap:
         (canonical(row[old]), canonical(row[new]), "" if name is None else row[name].strip())
         for row in table.rows
     ]
-    successors = Counter(before for before, _ in {row[:2] for row in rows})
+    successors = Counter(before for before, _ in {(a, b) for a, b, _ in rows})
     for number, (before, after, words) in zip(table.numbers, rows, strict=True):
         if before != NIL and successors[before] == 1:
             moved[before] = after
@@ -125,7 +125,7 @@ def _from_table(source: Source) -> GraphMap:
 
 
 def _last(link: str, moved: dict[str, str]) -> str:
-    """Follows an entity that changed more than once. Shortens the way for those that come later."""
+    """Returns where a chain of changes ends, and points each link on it there in `moved`."""
     way: dict[str, None] = {}
     while moved.get(link, link) != link:
         if link in way:

@@ -46,10 +46,7 @@ def linking_layers(study: Study) -> list[str]:
 
 
 def graph_record(study: Study, layer: str) -> tuple[str, str]:
-    """Returns a layer's graph and its version, as recorded.
-
-    Failing that, the graph of most links.
-    """
+    """Returns a layer's recorded graph, or else that of most of its links, and its version."""
     provenance = study.layer(layer).provenance
     graph = provenance.get("graph") or _main_graph(View(study, Choices()), layer)
     return str(graph or ""), str(provenance.get("graph_version") or "")
@@ -63,7 +60,7 @@ def record_graph(study: Study, name: str, graph: str, version: str) -> None:
 
 @dataclass(frozen=True)
 class Linking(Evaluation):
-    """Of `choices` it uses the mode, the lenses, the label map and the labels, if any."""
+    """Scores links with the mode, lenses, label map and labels (if any) of `choices`."""
 
     choices: Choices = field(default_factory=lambda: Choices(labels=()))
     count_nil: bool = True
@@ -116,8 +113,8 @@ class Linking(Evaluation):
 
     def counts(self, system: str, measure: str = "linking") -> pd.DataFrame:
         def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
-            gold, found = self._links(batch, system)
-            return count([d.id for d, _ in batch], list(gold), list(found), self.pairing)
+            gold, predicted = self._links(batch, system)
+            return count([d.id for d, _ in batch], list(gold), list(predicted), self.pairing)
 
         name = "links", self.choices.mode, self.count_nil, self.choices.labels
         rows = derived_table(self.view, name, [self.truth, system], compute)
@@ -139,9 +136,9 @@ class Linking(Evaluation):
 
     def panels(self, document: str, system: str) -> list[Panel]:
         annotated = self.view.document(document, self.layers)
-        gold, found = self._links([annotated], system)
-        verdicts = self._judge(gold, found)
-        sides = [(system, found, {v.found: v.outcome for v in verdicts})]
+        gold, predicted = self._links([annotated], system)
+        verdicts = self._judge(gold, predicted)
+        sides = [(system, predicted, {v.found: v.outcome for v in verdicts})]
         if self.gold:
             sides.insert(0, (self.gold, gold, {v.gold: v.outcome for v in verdicts}))
         return [
@@ -152,11 +149,11 @@ class Linking(Evaluation):
     def outcomes(self, system: str, ids: Iterable[str]) -> pd.DataFrame:
         rows = []
         for batch in self.view.batches([system, *([self.gold] if self.gold else [])], ids):
-            gold, found = self._links(batch, system)
-            judged = [(v.found or v.gold, v) for v in self._judge(gold, found)]
+            gold, predicted = self._links(batch, system)
+            judged = [(v.found or v.gold, v) for v in self._judge(gold, predicted)]
             for link, (outcome, right, given) in sorted(judged, key=lambda item: item[0] or ()):
                 assert link
-                document, mention = batch[link.document][0], (found if given else gold)[link]
+                document, mention = batch[link.document][0], (predicted if given else gold)[link]
                 place = document.id, system, mention.name(document.text), link.start, link.end
                 rows.append((*place, outcome, _cell(given), _cell(right)))
         columns = ["Text", "System", "Name", "Start", "End", "Outcome", "Its link", "Gold link"]
@@ -178,26 +175,32 @@ class Linking(Evaluation):
     def _links(
         self, batch: Sequence[Annotated], system: str
     ) -> tuple[dict[Link, Mention], dict[Link, Mention]]:
-        gold, found = (
+        gold, predicted = (
             [layers.get(name or "", Annotation()) for _, layers in batch]
             for name in (self.gold, system)
         )
         truth, given = (
             scored_links(side, gold, count_nil=self.count_nil, labels=self.choices.labels)
-            for side in (gold, found)
+            for side in (gold, predicted)
         )
         return truth, given
 
-    def _judge(self, gold: Iterable[Link], found: Iterable[Link]) -> list[LinkOutcome]:
+    def _judge(self, gold: Iterable[Link], predicted: Iterable[Link]) -> list[LinkOutcome]:
         if self.gold is None:
-            return [LinkOutcome("", None, link) for link in found]
-        return judge(list(gold), list(found), self.pairing)
+            return [LinkOutcome("", None, link) for link in predicted]
+        return judge(list(gold), list(predicted), self.pairing)
 
 
 def _mark(mention: Mention, outcome: str) -> Highlight:
     link = mention.link
     return Highlight(
-        *mention[:2], outcome, short(link), address(link), canonical(link), mention.label
+        mention.start,
+        mention.end,
+        outcome,
+        short(link),
+        address(link),
+        canonical(link),
+        mention.label,
     )
 
 

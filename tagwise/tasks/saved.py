@@ -66,7 +66,7 @@ def saved_content(study: Study) -> Content:
 
 
 def _roles(study: Study, task: str) -> tuple[str | None, tuple[str, ...]]:
-    """The gold and the systems. A layer that is added later is compared unasked."""
+    """Returns the task's gold, and as systems all other layers that the user has not left out."""
     names, known = LAYERS[task](study), study.layers(None)
     gold = study.settings.get(Saved.task_gold.of(task), study.settings.gold)
     if gold != "" and gold not in names:

@@ -56,7 +56,7 @@ class Slots(Evaluation):
 
     @cached_property
     def documents(self) -> pd.Index:
-        """A table of facts has no row for a text in which nothing was found, yet covers it."""
+        """The documents to score. A table of facts also covers those for which it has no row."""
         if self._unplaced:
             return pd.Index([WITHOUT_TEXT])
         stated = [name for name in self.layers if name == self.gold or not self._is_table(name)]
@@ -95,7 +95,7 @@ class Slots(Evaluation):
             )
             rows = [
                 (*key, *(tally[*key, outcome] for outcome in (RIGHT, SURPLUS, MISSED)))
-                for key in dict.fromkeys(key[:2] for key in tally)
+                for key in dict.fromkeys((id_, slot) for id_, slot, _ in tally)
             ]
             table = pd.DataFrame(rows, columns=["document", "label", *COUNTS])
             return table.astype(dict.fromkeys(COUNTS, "int32"))
@@ -128,15 +128,14 @@ class Slots(Evaluation):
             (outcome, fact._replace(value=spelled.get(fact.key, fact).value))
             for outcome, fact in self._judge(annotated, system)
         ]
-        sides = [(system, MISSED), *([(self.gold, SURPLUS)] if self.gold else [])]
-        return [
-            Panel(
-                name,
-                text,
-                list(_marks(text, layers.get(name, _NOTHING), [v for v in verdicts if v[0] != no])),
-            )
-            for name, no in reversed(sides)
-        ]
+
+        def panel(layer: str, without: str) -> Panel:
+            facts = [(outcome, fact) for outcome, fact in verdicts if outcome != without]
+            return Panel(layer, text, list(_marks(text, layers.get(layer, _NOTHING), facts)))
+
+        if self.gold:
+            return [panel(self.gold, without=SURPLUS), panel(system, without=MISSED)]
+        return [panel(system, without=MISSED)]
 
     def outcomes(self, system: str, ids: Iterable[str]) -> pd.DataFrame:
         rows = [
@@ -165,13 +164,13 @@ class Slots(Evaluation):
     @cached_property
     def _unplaced(self) -> list[str]:
         """The layers whose facts name no document, if those of another layer do."""
-        found = [
+        unplaced = [
             name
             for name in self.layers
             if layer_size(self.study, name).documents == 1
             and self.study.covered(name) == {WITHOUT_TEXT}
         ]
-        return found if len(found) < len(self.layers) else []
+        return unplaced if len(unplaced) < len(self.layers) else []
 
     def _all_facts(self, layer: str) -> Iterator[Fact]:
         for _, layers in self.view.annotated([layer]):
@@ -189,16 +188,16 @@ class Slots(Evaluation):
         return self.documents.intersection(covers.index[~covers], sort=False)
 
     def _judge(self, annotated: Annotated, system: str) -> list[tuple[str, Fact]]:
-        found = answers(self._facts(annotated, system), self.query, self._indexes.get(system))
+        predicted = answers(self._facts(annotated, system), self.query, self._indexes.get(system))
         if self.gold is None:
-            return [("", fact) for fact in found]
+            return [("", fact) for fact in predicted]
         facts = self._facts(annotated, self.gold)
         gold = answers(facts, self.query, self._indexes.get(self.gold))
-        return judge(gold, found, self.query, (fact.entity for fact in facts))
+        return judge(gold, predicted, self.query, (fact.entity for fact in facts))
 
     @cached_property
     def _indexes(self) -> dict[str, Index]:
-        """What each layer says anywhere in the slots of second hops."""
+        """Each layer's facts, from all documents, in the slots that second hops ask for."""
         slots = frozenset(second for _, _, second in self.query.hops)
 
         def read(layer: str) -> Index:
@@ -216,9 +215,11 @@ class Slots(Evaluation):
 def _marks(
     text: str, annotation: Annotation, verdicts: Sequence[tuple[str, Fact]]
 ) -> Iterator[Highlight]:
-    """Each entity where it is first named, and each value at the first place after that."""
+    """Yields a highlight for each entity's first mention, and for each value after it."""
     finder = NameFinder(text)
-    stated = {(slot_key(m.slot), m.name(text)): m[:2] for m in annotation.mentions if m.slot}
+    stated = {
+        (slot_key(m.slot), m.name(text)): (m.start, m.end) for m in annotation.mentions if m.slot
+    }
     named: dict[str, Span | None] = {SUBJECT: None}
     for outcome, fact in verdicts:
         entity = value_key(fact.entity)

@@ -50,10 +50,7 @@ def scores_sentence(evaluation: Evaluation, scores: pd.DataFrame) -> str:
 
 
 def worst_first(evaluation: Evaluation, system: str) -> "pd.Series[float]":
-    """Returns each document's F1, the one with most mistakes first.
-
-    NaN where nothing was counted.
-    """
+    """Returns each document's F1, or NaN if it has none, the one with most mistakes first."""
     if evaluation.gold is None:
         return pd.Series(float("nan"), index=evaluation.documents)
     rows = evaluation.by_document(system).reindex(evaluation.documents)

@@ -20,7 +20,7 @@ def point_to(parameters: Mapping[str, str | None]) -> None:
 
 
 def change(**parameters: str | None) -> None:
-    """Changes some of them, and goes back to the start of the list."""
+    """Changes these parameters, keeps the others, and goes back to a list's first page."""
     point_to({**st.query_params.to_dict(), "page": None, **parameters})
 
 

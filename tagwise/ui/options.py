@@ -22,10 +22,7 @@ from tagwise.wording import counted, shortened
 
 
 def require_layers(study: Study) -> None:
-    """Requires that something has been tagged.
-
-    If nothing has been tagged yet, the page ends here with the way to do that.
-    """
+    """Ends the page, with the way to tag, if nothing has been tagged yet."""
     if not filled_layers(study):
         if busy(study):
             st.info("The taggers are at work. Results appear once the first document is finished.")
@@ -38,10 +35,7 @@ def require_layers(study: Study) -> None:
 
 
 def require_gold(study: Study, choices: Choices) -> Comparison:
-    """Returns the comparison with the gold.
-
-    Without a gold, the page ends here with the ways to get one.
-    """
+    """Returns the comparison with the gold, or ends the page with the ways to get a gold."""
     if choices.gold is None:
         st.info("This needs a gold: names that a person has marked as right in some of the texts.")
         with st.container(horizontal=True):
@@ -58,7 +52,7 @@ def require_gold(study: Study, choices: Choices) -> Comparison:
 
 
 def ways_to_scores(reason: NoEvidenceError) -> None:
-    """Links to those ways to scores that are open."""
+    """Links to what the user can do now to get scores: tag, judge names, or bring a gold."""
     with st.container(horizontal=True):
         if reason.needs_tagging:
             link("taggers", "Choose taggers and run them")

@@ -77,10 +77,7 @@ def close_study() -> None:
 
 
 def require_texts() -> Study:
-    """Returns the study that has texts.
-
-    The open study. If it has no texts yet, the page ends here with the way to add some.
-    """
+    """Returns the open study. If it has no texts yet, ends the page with the way to add some."""
     study = current_study()
     if study is None or catalogue(study).empty:
         st.info("There are no texts yet. Paste a text, upload your sources or open the example.")

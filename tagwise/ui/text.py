@@ -8,16 +8,14 @@ import streamlit as st
 from tagwise.ui.glossary import explain
 
 _PUNCTUATION = re.compile(r"(?!(?<=[^\W_])-[^\W_])[!-/:-@\[-`{-~]")
-"""But for a hyphen in a word, which is harmless: screen readers read a label's backslashes out."""
+"""Punctuation, except a hyphen in a word: that is harmless, and screen readers say backslashes."""
 _SHORTHAND = re.compile(
     r":(?=[\w+/-]+[:\[])|(?<=[-<>~])(?=[->=])|(?<=www)(?=\.)|(?<=:)(?=//)|@(?=\w+\.)"
 )
 
 
 def plain(text: object) -> str:
-    """Escapes text for Markdown.
-
-    For anything that Streamlit reads as Markdown: labels, captions, messages, options.
+    """Escapes text that Streamlit reads as Markdown: labels, captions, messages, options.
 
     Emoji codes, arrows and links are made after escapes are read, so a word joiner breaks them up.
     """
@@ -26,10 +24,7 @@ def plain(text: object) -> str:
 
 
 def plain_in_chart(text: object) -> str:
-    """Escapes text for a chart.
-
-    For anything that Plotly reads as HTML: tick labels, legends, hover text.
-    """
+    """Escapes text that Plotly reads as HTML: tick labels, legends, hover text."""
     return escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 

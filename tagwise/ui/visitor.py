@@ -54,8 +54,8 @@ def workspace() -> Workspace:
     server = host.current()
     if server is None:
         return Workspace.default()
-    if found := server.visitors.visit(st.session_state.get(_TOKEN, "")):
-        return found
+    if visited := server.visitors.visit(st.session_state.get(_TOKEN, "")):
+        return visited
     raise TagwiseError("This workspace has expired. Reload the page to start a new one.")
 
 

@@ -19,11 +19,11 @@ _STYLE = """<style>
 
 def checkup(study: Study, choices: Choices) -> None:
     """Draws nothing when all is well. Lesser findings are folded behind one button."""
-    found = findings(study, choices)
-    if not found:
+    all_findings = findings(study, choices)
+    if not all_findings:
         return
-    serious = [finding for finding in found if finding.serious]
-    notes = found[len(serious) :]
+    serious = [finding for finding in all_findings if finding.serious]
+    notes = all_findings[len(serious) :]
     st.html(_STYLE)
     with st.container(key="checkup" if serious else "checkup-notes", gap="xxsmall"):
         for number, finding in enumerate(serious or [None]):

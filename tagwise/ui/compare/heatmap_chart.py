@@ -82,11 +82,11 @@ def _blocks(heatmap: Heatmap, page: slice, short: Mapping[str, str]) -> list[_Bl
         lines = [
             textwrap.wrap(shortened(head, 24), 9, break_long_words=False) or [""] for head in heads
         ]
-        widths = [max(_NARROWEST, 6 + max(map(_width, own))) for own in lines]
+        widths = [max(_NARROWEST, 6 + max(map(_width, wrapped))) for wrapped in lines]
         stretch = max(1, _width(title) / sum(widths))
         start = blocks[-1].edges[-1] + _GAP if blocks else 0.0
         edges = list(accumulate((stretch * width for width in widths), initial=start))
-        heads = ["<br>".join(map(plain_in_chart, own)) for own in lines]
+        heads = ["<br>".join(map(plain_in_chart, wrapped)) for wrapped in lines]
         shades = 2 * len(blocks) + everything[page] / darkest
         blocks.append(_Block(title, heads, meanings, everything[page], shades, edges))
 
@@ -108,7 +108,7 @@ def _width(text: str) -> float:
 
 
 def _fitted(text: str, width: float, *, start: bool) -> str:
-    """A passage is known by its `start`, while titles often differ only at the end."""
+    """Cuts text to a width: to its `start` for a passage, as titles often differ at the end."""
     length = max(n for n in range(1, 61) if n == 1 or _width(text[:n]) < width - 12)
     if length >= len(text):
         return text
@@ -116,7 +116,7 @@ def _fitted(text: str, width: float, *, start: bool) -> str:
 
 
 def _cells(blocks: list[_Block], rows: list[int]) -> go.Heatmap:
-    """An empty, narrow column stands between two blocks."""
+    """Returns the shaded cells, with an empty, narrow column between two blocks."""
     empty = np.full((len(rows), 1), np.nan)
     shades = np.hstack([part for block in blocks for part in (block.shades, empty)])[:, :-1]
     return go.Heatmap(

@@ -92,13 +92,15 @@ def _save_words(save: Callable[[list[str]], None], text: str) -> None:
 
 def _label_map(study: Study, choices: Choices) -> None:
     mapped = label_map(study, choices.label_map)
-    found = sorted({label for name in study.layers() for label in study.labels(name)})
-    table = pd.DataFrame({"In your files": found, "Counts as": [mapped[label] for label in found]})
+    stored = sorted({label for name in study.layers() for label in study.labels(name)})
+    table = pd.DataFrame(
+        {"In your files": stored, "Counts as": [mapped[label] for label in stored]}
+    )
     with st.form("label map", border=False):
         edited = st.data_editor(table, hide_index=True, disabled=["In your files"], height=240)
         save = st.form_submit_button("Save the label map")
     if save:
-        pairs = zip(found, edited["Counts as"].fillna("").str.strip(), strict=True)
+        pairs = zip(stored, edited["Counts as"].fillna("").str.strip(), strict=True)
         changed = {label: new or label for label, new in pairs if new != mapped[label]}
         kept = {k: v for k, v in choices.label_map.items() if k not in changed}
         study.settings.label_map = kept | changed

@@ -38,8 +38,8 @@ def modes_panel(board: Scoreboard) -> None:
     if _as_paper(board):
         sentence(f"{_NO_RANKING} {_standard_lead(board)}")
     else:
-        found = rankings.modes_sentence(_short(study, by_mode), beta, board.mode.name, which)
-        sentence(f"{board.basis}, {found}")
+        standing = rankings.modes_sentence(_short(study, by_mode), beta, board.mode.name, which)
+        sentence(f"{board.basis}, {standing}")
     opened = board.mode.name if "mode" in st.query_params else None
     mode_table(study, rankings.total(by_mode, which), measure, opened)
     _download(board, by_mode, "scores-all-modes", "Scores: all ways of counting")
@@ -52,18 +52,17 @@ def modes_panel(board: Scoreboard) -> None:
 def leaning_panel(board: Scoreboard) -> None:
     """Asks whether precision or recall matters more, and ranks the taggers by the answer."""
     study, beta, mode = board.study, board.choices.beta, board.mode
-    question, measure = (
-        "Which is worse for you, a wrong name or a missed one?",
-        rankings.measure_name,
-    )
-    own = study.settings.get(Saved.beta, beta)
-    leanings = {own: f"Your own weight ({measure(own)})"} | rankings.LEANINGS
+    measure = rankings.measure_name
+    saved_beta = study.settings.get(Saved.beta, beta)
+    leanings = {saved_beta: f"Your own weight ({measure(saved_beta)})"} | rankings.LEANINGS
 
     def look(new: float) -> None:
-        change(measure=None if new == own else measure(new), page=st.query_params.get("page"))
+        change(
+            measure=None if new == saved_beta else measure(new), page=st.query_params.get("page")
+        )
 
     st.selectbox(
-        f"**{question}**",
+        "**Which is worse for you, a wrong name or a missed one?**",
         sorted(leanings),
         format_func=leanings.__getitem__,
         help=explain("precision, recall"),
@@ -71,10 +70,10 @@ def leaning_panel(board: Scoreboard) -> None:
     )
     by_mode = board.by_mode()
     scores = by_mode[by_mode["mode"] == mode.name]
-    found = "These figures too are by the paper's counting."
+    standing = "These figures too are by the paper's counting."
     if not _as_paper(board):
-        found = rankings.ranking_sentence(_short(study, scores), beta)
-    sentence(f"{found} A name is right if it has the right label and {mode.rule}.")
+        standing = rankings.ranking_sentence(_short(study, scores), beta)
+    sentence(f"{standing} A name is right if it has the right label and {mode.rule}.")
     leaning_table(study, rankings.total(scores), measure(beta), mode.name)
     _download(board, rankings.ranking_by_label(scores), "ranking", "Ranking")
     if isinstance(board, GoldScores):

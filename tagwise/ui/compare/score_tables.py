@@ -47,7 +47,7 @@ def mode_table(study: Study, totals: pd.DataFrame, measure: str, opened: str | N
     """Shows taggers by mode. A click opens that mode by label, or closes it."""
     modes = list(dict.fromkeys(totals["mode"]))
     head = "".join(
-        f'<th scope="col" class="{"open" * (mode == opened)}"><button {sends(mode)} '
+        f'<th scope="col" class="{"open" if mode == opened else ""}"><button {sends(mode)} '
         f'aria-expanded="{str(mode == opened).lower()}" '
         f'title="Right if it has the right label and {escape(MODES[mode].rule)}">'
         f"{MODES[mode].title}</button></th>"
@@ -60,7 +60,7 @@ def mode_table(study: Study, totals: pd.DataFrame, measure: str, opened: str | N
             system = row["system"]
             name = f"{system}, {mode}, {measure}"
             number = _button(row, "f", name, mode, is_best=system in leaders)
-            cell = f'<td class="{"best" * (system in leaders)}">{number}{_interval(row)}</td>'
+            cell = _cell(number + _interval(row), is_best=system in leaders)
             cells[system] = cells.get(system, "") + cell
     if mode := clickable(_table(head, _tagger_rows(study, cells)), _STYLE, "modes"):
         change(mode=None if mode == opened else mode, page=st.query_params.get("page"))
@@ -85,7 +85,7 @@ def label_table(study: Study, scores: pd.DataFrame, measure: str, mode: str, key
             )
             below = _interval(row) or f"<small>{sides}</small>"
             number = _linked(row, "f", measure, mode, is_best=is_best)
-            cells += f'<td class="{"best" * is_best}">{number}{below}</td>'
+            cells += _cell(number + below, is_best=is_best)
         name = str(label)
         shown, meaning = (_TOTALS[name], name) if is_total else (name, describe(name))
         heading = f'<th scope="row" title="{escape(meaning)}">{escape(shown or meaning)}</th>'
@@ -107,10 +107,11 @@ def leaning_table(study: Study, totals: pd.DataFrame, measure: str, mode: str) -
         )
         if measure not in _SIDES:
             number = _linked(row, "f", measure, mode, is_best=is_best)
-            cells[row["system"]] += f'<td class="{"best" * is_best}">{number}</td>'
+            cells[row["system"]] += _cell(number, is_best=is_best)
     titles = ["Its names that are right<small>(precision)</small>"]
-    titles += ["Real names that it finds<small>(recall)</small>"]
-    titles += [] if measure in _SIDES else [f"Both<small>({measure})</small>"]
+    titles.append("Real names that it finds<small>(recall)</small>")
+    if measure not in _SIDES:
+        titles.append(f"Both<small>({measure})</small>")
     head = "".join(f'<th scope="col">{title}</th>' for title in titles)
     _show_linked(_table(head, _tagger_rows(study, cells)), "leaning")
 
@@ -120,12 +121,16 @@ def _leaders(rows: pd.DataFrame) -> list[str]:
 
 
 def _can_rank(rows: pd.DataFrame) -> bool:
-    """A table by the paper's counting has a column that says so."""
+    """Says whether scores may be ranked: not those with the paper's `counting` column."""
     return "counting" not in rows
 
 
+def _cell(content: str, *, is_best: bool) -> str:
+    return f'<td class="{"best" if is_best else ""}">{content}</td>'
+
+
 def _number(row: Row, column: str) -> str:
-    """An estimate is too rough for a decimal."""
+    """Returns a score with one decimal, or none for an estimate (a row without `tp`)."""
     return f"{row[column]:.1f}" if "tp" in row else f"{row[column]:.0f}"
 
 
@@ -136,12 +141,10 @@ def _interval(row: Row) -> str:
 def _button(
     row: Row, column: str, name: str, value: object, before: str = "", *, is_best: bool
 ) -> str:
-    shown = _number(row, column)
+    shown = before + _number(row, column)
     counts = "{tp:,} right, {fp:,} wrong, {fn:,} missed".format_map(row) if "tp" in row else ""
-    return (
-        f'<button {sends(value)} aria-label="{escape(name)}: {before}{shown}{", best" * is_best}" '
-        f'title="{counts}">{before}{shown}</button>'
-    )
+    spoken = f"{escape(name)}: {shown}{', best' if is_best else ''}"
+    return f'<button {sends(value)} aria-label="{spoken}" title="{counts}">{shown}</button>'
 
 
 def _linked(

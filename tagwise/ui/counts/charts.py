@@ -45,10 +45,10 @@ def names_chart(rows: pd.DataFrame, *, in_time: bool) -> go.Figure:
     """Draws each name's raw rate, joined by a line where the groups are periods."""
     figure, by_name = go.Figure(), rates(rows).groupby(["name", "label"], sort=False)
     colours = list(layer_colours(map(str, range(len(by_name)))).values())
-    for number, ((name, _), own) in enumerate(by_name):
+    for number, ((name, _), name_rows) in enumerate(by_name):
         figure.add_scatter(
-            x=own["place"],
-            y=own["found"],
+            x=name_rows["place"],
+            y=name_rows["found"],
             name=plain_in_chart(shortened(str(name), 30)),
             mode="lines+markers" if in_time else "markers",
             marker={

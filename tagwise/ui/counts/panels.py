@@ -17,7 +17,7 @@ from tagwise.ui.remembered import remembered
 from tagwise.ui.text import caption, plain, sentence
 
 _MOST_GROUPS = 20
-"""Of groups that are no periods, the chart has so many of the largest."""
+"""How many of the largest groups the chart shows, unless they are periods."""
 
 
 def label_panel(counts: Counts, label: str) -> None:
@@ -59,7 +59,7 @@ def names_panel(counts: Counts) -> None:
         f"Mentions {scope(counts.study, [counts.layer])}: "
         f"{', '.join(f'{row.name} {row.found:,}' for row in totals.itertuples())}. "
         + count_words.raw_sentence(counts)
-        + " A single name is too rare to correct." * (counts.gold is not None)
+        + ("" if counts.gold is None else " A single name is too rare to correct.")
     )
     figure = names_chart(_charted(counts, table), in_time=_in_time(counts))
     show_chart(figure, "name-counts", "Raw counts of names", _lenses(counts), layer=counts.layer)
@@ -106,12 +106,11 @@ def _more_gold(counts: Counts, rows: pd.DataFrame) -> None:
 
 def _readable(rows: pd.DataFrame) -> pd.DataFrame:
     def interval(table: pd.DataFrame, form: str) -> list[str]:
-        return [
-            "–"
-            if pd.isna(value)
-            else f"{value:{form}}" + f" ({low:{form}} to {high:{form}})" * (low < high)
-            for value, low, high in table[["estimate", "low", "high"]].to_numpy().tolist()
-        ]
+        cells = []
+        for value, low, high in table[["estimate", "low", "high"]].to_numpy().tolist():
+            bounds = f" ({low:{form}} to {high:{form}})" if low < high else ""
+            cells.append("–" if pd.isna(value) else f"{value:{form}}{bounds}")
+        return cells
 
     per = rates(rows)
     columns = {

@@ -55,7 +55,7 @@ def question(check: SpotCheck, candidate: PooledName) -> None:
     asked = _KINDS.get(candidate.label) or f"something of the kind {describe(candidate.label)}"
     st.subheader(f"Do exactly these words name {plain(asked)}?", anchor=False)
     _rule(labels, candidate)
-    _in_sentence(text, candidate[1:3], labels.colour(candidate.label))
+    _in_sentence(text, (candidate.start, candidate.end), labels.colour(candidate.label))
     with st.container(key="spot-check-answers"):
         _answers(check, candidate, key)
         _near_misses(check, candidate, key)
@@ -95,7 +95,7 @@ def _near_misses(check: SpotCheck, candidate: PooledName, key: str) -> None:
             shortcut="E",
             size="small",
             on_click=_keep,
-            args=(candidate, candidate[1:3]),
+            args=(candidate, (candidate.start, candidate.end)),
         )
         for label in labels_to_mark(check.study, check.choices):
             if label.name != candidate.label:
@@ -126,7 +126,7 @@ def _keep(candidate: PooledName | None, extent: Span | None) -> None:
 
 
 def _fix_extent(check: SpotCheck, candidate: PooledName, text: str, extent: Span) -> None:
-    """The edges move a word at a time."""
+    """Shows buttons that move the name's start and end a word at a time, and save them."""
     start, end = extent
     near = words(text, (max(0, start - _AROUND), min(len(text), end + _AROUND)))
     moves = {
@@ -137,7 +137,11 @@ def _fix_extent(check: SpotCheck, candidate: PooledName, text: str, extent: Span
     }
 
     def save() -> None:
-        fix = Mention(start, end, candidate.label) if extent != candidate[1:3] else None
+        fix = (
+            Mention(start, end, candidate.label)
+            if extent != (candidate.start, candidate.end)
+            else None
+        )
         check.answer(candidate, "extent", fix)
         _keep(None, None)
 
@@ -177,8 +181,8 @@ def _in_sentence(text: str, extent: Span, colour: str) -> None:
     st.html(
         '<p class="spot-check" dir="auto" style="font-size:1.15rem;line-height:1.7;'
         'min-height:8.5rem;margin:0;overflow-wrap:anywhere">'
-        f'<span style="opacity:.7">{"…" * (first > 0)}{ahead}</span>{before}'
+        f'<span style="opacity:.7">{"…" if first > 0 else ""}{ahead}</span>{before}'
         f'<mark style="color:inherit;font-weight:700;white-space:pre-wrap;padding:2px 1px;'
         f'background:{tint(colour, 0.3)};border:2px solid {colour};border-radius:4px">{name}</mark>'
-        f'{after}<span style="opacity:.7">{behind}{"…" * (last < len(text))}</span></p>'
+        f'{after}<span style="opacity:.7">{behind}{"…" if last < len(text) else ""}</span></p>'
     )

@@ -18,6 +18,7 @@ from tagwise.ui.remembered import remembered
 from tagwise.ui.text import sentence
 from tagwise.wording import counted, shortened
 
+_RARITY = "Rarity is the most times that the gold or one tagger has that name, with any label."
 _MEASURES = {
     "f": ("Both together", None),
     "precision": ("Found names that are right", "fp"),
@@ -46,22 +47,24 @@ def breakdown_panel(comparison: Comparison) -> None:
     table, title = breakdown(comparison, facet), titles[measure]
     sentence(breakdown_sentence(table, measure, title))
     colours, rows = layer_colours(study.layers()), []
-    for group, own in table.groupby("group", sort=False):
-        records = own.to_dict("records")
+    for group, group_rows in table.groupby("group", sort=False):
+        records = group_rows.to_dict("records")
         gold = max(record["tp"] + record["fn"] for record in records)
-        size = counted(gold, "gold name") + " *" * (gold < FEW_NAMES)
-        if "documents" in own:
+        size = counted(gold, "gold name") + (" *" if gold < FEW_NAMES else "")
+        if "documents" in group_rows:
             size = f"{counted(records[0]['documents'], 'document')}, {size}"
         cells = "".join(_cell(r, facet, measure, title, colours[r["system"]]) for r in records)
         name = escape(shortened(str(group), 60))
         rows.append(f'<tr><th scope="row">{name}<br><small>{size}</small></th>{cells}</tr>')
     head = f"<tr><td></td>{grid.tagger_headings(study, comparison.systems, 1)}</tr>"
     grid.show_grid(head, rows, "breakdown")
-    rarity = " Rarity is the most times that the gold or one tagger has that name, with any label."
-    st.caption(
+    note = (
         "In brackets is each score's 95% interval. Click a number to see its names. "
-        f"\\* Under {FEW_NAMES} gold names, a score says little." + rarity * (facet == "rarity")
+        f"\\* Under {FEW_NAMES} gold names, a score says little."
     )
+    if facet == "rarity":
+        note += " " + _RARITY
+    st.caption(note)
     table_download(
         with_named_f(table, comparison.choices.beta), "breakdown", comparison.choices.lenses
     )

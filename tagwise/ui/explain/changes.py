@@ -133,8 +133,8 @@ def _every_change(changes: Changes) -> None:
 def agreement_panel(study: Study, choices: Choices, pair: tuple[str, str]) -> None:
     layers = filled_layers(study)
     older = {name for layer in layers for name in versions(study, layer)[:-1]}
-    own = (n for n, layer in layers.items() if layer.by_people and layer.kind != "corrected")
-    people = [name for name in own if name not in older]
+    by_people = (n for n, layer in layers.items() if layer.by_people and layer.kind != "corrected")
+    people = [name for name in by_people if name not in older]
     default = people if len(people) > 1 else list(dict.fromkeys(pair))
     chosen = st.multiselect(
         "Whose work do you want to compare?",
@@ -144,10 +144,10 @@ def agreement_panel(study: Study, choices: Choices, pair: tuple[str, str]) -> No
     if len(chosen) < 2:
         st.info("Choose two or more.")
         return
-    found = agreement(study, choices, chosen)
-    sentence(found.sentence())
+    result = agreement(study, choices, chosen)
+    sentence(result.sentence())
     rows = []
-    for first, second, documents, f1, kappa in found.pairs.itertuples(index=False):
+    for first, second, documents, f1, kappa in result.pairs.itertuples(index=False):
         meaning, target = f"Where {first} and {second} differ", {"a": first, "b": second}
         rows.append(
             f'<tr><th scope="row">{escape(first)}</th><td class="words">{escape(second)}</td>'
@@ -163,7 +163,7 @@ def agreement_panel(study: Study, choices: Choices, pair: tuple[str, str]) -> No
     if clicked := clickable(grid.table(head, rows), grid.STYLE, "agreement"):
         point_to(clicked)
         st.rerun()
-    table_download(found.pairs.assign(alpha=found.alpha), "agreement", choices.lenses)
+    table_download(result.pairs.assign(alpha=result.alpha), "agreement", choices.lenses)
     st.caption(
         "Pairwise F1 asks for the same words and the same label, and is the usual figure for "
         "names. Kappa and alpha compare the label of each word. Most words are no name at all, "

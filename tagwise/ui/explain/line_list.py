@@ -60,8 +60,9 @@ def line_list(
             if last:
                 st.button(title, disabled=off, on_click=change, kwargs={"page": str(page + step)})
         span = f"{page * PAGE + 1:,} to {page * PAGE + len(shown):,} of {total:,}."
-        limit = f" A download holds the first {DOWNLOAD_LIMIT:,}." * (total > DOWNLOAD_LIMIT)
-        st.caption(span + limit, width="content")
+        if total > DOWNLOAD_LIMIT:
+            span += f" A download holds the first {DOWNLOAD_LIMIT:,}."
+        st.caption(span, width="content")
         table_download(lambda: as_table(read(0, DOWNLOAD_LIMIT)), key, choices.lenses)
     if clicked:
         action, document, at = clicked
@@ -94,7 +95,7 @@ def _row(line: Line, heading: str, small: str, *, can_correct: bool) -> str:
     cells = [
         f"{grid.swatch(colour)}{escape(heading)}<br><small>{escape(small)}</small>",
         f'{escape(line.before)}<mark style="background:{tint(colour, 0.3)}">{name}</mark>'
-        f"{escape(line.after)}{note and f'<br><small><i>{note}</i></small>'}",
+        f"{escape(line.after)}{f'<br><small><i>{note}</i></small>' if note else ''}",
         *(
             escape(shortened(side, 120)) or "<small>nothing</small>"
             for side in (line.gold, line.found)

@@ -30,18 +30,18 @@ def concordance(comparison: Comparison) -> None:
     selection = Selection.of(st.query_params.to_dict())
     _filters(comparison, selection)
     _narrowings(comparison, selection)
-    found = Concordance(comparison, selection)
-    sentence(found.sentence())
+    errors = Concordance(comparison, selection)
+    sentence(errors.sentence())
     short = short_names(comparison.study)
     line_list(
         comparison.study,
         comparison.choices,
         "concordance",
-        total=len(found),
-        read=found.lines,
+        total=len(errors),
+        read=errors.lines,
         what=lambda line: (
             CLASSES[line.error],
-            _counts_as(line, short[line.system], len(found.systems)),
+            _counts_as(line, short[line.system], len(errors.systems)),
         ),
     )
 
@@ -83,7 +83,7 @@ def _filters(comparison: Comparison, selection: Selection) -> None:
 
 
 def _narrowings(comparison: Comparison, selection: Selection) -> None:
-    """What a click has narrowed the list to, beyond the filters."""
+    """Shows a button to take off each filter that a click has set, and that has no field."""
     facet = facets(comparison.study).get(selection.facet or "")
     chips = [
         ("name", selection.name, "Name", {"name": None}),
@@ -105,9 +105,9 @@ def _narrowings(comparison: Comparison, selection: Selection) -> None:
 
 
 def doubtful_gold(comparison: Comparison) -> None:
-    found = suspects.suspects(comparison)
-    sentence(suspects.suspects_sentence(comparison, found))
-    sizes = found["doubt"].value_counts()
+    doubtful = suspects.suspects(comparison)
+    sentence(suspects.suspects_sentence(comparison, doubtful))
+    sizes = doubtful["doubt"].value_counts()
     doubts = [doubt for doubt in suspects.DOUBTS if doubt in sizes]
     if not doubts:
         return
@@ -119,7 +119,7 @@ def doubtful_gold(comparison: Comparison) -> None:
         label_visibility="collapsed",
         **in_address(comparison.study, "doubt", doubts, doubts[0]),
     )
-    rows = found[found["doubt"] == doubt]
+    rows = doubtful[doubtful["doubt"] == doubt]
 
     def read(first: int, count: int) -> Iterator[Line]:
         return lines(comparison.view, comparison.gold, rows.iloc[first : first + count])

@@ -138,17 +138,19 @@ def _confusions(comparison: Comparison, counts: pd.DataFrame, system: str) -> No
     cells = mistakes.confusions(counts, system, comparison.choices.labels)
     sentence(mistakes.confusions_sentence(cells, short_names(comparison.study)[system]))
     golds, given = ([*in_order(set(cells[c]) - {NOTHING}), NOTHING] for c in ("gold", "tagger"))
-    found = {(row["gold"], row["tagger"]): row for row in cells.to_dict("records")}
+    by_labels = {(row["gold"], row["tagger"]): row for row in cells.to_dict("records")}
     most = cells.loc[cells["gold"] != cells["tagger"], "count"].max()
 
     def cell(gold: str, tagger: str) -> str:
-        if (row := found.get((gold, tagger))) is None:
+        if (row := by_labels.get((gold, tagger))) is None:
             return "<td></td>"
         label, other = (gold, tagger) if row["kind"] == "fn" else (tagger, gold)
         target = {"system": system, "kind": row["kind"], "label": label, "other": other}
-        shade = "" if gold == tagger else f"background:{tint(BLUE, 0.45 * row['count'] / most)}"
-        meaning = f"gold {gold}, tagger {tagger}"
-        return grid.number(f"{row['count']:,}", meaning, target, "strong" * (gold == tagger), shade)
+        count, meaning = row["count"], f"gold {gold}, tagger {tagger}"
+        if gold == tagger:
+            return grid.number(f"{count:,}", meaning, target, "strong")
+        shade = f"background:{tint(BLUE, 0.45 * count / most)}"
+        return grid.number(f"{count:,}", meaning, target, style=shade)
 
     top = grid.group_heading("The tagger says", len(given), "var(--st-border-color)")
     head = (
@@ -167,23 +169,37 @@ def _confusions(comparison: Comparison, counts: pd.DataFrame, system: str) -> No
 
 
 def _repeated(comparison: Comparison, system: str) -> None:
-    found = mistakes.typical_mistakes(comparison, system)
+    typical = mistakes.typical_mistakes(comparison, system)
     short, documents = short_names(comparison.study)[system], len(comparison.documents)
-    sentence(mistakes.repeated_sentence(found, short, documents))
-    if not found:
+    sentence(mistakes.repeated_sentence(typical, short, documents))
+    if not typical:
         return
     rows, records = [], []
-    for m in found:
-        target = {"system": system, "kind": m.outcome, "error": m.error, "label": m.label}
-        target |= {"name": m.name, "other": m.other}
-        before, name, after = m.example[:3]
+    for mistake in typical:
+        target = {
+            "system": system,
+            "kind": mistake.outcome,
+            "error": mistake.error,
+            "label": mistake.label,
+        }
+        target |= {"name": mistake.name, "other": mistake.other}
+        before, name, after, *_ = mistake.example
         rows.append(
-            f'<tr><th scope="row">{grid.swatch(CLASS_COLOURS[m.error])}'
-            f"{escape(shortened(m.description, 120))}<br><small>{escape(before)}"
+            f'<tr><th scope="row">{grid.swatch(CLASS_COLOURS[mistake.error])}'
+            f"{escape(shortened(mistake.description, 120))}<br><small>{escape(before)}"
             f"<b>{escape(shortened(name, 80))}</b>{escape(after)}</small></th>"
-            f"{grid.count(m.count, m.description, target, 'link')}</tr>"
+            f"{grid.count(mistake.count, mistake.description, target, 'link')}</tr>"
         )
-        records.append((m.error, m.name, m.label, m.other, m.count, before + name + after))
+        records.append(
+            (
+                mistake.error,
+                mistake.name,
+                mistake.label,
+                mistake.other,
+                mistake.count,
+                before + name + after,
+            )
+        )
     head = (
         f"<tr>{grid.headings(['Mistake, with an example'], 'words')}{grid.headings(['Times'])}</tr>"
     )

@@ -45,7 +45,7 @@ def archive_box(study: Study) -> None:
         if not password:
             st.html(_UNTIL_LOCKED)
         download_button(
-            f"Download the {'locked ' * bool(password)}archive ({file.size})",
+            f"Download the {'locked ' if password else ''}archive ({file.size})",
             partial(archive.lock, file.path, password) if password else file.path.read_bytes,
             study.path.stem + archive.SUFFIX,
         )

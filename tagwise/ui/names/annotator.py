@@ -98,4 +98,6 @@ def annotator(
 
 def _clipped(mentions: Iterable[Mention], start: int, end: int) -> Sequence[tuple[int, int, str]]:
     touching = (m for m in mentions if m.start < end and start < m.end)
-    return sorted({(max(m.start, start) - start, min(m.end, end) - start, m[2]) for m in touching})
+    return sorted(
+        {(max(m.start, start) - start, min(m.end, end) - start, m.label) for m in touching}
+    )

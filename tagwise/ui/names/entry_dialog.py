@@ -45,10 +45,8 @@ def open_entry(
 
 @st.dialog("In the texts", width="large", on_dismiss="rerun")
 def _dialog(old: NameIndex, unit: str | None) -> None:
-    index, name = (
-        NameIndex(old.study, old.choices, old.layer, old.layers),
-        st.session_state["entry name"],
-    )
+    index = NameIndex(old.study, old.choices, old.layer, old.layers)
+    name = st.session_state["entry name"]
     if not (entry := index.find(name)):
         sentence(f"{index.layer} does not have {name[1]} ({name[0]}) {index.scope}.")
         return
@@ -60,12 +58,12 @@ def _dialog(old: NameIndex, unit: str | None) -> None:
     if unit and (other := _tie_choice(network := Network(index, unit), entry)):
         _passages(network, entry, other)
         return
-    listing = "mentions", repr([index.layer, entry[1:3]]), entry.mentions, _LINES
+    listing = "mentions", repr([index.layer, entry.name, entry.label]), entry.mentions, _LINES
     lines = []
-    for id_, title, own in index.lines(entry.entry, first_row(*listing), _LINES):
-        note = " <small>(not found in the text)</small>" * (own.at is None)
-        text = f"{escape(own.before)}<mark>{escape(own.name)}</mark>{escape(own.after)}{note}"
-        lines.append(_line(text, id_, title, own.at))
+    for id_, title, line in index.lines(entry.entry, first_row(*listing), _LINES):
+        note = " <small>(not found in the text)</small>" if line.at is None else ""
+        text = f"{escape(line.before)}<mark>{escape(line.name)}</mark>{escape(line.after)}{note}"
+        lines.append(_line(text, id_, title, line.at))
     _show(lines)
     page_buttons(*listing)
 
@@ -74,7 +72,7 @@ def _editor(index: NameIndex, entry: IndexEntry) -> None:
     study, name = index.study, (entry.label, entry.name)
 
     def join(others: list[str], into: str) -> None:
-        if into and any(own != into for own in others):
+        if into and any(other != into for other in others):
             if others == [entry.name] and not index.find((entry.label, into)):
                 rename_entry(study, name, into)
             else:
@@ -118,9 +116,16 @@ def _editor(index: NameIndex, entry: IndexEntry) -> None:
         uses = index.spellings(entry.entry)
         st.pills(
             "Spellings. Click one to separate it again",
-            [own for own in uses if own != entry.name],
-            format_func=lambda own: plain(f"{shortened(own, 50)} ({uses.get(own, 0):,}) ✕"),
-            **bound(study, "entry spellings", None, lambda own: _separate(index, entry, str(own))),
+            [spelling for spelling in uses if spelling != entry.name],
+            format_func=lambda spelling: plain(
+                f"{shortened(spelling, 50)} ({uses.get(spelling, 0):,}) ✕"
+            ),
+            **bound(
+                study,
+                "entry spellings",
+                None,
+                lambda spelling: _separate(index, entry, str(spelling)),
+            ),
         )
 
 
@@ -131,7 +136,7 @@ def _separate(index: NameIndex, entry: IndexEntry, spelling: str) -> None:
 
 
 def _tie_choice(network: Network, entry: IndexEntry) -> IndexEntry | None:
-    """Every tie can be reached from here, also one that is not drawn."""
+    """Offers every name tied to this one, drawn or not, and returns the one chosen."""
     weights, chosen = network.neighbours(entry.entry, _OFFERED), st.session_state["entry tie"]
     if chosen and chosen not in weights:
         weights[chosen] = sum(network.ties([(entry.label, entry.name), chosen]).values())
@@ -153,16 +158,21 @@ def _tie_choice(network: Network, entry: IndexEntry) -> IndexEntry | None:
 
 
 def _passages(network: Network, entry: IndexEntry, other: IndexEntry) -> None:
-    total = sum(network.ties([(own.label, own.name) for own in (entry, other)]).values())
-    listing = "passages", repr([network.index.layer, entry[1:3], other[1:3]]), total, _LINES
-    found = network.passages(entry.entry, other.entry, first_row(*listing), _LINES)
+    total = sum(network.ties([(entry.label, entry.name), (other.label, other.name)]).values())
+    listing = (
+        "passages",
+        repr([network.index.layer, entry.name, entry.label, other.name, other.label]),
+        total,
+        _LINES,
+    )
+    passages = network.passages(entry.entry, other.entry, first_row(*listing), _LINES)
     sentence(f"{entry.name} and {other.name} stand together in {counted(total, network.unit)}.")
-    _show([_line(_marked(own), own.document, own.title, own.marks[0][0]) for own in found])
+    _show([_line(_marked(p), p.document, p.title, p.marks[0][0]) for p in passages])
     page_buttons(*listing)
 
 
 def _marked(passage: SharedPassage) -> str:
-    """A very long stretch without either name is cut short."""
+    """Returns the passage as HTML with both names marked, and long gaps cut short."""
     (done, end), text, parts = passage.span, passage.text, []
     for start, stop in passage.marks:
         if stop > done:
@@ -173,8 +183,8 @@ def _marked(passage: SharedPassage) -> str:
 
 
 def _between(text: str, span: Span) -> str:
-    own = text[slice(*span)]
-    return escape(own if len(own) <= 2 * _AROUND else f"{own[:_AROUND]} … {own[-_AROUND:]}")
+    gap = text[slice(*span)]
+    return escape(gap if len(gap) <= 2 * _AROUND else f"{gap[:_AROUND]} … {gap[-_AROUND:]}")
 
 
 def _line(markup: str, document: str, title: str, at: int | None) -> str:

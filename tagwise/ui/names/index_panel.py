@@ -60,64 +60,70 @@ def index_panel(index: NameIndex, left: DeltaGenerator, right: DeltaGenerator) -
 
 
 def _entries(index: NameIndex, words: str, *, by_alphabet: bool) -> None:
-    found = index.search(words, by_alphabet=by_alphabet)
-    if found.is_empty():
+    matches = index.search(words, by_alphabet=by_alphabet)
+    if matches.is_empty():
         st.info(plain(f"No name, spelling or identifier has “{words}” in it."))
         return
     listing = "index", repr([index.layer, words, by_alphabet])
-    first, labels = first_row(*listing, len(found), _ROWS), study_labels(index.study)
-    shown = map(IndexEntry._make, found.slice(first, _ROWS).rows())
+    first, labels = first_row(*listing, len(matches), _ROWS), study_labels(index.study)
+    shown = map(IndexEntry._make, matches.slice(first, _ROWS).rows())
     head = grid.headings(["Name", "Label"], "words") + grid.headings(["Mentions", "Documents"])
     rows = (_row(entry, labels.colour(entry.label)) for entry in shown)
     clicked = clickable(grid.table(f"<tr>{head}</tr>", rows), _STYLE, "index-entries")
-    page_buttons(*listing, len(found), _ROWS)
+    page_buttons(*listing, len(matches), _ROWS)
     if clicked:
         open_entry(index, tuple(clicked))
 
 
 def _row(entry: IndexEntry, colour: str) -> str:
-    others = SEPARATOR.join(own for own in entry.spellings if own != entry.name)
+    others = SEPARATOR.join(spelling for spelling in entry.spellings if spelling != entry.name)
     notes = [
         others and f"also {shortened(others, 70)}",
         entry.identifier and short(entry.identifier),
     ]
-    small = escape(" · ".join(filter(None, notes)))
+    note = escape(" · ".join(filter(None, notes)))
+    small = f"<small>{note}</small>" if note else ""
     return (
         f'<tr><th scope="row"><button class="link" {sends([entry.label, entry.name])}>'
-        f"{escape(shortened(entry.name, 80))}</button>{small and f'<small>{small}</small>'}</th>"
+        f"{escape(shortened(entry.name, 80))}</button>{small}</th>"
         f'<td class="label">{grid.swatch(colour)}{escape(shortened(entry.label, 14))}</td>'
         f"<td>{entry.mentions:,}</td><td>{entry.documents:,}</td></tr>"
     )
 
 
 def _suggestions(index: NameIndex) -> None:
-    found = suggestions(index)
+    merges = suggestions(index)
     st.subheader("The same name?", anchor=False)
-    if not found:
+    if not merges:
         caption("Nothing to suggest. To merge two names yourself, click one of them.")
         return
-    caption(f"{counted(len(found), 'suggestion')}. Merging changes no score.")
-    listing = "suggestions", index.layer, len(found), _SUGGESTED
+    caption(f"{counted(len(merges), 'suggestion')}. Merging changes no score.")
+    listing = "suggestions", index.layer, len(merges), _SUGGESTED
     first = first_row(*listing)
-    for number, suggestion in enumerate(found[first : first + _SUGGESTED]):
+    for number, suggestion in enumerate(merges[first : first + _SUGGESTED]):
         _suggestion(index, suggestion, number)
-    if len(found) > _SUGGESTED:
-        page_buttons(*listing)
+    page_buttons(*listing)
 
 
-def _suggestion(index: NameIndex, own: MergeSuggestion, number: int) -> None:
-    study, key = index.study, repr(own[:3])
-    name, into = (plain(shortened(text, 50)) for text in (own.name, own.into))
+def _suggestion(index: NameIndex, suggestion: MergeSuggestion, number: int) -> None:
+    study, pair = index.study, (suggestion.label, suggestion.name, suggestion.into)
+    key = repr(pair)
+    name, into = (plain(shortened(text, 50)) for text in (suggestion.name, suggestion.into))
     with st.container(gap=None, key=f"suggestion-{number}"):
-        st.markdown(f"**{name}** ({own.mentions:,}) as **{into}** ({own.into_mentions:,})")
-        st.caption(plain(f"{own.label}: {own.reason}"))
+        st.markdown(
+            f"**{name}** ({suggestion.mentions:,}) as **{into}** ({suggestion.into_mentions:,})"
+        )
+        st.caption(plain(f"{suggestion.label}: {suggestion.reason}"))
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-            join = once("decide merge", partial(merge, study, own.label, [own.name], own.into))
+            join = once(
+                "decide merge",
+                partial(merge, study, suggestion.label, [suggestion.name], suggestion.into),
+            )
             st.button("Merge", size="small", key=f"merge {key}", on_click=join)
-            refuse = once("decide merge", partial(keep_apart, study, *own[:3]))
+            refuse = once("decide merge", partial(keep_apart, study, *pair))
             st.button("Keep apart", size="small", key=f"apart {key}", on_click=refuse)
             if st.button("Read", type="tertiary", key=f"read {key}"):
-                open_entry(index, (own.label, own.name))
+                open_entry(index, (suggestion.label, suggestion.name))
 
 
 def _read_back(index: NameIndex) -> None:

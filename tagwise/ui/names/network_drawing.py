@@ -82,7 +82,7 @@ class Drawing:
         return re.sub(UNPRINTABLE, " ", re.sub(r"var\([\w-]+, (#\w+)\)", r"\1", whole))
 
     def _svg(self, layout: Layout, head: str = "") -> str:
-        """The ties lie under the names. The left arrow goes from those to the strongest."""
+        """Draws the ties, weakest first, and then the names. The arrow keys follow that order."""
         numbers = {name: number for number, name in enumerate(self.mentions)}
         ties = "".join(self._tie(tie, layout, numbers) for tie in reversed(list(self.ties)))
         names = "".join(self._name(name, layout, number) for name, number in numbers.items())
@@ -97,12 +97,14 @@ class Drawing:
         # A slight bend sets a tie apart from the names that it passes.
         bend = (x + to_x) / 2 + (to_y - y) / 12, (y + to_y) / 2 - (to_x - x) / 12
         path = f'd="M{x:.0f} {y:.0f}Q{bend[0]:.0f} {bend[1]:.0f} {to_x:.0f} {to_y:.0f}"'
-        own = tie in self.dashed
-        said = f"{tie[0][1]} and {tie[1][1]}: {counted(weight, self.unit)}{', only here' * own}"
-        ends = " ".join(f"t{numbers[name]}" for name in tie)
+        said = f"{tie[0][1]} and {tie[1][1]}: {counted(weight, self.unit)}"
+        classes = "tie " + " ".join(f"t{numbers[name]}" for name in tie)
+        if tie in self.dashed:
+            said += ", only here"
+            classes += " own"
         width = 1.3 + 4 * (weight - 1) / max(3, self.strongest - 1)
         return (
-            f'<g class="tie {ends}{" own" * own}" {_button(tie, said)}<path class="reach" {path}/>'
+            f'<g class="{classes}" {_button(tie, said)}<path class="reach" {path}/>'
             f'<path class="line" {path} stroke-width="{width:.1f}"/></g>'
         )
 
@@ -110,7 +112,7 @@ class Drawing:
         (x, y), count, radius = layout.places[name], self.mentions[name], self.radii[name]
         said = f"{name[1]} ({name[0]}): {counted(count, 'mention')}"
         return (
-            f'<g class="name n{number}{" absent" * (not count)}" '
+            f'<g class="name n{number}{"" if count else " absent"}" '
             f'transform="translate({x:.0f} {y:.0f})" {_button([name], said, first=not number)}'
             f'{self._mark(name[0], radius)}<text y="{radius + FONT + 1:.0f}">'
             f"{escape(caption(name))}</text></g>"
@@ -125,7 +127,7 @@ class Drawing:
 
 
 def _button(names: Collection[Name], said: str, *, first: bool = False) -> str:
-    """The rest of a start tag, and the tooltip. Tab stops only at the `first`."""
+    """Returns the end of a clickable group's start tag, and its tooltip. Tab stops at `first`."""
     return (
         f'role="button" tabindex="{0 if first else -1}" aria-label="{escape(said)}" '
         f"{sends(names)}><title>{escape(said)}</title>"

@@ -89,18 +89,19 @@ def two_taggers_panel(study: Study, choices: Choices, usual: str) -> None:
 def _side_by_side(networks: Mapping[str, Network], names: list[Name]) -> None:
     """A tie that is drawn for one is drawn for the other too, if it has it."""
     both = list(networks.values())
-    ties, mentions = [own.ties(names) for own in both], [own.mentions(names) for own in both]
-    larger = {tie: max(own.get(tie, 0) for own in ties) for tie in ties[0] | ties[1]}
+    ties = [network.ties(names) for network in both]
+    mentions = [network.mentions(names) for network in both]
+    larger = {tie: max(weights.get(tie, 0) for weights in ties) for tie in ties[0] | ties[1]}
     drawn = drawn_ties(larger, 2 * len(names))
-    commonest = {name: max(own[name] for own in mentions) for name in names}
+    commonest = {name: max(counts[name] for counts in mentions) for name in names}
     layout = _layout(radii(commonest), drawn, _HALF)
     for side, (column, title) in enumerate(zip(st.columns(2), networks, strict=True)):
-        own = {tie: ties[side][tie] for tie in drawn if tie in ties[side]}
+        shown = {tie: ties[side][tie] for tie in drawn if tie in ties[side]}
         sizes = radii(mentions[side], max(commonest.values()))
         with column.container(border=True, gap="xsmall"):
             st.markdown(f"**{plain(title)}**", text_alignment="center")
-            strongest, only = max(drawn.values(), default=1), own.keys() - ties[1 - side].keys()
-            _picture(both[side], f"network-{side}", sizes, own, strongest, [layout], only)
+            strongest, only = max(drawn.values(), default=1), shown.keys() - ties[1 - side].keys()
+            _picture(both[side], f"network-{side}", sizes, shown, strongest, [layout], only)
     caption(
         f"The other lacks the dashed ties, and a hollow name was not found. {_drawn(both, names)} "
         f"{_HOW}"
@@ -140,9 +141,10 @@ def _layout(sizes: Mapping[Name, float], ties: Mapping[Tie, int], width: int) ->
 
 
 def _drawn(networks: Sequence[Network], names: list[Name]) -> str:
-    every = all(sum(map(bool, own.mentions(names).values())) == len(own.nodes) for own in networks)
-    some = f"{counted(len(names), 'name')}, the most mentioned of each kind but for lone initials"
-    which = "All names" if every else some
+    """Returns the caption that says which of the networks' names are drawn, and how."""
+    which = f"{counted(len(names), 'name')}, the most mentioned of each kind but for lone initials"
+    if all(sum(map(bool, n.mentions(names).values())) == len(n.nodes) for n in networks):
+        which = "All names"
     return (
         f"{which}, with their strongest ties. Larger marks have more mentions, and thicker ties "
         f"more {networks[0].unit}s in common."

@@ -106,7 +106,7 @@ def _readings(study: Study, place: Place) -> None:
         with _row(place, reading, listed(reading.systems) + verdict):
             if place.correctable:
                 take = partial(
-                    gold_versions.put_in_place, study, id_, Mention(*reading.mention[:3])
+                    gold_versions.put_in_place, study, id_, Mention(*reading.mention.key)
                 )
                 _change("Make this the gold", take, f"gold-take-{number}")
     if place.silent:
@@ -114,7 +114,7 @@ def _readings(study: Study, place: Place) -> None:
 
 
 def _row(place: Place, reading: SpanReading, who: str) -> DeltaGenerator:
-    start, end, label = reading.mention[:3]
+    start, end, label = reading.mention.key
     row = st.container(horizontal=True, vertical_alignment="center")
     name = plain(f"“{shortened(place.document.text[start:end], 120)}”")
     row.markdown(f"**{name}** {plain(describe(label))}  \n:small[{plain(who)}]", width="stretch")

@@ -99,7 +99,10 @@ def _pointed_at(excerpt: Excerpt, mentions: list[Mention]) -> Span | None:
     if excerpt.at is None:
         return None
     start, end = excerpt.passage or (excerpt.at, excerpt.at + 1)
-    spans = [*sorted(m[:2] for m in mentions), *(found[:2] for found in excerpt.candidates)]
+    spans = [
+        (name.start, name.end)
+        for name in (*sorted(mentions, key=lambda m: m.key), *excerpt.candidates)
+    ]
     return next((span for span in spans if start <= span[0] < end), None)
 
 
@@ -164,12 +167,10 @@ def _ticked(study: Study, place: Occurrence) -> bool:
     before, name, after, *_ = place.context
     now = listed(m.label if m.text == name else f"“{m.text}” {m.label}" for m in place.now)
     aside = f"now {now or 'not marked'}, in {_title(study, place.document)}"
-    line = (
-        f"{plain(before)}{' ' * before.endswith(' ')}:blue-background[{plain(name)}]"
-        f"{' ' * after.startswith(' ')}{plain(after)} "
-        f"&ensp; *({plain(aside)})*"
-    )
-    return st.checkbox(line, value=True, key=f"place {place[:2]!a}")
+    left = plain(before) + (" " if before.endswith(" ") else "")
+    right = (" " if after.startswith(" ") else "") + plain(after)
+    line = f"{left}:blue-background[{plain(name)}]{right} &ensp; *({plain(aside)})*"
+    return st.checkbox(line, value=True, key=f"place {(place.document, place.start)!a}")
 
 
 def _title(study: Study, id_: str) -> str:

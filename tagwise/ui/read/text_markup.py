@@ -60,12 +60,12 @@ def _flow(excerpt: Excerpt, marks: Sequence[Mark]) -> str:
             pieces.append(_alone(excerpt, (start, end), rivals[0]))
             position = end
             continue
-        for found in _UNBROKEN.finditer(excerpt.text, start, end):
+        for chunk in _UNBROKEN.finditer(excerpt.text, start, end):
             pieces += (
-                _text(excerpt, position, found.start()),
-                _rivals(excerpt, found.span(), rivals),
+                _text(excerpt, position, chunk.start()),
+                _rivals(excerpt, chunk.span(), rivals),
             )
-            position = found.end()
+            position = chunk.end()
     pieces.append(_text(excerpt, position, excerpt.end))
     return f'<div class="flow" dir="auto">{"".join(pieces)}</div>'
 
@@ -74,7 +74,7 @@ def _overlapping(marks: Sequence[Mark]) -> list[tuple[Span, list[Mark]]]:
     """Each stretch of text that is marked, with its marks in the order given."""
     groups: list[tuple[Span, list[int]]] = []
     for number in sorted(range(len(marks)), key=lambda n: marks[n].mention.start):
-        start, end = marks[number].mention[:2]
+        start, end, _ = marks[number].mention.key
         if groups and start < groups[-1][0][1]:
             (first, last), numbers = groups.pop()
             groups.append(((first, max(last, end)), [*numbers, number]))
@@ -86,8 +86,9 @@ def _overlapping(marks: Sequence[Mark]) -> list[tuple[Span, list[Mark]]]:
 def _alone(excerpt: Excerpt, span: Span, mark: Mark) -> str:
     words = _text(excerpt, *span)
     if not mark.absent:
+        kind = "name disputed" if mark.disputed else "name"
         words = (
-            f'<span class="name{" disputed" * mark.disputed}" style="{_paint(mark.colour)}" '
+            f'<span class="{kind}" style="{_paint(mark.colour)}" '
             f"{sends(mark.mention.start)}>{words}</span>"
         )
     return words + _button(excerpt, mark, "tag")
@@ -105,10 +106,8 @@ def _rivals(excerpt: Excerpt, span: Span, marks: Sequence[Mark]) -> str:
         over = next((m for m in here if _touches(m, (start, end)) and not m.absent), None)
         cells.append(_piece(excerpt, (start, end), column, _paint(over.colour) if over else ""))
     for row, mark in enumerate(sorted(here, key=begins), 2):
-        kind, place = (
-            "extent" + " disputed" * (mark.disputed or mark.absent),
-            _area(row, mark, column),
-        )
+        kind = "extent disputed" if mark.disputed or mark.absent else "extent"
+        place = _area(row, mark, column)
         cells.append(f'<span class="{kind}" style="{place}{_paint(mark.colour)}"></span>')
         if begins(mark):
             cells.append(_button(excerpt, mark, "under", f"{place}grid-column-end:-1;"))
@@ -137,7 +136,7 @@ def _stacked(marks: Iterable[Mark]) -> Iterator[tuple[int, Mark]]:
     """Gives each mark in turn the first row in which it overlaps no other."""
     rows: list[list[Mark]] = []
     for mark in marks:
-        span = mark.mention[:2]
+        span = mark.mention.start, mark.mention.end
         free = (n for n, row in enumerate(rows) if not any(_touches(m, span) for m in row))
         if (number := next(free, len(rows))) == len(rows):
             rows.append([])
@@ -151,7 +150,8 @@ def _touches(mark: Mark, span: Span) -> bool:
 
 def _columns(span: Span, marks: Iterable[Mark], first: int) -> dict[int, int]:
     """The grid line of each position at which the span or a mark in it starts or ends."""
-    inner = {edge for mark in marks for edge in mark.mention[:2] if span[0] < edge < span[1]}
+    edges = {edge for mark in marks for edge in (mark.mention.start, mark.mention.end)}
+    inner = {edge for edge in edges if span[0] < edge < span[1]}
     return {edge: n for n, edge in enumerate([span[0], *sorted(inner), span[1]], first)}
 
 
@@ -166,13 +166,13 @@ def _piece(excerpt: Excerpt, span: Span, column: Mapping[int, int], paint: str =
 
 
 def _text(excerpt: Excerpt, start: int, end: int) -> str:
-    """A stretch of the text, with what it has of the passage that was asked for marked."""
+    """Returns a stretch of the text as HTML, highlighted where it lies in `excerpt.passage`."""
     text, (first, last) = excerpt.text, excerpt.passage or (0, 0)
     low, high = max(start, first), min(end, last)
     if low >= high:
         return escape(text[start:end])
     opens = text[low:high].strip() and not text[first:low].strip()
-    classes = " ".join(["here"] * bool(opens) + ["last"] * (high == last))
+    classes = _classes(here=opens, last=high == last)
     marked = f'<mark class="{classes}" tabindex="-1">{escape(text[low:high])}</mark>'
     return escape(text[start:low]) + marked + escape(text[high:end])
 
@@ -180,8 +180,8 @@ def _text(excerpt: Excerpt, start: int, end: int) -> str:
 def _button(excerpt: Excerpt, mark: Mark, kind: str, style: str = "", layer: str = "") -> str:
     mention, text = mark.mention, excerpt.text
     fits, here = mention.fits(text), mention.start == excerpt.at and not excerpt.passage
-    states = {"absent": mark.absent, "disputed": mark.disputed, "misfit": not fits, "here": here}
-    classes = " ".join([kind, *(state for state, holds in states.items() if holds)])
+    states = _classes(absent=mark.absent, disputed=mark.disputed, misfit=not fits, here=here)
+    classes = f"{kind} {states}".strip()
     facts = [layer, shortened(mention.name(text), 80), mark.caption, mark.meaning]
     facts.append("" if fits else "its position does not fit the text")
     title = escape(" · ".join(dict.fromkeys(filter(None, facts))))
@@ -203,7 +203,9 @@ def _title(kind: str, layer: str, titles: Titles, style: str = "") -> str:
 def _legend(excerpt: Excerpt, *lanes: Sequence[Mark]) -> str:
     order = {describe(label): number for number, label in enumerate(excerpt.choices.labels)}
     marks = sorted(chain(*lanes), key=lambda mark: order.get(mark.meaning, 0))
-    keys = {mark.meaning: ("absent" * mark.absent, mark.colour) for mark in marks if mark.meaning}
+    keys = {
+        mark.meaning: (_classes(absent=mark.absent), mark.colour) for mark in marks if mark.meaning
+    }
     if any(mark.disputed for mark in marks):
         keys["Dashed: not all taggers found it"] = "disputed", GREY
     drawn = "".join(
@@ -219,6 +221,11 @@ def _sheet(excerpt: Excerpt, view: str, content: str) -> str:
         f'<div class="sheet" tabindex="0" role="region" data-place="{place}" '
         f'aria-label="The text. Left and right arrow keys go from name to name.">{content}</div>'
     )
+
+
+def _classes(**states: object) -> str:
+    """Returns the names of the states that hold, as the value of a class attribute."""
+    return " ".join(state for state, holds in states.items() if holds)
 
 
 def _paint(colour: str) -> str:

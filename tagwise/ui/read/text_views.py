@@ -59,7 +59,7 @@ def show_text(excerpt: Excerpt, view: str, option: str, *, leave_room: bool) -> 
         titles = {name: (short[name], colours[name]) for name in excerpt.layers}
         draw = text_markup.in_parallel if view == "parallel" else text_markup.in_columns
         markup = draw(excerpt, SCHEMES[option].colour(excerpt), titles)
-    style = text_markup.STYLE + text_markup.LEAVE_ROOM * leave_room
+    style = text_markup.STYLE + (text_markup.LEAVE_ROOM if leave_room else "")
     if (clicked := clickable(markup, style, "text")) is not None:
         point_at(clicked)
         st.rerun()

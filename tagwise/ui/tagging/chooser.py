@@ -156,7 +156,7 @@ def _on_tokens(study: Study) -> bool:
 
 
 def _cpu_only() -> None:
-    """On a shared server that is the host's choice."""
+    """Offers to leave the graphics card unused. On a shared server that is the host's choice."""
     if policy.current().models is None and hardware.device() not in (None, "CPU"):
         st.session_state["cpu-only"] = hardware.cpu_only()
         st.checkbox(

@@ -25,14 +25,14 @@ def key_field(endpoint: str, place: str) -> str | None:
     """
     keys: dict[str, str] = st.session_state.setdefault(_KEYS, {})
     fields: dict[str, _TypedKey] = st.session_state.setdefault(_TYPED, {})
-    widget, own = f"key {place}", _TypedKey(keys.get(endpoint, ""), endpoint)
-    held = fields.get(place, own)
+    widget, kept = f"key {place}", _TypedKey(keys.get(endpoint, ""), endpoint)
+    held = fields.get(place, kept)
     shown = st.session_state.get(widget)
     if shown is not None and shown.strip() != held.key:
         held = _TypedKey(shown.strip(), endpoint)
         keys[endpoint] = held.key
-    elif own.key:
-        held = own
+    elif kept.key:
+        held = kept
     fields[place] = held
     if shown is None or shown.strip() != held.key:  # At every run, it would undo the typing.
         st.session_state[widget] = held.key

@@ -27,8 +27,8 @@ def model_list(
     by_tagger = {tagger: offers.in_view(study, tagger, code) for tagger in offers.local_taggers()}
     shown = [
         offer
-        for own in by_tagger.values()
-        for offer in own
+        for models in by_tagger.values()
+        for offer in models
         if (offer.tagger.name, offer.model.name) not in without
     ]
     place = "this computer" if policy.current().models is None else "the server"
@@ -41,7 +41,7 @@ def model_list(
         if group:
             heading(title)
             ticked += [offer for offer in group if _row(study, offer, characters)]
-    if lacking := [tagger.title for tagger, own in by_tagger.items() if not own]:
+    if lacking := [tagger.title for tagger, models in by_tagger.items() if not models]:
         st.caption(
             plain(f"No model for {LANGUAGES[code]} is suggested for {listed(lacking, 'or')}.")
         )
@@ -105,5 +105,5 @@ def _name(settings: Settings) -> str:
 
 
 def _kind(tagger: Tagger) -> str:
-    """XLM-R's tagger runs any transformer."""
+    """Returns the word for a tagger's models. XLM-R's tagger runs any transformer."""
     return "Transformer" if tagger.name == "xlmr" else tagger.title

@@ -72,7 +72,7 @@ def two_runs(page: TaskPage[E], evaluation: E) -> None:
 
 
 def _agreement(page: TaskPage[E], versus: E, controls: st.delta_generator.DeltaGenerator) -> None:
-    """Without a gold, the first run takes its place, and neither is called right."""
+    """Compares two runs without a gold. The first takes its place, but is not called right."""
     first, (second,) = versus.truth, versus.systems
     with controls:
         alike = summaries.worst_first(versus, second)
@@ -119,8 +119,8 @@ def _pick_document(
 ) -> str:
     titles, unit = evaluation.titles(), evaluation.unit
     if len(values) > _LISTED and (words := st.text_input(f"Find a {unit}", width=160)):
-        found = search_titles(titles, words)
-        matching = values[values.index.isin(titles.index[found])]
+        matches = search_titles(titles, words)
+        matching = values[values.index.isin(titles.index[matches])]
         if matching.empty:
             raise TagwiseError(f"No {unit} has “{words}” in its name.")
         values = matching

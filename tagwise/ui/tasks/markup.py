@@ -117,7 +117,7 @@ class _Painter:
         return _paint(_GROUPS[self._groups[group] % len(_GROUPS)] if group else GREY)
 
     def _caption(self, mark: Highlight) -> str:
-        """It says what the colour says. A cluster's marks share a number."""
+        """Returns the tag that says in words what the colour says. A cluster shares a number."""
         outcome = mark.outcome if mark.outcome in self._words else None
         said = [_OUTCOMES[outcome][1] if outcome else ""]
         if self._scheme == "entity" and mark.clustered:

@@ -51,7 +51,7 @@ def run_linker(study: Study) -> None:
 
 
 def _address(study: Study, linker: Tagger, language: str) -> str:
-    """On a shared server, one of those that the host lists."""
+    """Asks for the linker's address: on a shared server, one of those that the host lists."""
     setting, allowed = Saved.linker_address.of(linker.name, language), policy.current().models
     if allowed is not None:
         known = list(allowed[linker.name])
