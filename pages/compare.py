@@ -10,13 +10,12 @@ from tagwise.jobs import busy
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
 from tagwise.ui.compare.checkup import checkup
-from tagwise.ui.compare.heatmap_panel import heatmap_panel
-from tagwise.ui.compare.score_panels import leaning_panel, modes_panel, tokens_panel
+from tagwise.ui.compare.heatmap import heatmap_panel
+from tagwise.ui.compare.scores import leaning_panel, modes_panel, tokens_panel
 from tagwise.ui.menu import link, next_step
-from tagwise.ui.options import titled, ways_to_scores
+from tagwise.ui.options import departure_note, titled, viewed, ways_to_scores
+from tagwise.ui.progress import counting
 from tagwise.ui.text import plain, sentence
-from tagwise.ui.viewing import departure_note, viewed
-from tagwise.ui.waiting import counting
 
 _ONLY_YOU = (
     "Only you can say. Once you have judged some names, this page also scores each tagger and "

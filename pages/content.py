@@ -1,9 +1,8 @@
 """Content extraction: which tool gets the text out of a web page, and nothing else?"""
 
 from tagwise.tasks.saved import saved_content
-from tagwise.ui.tasks.layout import show_task
 from tagwise.ui.tasks.names import names_found
-from tagwise.ui.tasks.page import TaskPage
+from tagwise.ui.tasks.page import TaskPage, show_task
 from tagwise.ui.tasks.running import run_extractors
 
 _FILES = """

@@ -10,12 +10,11 @@ from tagwise.decide.working_layer import working_layer
 from tagwise.query.document_groups import groupings
 from tagwise.store.settings import Saved
 from tagwise.ui.compare.checkup import checkup
-from tagwise.ui.counts.panels import label_panel, names_panel
+from tagwise.ui.counts import label_panel, names_panel
 from tagwise.ui.menu import link, next_step
-from tagwise.ui.names.layer_choice import layer_choice
-from tagwise.ui.options import titled
+from tagwise.ui.options import layer_choice, titled
+from tagwise.ui.progress import counting
 from tagwise.ui.remembered import bound, remembered
-from tagwise.ui.waiting import counting
 
 _NAMES = "\n"
 

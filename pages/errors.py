@@ -10,16 +10,14 @@ from tagwise.derived import gold_versions
 from tagwise.query.choices import Choices, versions
 from tagwise.ui.address import change
 from tagwise.ui.compare.checkup import checkup
-from tagwise.ui.explain.breakdown import breakdown_panel
 from tagwise.ui.explain.names import concordance, doubtful_gold
-from tagwise.ui.explain.overview import overview
+from tagwise.ui.explain.overview import breakdown_panel, overview
 from tagwise.ui.explain.two_runs import two_runs
 from tagwise.ui.menu import current_part, link, next_step
-from tagwise.ui.options import require_gold, titled
+from tagwise.ui.options import departure_note, require_gold, titled, viewed
+from tagwise.ui.progress import counting
 from tagwise.ui.read.gold_correction import version_line
 from tagwise.ui.remembered import bound
-from tagwise.ui.viewing import departure_note, viewed
-from tagwise.ui.waiting import counting
 
 _PANELS = {
     "mistakes": overview,

@@ -11,8 +11,7 @@ from tagwise.tasks.linking import MATCHES, Linking
 from tagwise.tasks.saved import saved_linking
 from tagwise.ui.remembered import remembered
 from tagwise.ui.tasks.graphs import graphs, lens_switch
-from tagwise.ui.tasks.layout import show_task
-from tagwise.ui.tasks.page import TaskPage
+from tagwise.ui.tasks.page import TaskPage, show_task
 from tagwise.ui.tasks.running import run_linker
 from tagwise.ui.text import plain
 from tagwise.wording import listed

@@ -7,13 +7,11 @@ from tagwise.jobs import busy
 from tagwise.names.index import NameIndex
 from tagwise.query.choices import filled_layers
 from tagwise.ui.menu import current_part, link, next_step
-from tagwise.ui.names.index_panel import index_panel
-from tagwise.ui.names.layer_choice import layer_choice
-from tagwise.ui.names.network_panels import network_panel, two_taggers_panel
-from tagwise.ui.options import titled
-from tagwise.ui.progress import job_progress
+from tagwise.ui.names.index import index_panel
+from tagwise.ui.names.network import network_panel, two_taggers_panel
+from tagwise.ui.options import layer_choice, titled
+from tagwise.ui.progress import counting, job_progress
 from tagwise.ui.text import plain
-from tagwise.ui.waiting import counting
 
 
 def show() -> None:

@@ -12,7 +12,7 @@ from tagwise.store.study import Study
 from tagwise.ui.figures import show_table
 from tagwise.ui.menu import next_step
 from tagwise.ui.options import choice_bar
-from tagwise.ui.progress import job_failures, job_progress
+from tagwise.ui.progress import counting, job_failures, job_progress
 from tagwise.ui.read import name_correction
 from tagwise.ui.read.document_picker import pick_document, pick_part, positions
 from tagwise.ui.read.gold_correction import correct_here
@@ -22,7 +22,6 @@ from tagwise.ui.session import require_texts
 from tagwise.ui.tagging.chooser import add_taggers
 from tagwise.ui.tagging.start import say_what_started
 from tagwise.ui.text import caption, sentence
-from tagwise.ui.waiting import counting
 from tagwise.wording import counted, listed
 
 _OPEN = "open name"

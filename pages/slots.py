@@ -10,8 +10,7 @@ from tagwise.tasks.saved import add_two_hops, saved_slots
 from tagwise.tasks.slots import Slots, slots_in
 from tagwise.tasks.summaries import Columns
 from tagwise.ui.remembered import bound, remembered
-from tagwise.ui.tasks.layout import show_task
-from tagwise.ui.tasks.page import TaskPage
+from tagwise.ui.tasks.page import TaskPage, show_task
 from tagwise.ui.tasks.running import run_slot_filler
 from tagwise.wording import listed
 

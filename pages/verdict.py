@@ -12,18 +12,18 @@ from tagwise.refresh import refresh
 from tagwise.ui.check.goal import goal_question
 from tagwise.ui.compare.checkup import checkup
 from tagwise.ui.decide.improve import improve
-from tagwise.ui.decide.verdict_actions import (
+from tagwise.ui.decide.verdict import (
+    comparison,
+    details,
     more_options,
     suggest_combination,
     tag_the_rest_button,
 )
-from tagwise.ui.decide.verdict_details import comparison, details
 from tagwise.ui.glossary import explain
 from tagwise.ui.menu import link, next_step
 from tagwise.ui.options import titled, ways_to_scores
-from tagwise.ui.progress import job_progress
+from tagwise.ui.progress import counting, job_progress
 from tagwise.ui.text import caption, plain
-from tagwise.ui.waiting import counting
 
 
 def show() -> None:

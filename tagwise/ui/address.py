@@ -8,13 +8,19 @@ import streamlit as st
 from tagwise.store.study import Study
 from tagwise.ui.remembered import bound
 
-_KEPT = ("study", "workspace")
+_PLACE = ("study", "workspace")
+"""Every link keeps these, so that it also works in a new tab."""
+
+
+def with_place(parameters: Mapping[str, object]) -> dict[str, str]:
+    """Returns an address's query: what says whose study this is, and the parameters not None."""
+    kept = {name: value for name, value in st.query_params.items() if name in _PLACE}
+    return kept | {name: str(value) for name, value in parameters.items() if value is not None}
 
 
 def point_to(parameters: Mapping[str, str | None]) -> None:
     """Replaces the page's parameters."""
-    kept = {name: value for name, value in st.query_params.items() if name in _KEPT}
-    wanted = kept | {name: value for name, value in parameters.items() if value is not None}
+    wanted = with_place(parameters)
     if wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from tagwise.palette import tint
+
 _SCRIPT = """
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("#root");
@@ -64,3 +66,8 @@ def clickable(markup: str, style: str, key: str) -> Any:
 def sends(value: object) -> str:
     """The attribute that makes an element send this value when it is clicked."""
     return f'data-value="{escape(json.dumps(value))}"'
+
+
+def paint(colour: str) -> str:
+    """Returns the CSS variables from which a marked name takes its line and its background."""
+    return f"--colour:{colour};--tint:{tint(colour, 0.3)}"

@@ -1,10 +1,36 @@
 """What a page shows when a click fails: a sentence, and on a shared server never a traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import streamlit as st
 
 from tagwise.errors import TagwiseError
 from tagwise.hosting import host
 from tagwise.ui.text import plain
+
+
+@contextmanager
+def showing_refusal() -> Iterator[None]:
+    """Ends the block at a `TagwiseError`, and shows its message."""
+    try:
+        yield
+    except TagwiseError as error:
+        st.error(plain(error))
+
+
+@contextmanager
+def keeping_refusal(key: str) -> Iterator[None]:
+    """Keeps a `TagwiseError` for `show_kept_refusal`, since a callback draws at the page's top."""
+    try:
+        yield
+    except TagwiseError as error:
+        st.session_state[key] = str(error)
+
+
+def show_kept_refusal(key: str) -> None:
+    if message := st.session_state.pop(key, None):
+        st.error(plain(message))
 
 
 def explain_failure(error: Exception) -> bool:

@@ -1,6 +1,5 @@
 """Choosing which labels count, and editing the study's list of labels."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,7 +7,6 @@ import streamlit as st
 
 from tagwise.corpus.label_set import KEYS, LONGEST_NAME, LONGEST_RULE, Label
 from tagwise.corpus.labels import describe, in_order
-from tagwise.errors import TagwiseError
 from tagwise.query.choices import Choices, filled_layers, labels_in
 from tagwise.query.study_labels import (
     add_label,
@@ -18,6 +16,7 @@ from tagwise.query.study_labels import (
     study_labels,
 )
 from tagwise.store.study import Study
+from tagwise.ui.failures import keeping_refusal, show_kept_refusal
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain
 from tagwise.wording import listed
@@ -45,6 +44,7 @@ def label_picker(study: Study, choices: Choices, key: str = "labels") -> None:
 def label_editor(study: Study, key: str = "label editor") -> None:
     """Shows a field in which to type a new label, and folded away, each label's details."""
 
+    @keeping_refusal(f"{key} problem")
     def add() -> None:
         add_label(study, st.session_state[f"{key} name"], st.session_state[f"{key} rule"])
 
@@ -63,9 +63,8 @@ def label_editor(study: Study, key: str = "label editor") -> None:
             max_chars=LONGEST_RULE,
             key=f"{key} rule",
         )
-        row.form_submit_button("Add label", on_click=_reporting(key, add))
-    if problem := st.session_state.pop(f"{key} problem", None):
-        st.error(plain(problem))
+        row.form_submit_button("Add label", on_click=add)
+    show_kept_refusal(f"{key} problem")
     labels = study_labels(study)
     if labels.own:
         st.caption(plain(f"Your own labels: {listed(labels.own)}."))
@@ -76,12 +75,11 @@ def label_editor(study: Study, key: str = "label editor") -> None:
 
 def _details(study: Study, label: Label, key: str) -> None:
     def field(part: str) -> dict[str, Any]:
+        @keeping_refusal(f"{key} problem")
         def save(value: Any) -> None:
             save_label(study, study_labels(study)[label.name]._replace(**{part: value}))
 
-        return bound(
-            study, f"{key} {part} {label.name}", getattr(label, part), _reporting(key, save)
-        )
+        return bound(study, f"{key} {part} {label.name}", getattr(label, part), save)
 
     st.text_input(
         "Rule",
@@ -103,15 +101,3 @@ def _details(study: Study, label: Label, key: str) -> None:
                 on_click=remove_label,
                 args=(study, label.name),
             )
-
-
-def _reporting(key: str, action: Callable[..., None]) -> Callable[..., None]:
-    """Wraps a callback so that a refusal appears under the editor's field."""
-
-    def run(*values: object) -> None:
-        try:
-            action(*values)
-        except TagwiseError as problem:
-            st.session_state[f"{key} problem"] = str(problem)
-
-    return run

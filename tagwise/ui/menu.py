@@ -11,6 +11,8 @@ from urllib.parse import urlencode
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from tagwise.ui.address import with_place
+
 SECTIONS = {
     "1. Prepare": {"corpus": ("Corpus", "library_books"), "taggers": ("Taggers", "sell")},
     "2. Look": {
@@ -107,7 +109,7 @@ def current_part(default: str | None = None) -> str:
 
 def draw_parts() -> None:
     """Draws the row of links between the open page's parts, if it has several."""
-    kept = _with_place({name: value for name, value in st.query_params.items() if name == "mode"})
+    kept = with_place({"mode": st.query_params.get("mode")})
     if len(parts := PARTS.get(open_page_name(), {})) > 1:
         with st.container(horizontal=True, gap="xsmall", key="parts"):
             for address, title in parts.items():
@@ -119,7 +121,7 @@ def draw_parts() -> None:
 def _entry(name: str) -> None:
     """Streamlit highlights a link only if it leads to the very address that is open."""
     target = _open_address() if name == open_page_name() else page(name)
-    st.page_link(target, label=PAGES[name][0], query_params=_with_place({}), width="stretch")
+    st.page_link(target, label=PAGES[name][0], query_params=with_place({}), width="stretch")
 
 
 def open_page_name() -> str:
@@ -150,7 +152,7 @@ def _page(address: str, *, url_path: str, default: bool = False) -> StreamlitPag
 
 def link(name: str, label: str, **parameters: str) -> None:
     """Links to a page or a part. `label` is Markdown. `parameters` go into the address."""
-    st.page_link(page(name), label=label, query_params=_with_place(parameters))
+    st.page_link(page(name), label=label, query_params=with_place(parameters))
 
 
 def next_step(name: str, label: str) -> None:
@@ -159,8 +161,8 @@ def next_step(name: str, label: str) -> None:
     link(name, f"**Next:** {label}")
 
 
-def go(name: str, **parameters: str) -> None:
-    st.switch_page(page(name), query_params=_with_place(parameters))
+def go(name: str, **parameters: object) -> None:
+    st.switch_page(page(name), query_params=with_place(parameters))
 
 
 def follow(address: str, **parameters: object) -> None:
@@ -169,20 +171,13 @@ def follow(address: str, **parameters: object) -> None:
     `st.switch_page` adds two entries to the browser's history, the first of them this page with
     the other's parameters. So the browser adds the one entry, and tells Streamlit as Back does.
     """
-    given = {name: str(value) for name, value in parameters.items() if value is not None}
-    target = f"{address}?{urlencode(_with_place(given))}"
+    target = f"{address}?{urlencode(with_place(parameters))}"
     script = (
         f"history.pushState({{}}, '', '{target}'); dispatchEvent(new PopStateEvent('popstate'))"
     )
     st.html(f"<script>{script} // {secrets.token_hex(4)}</script>", unsafe_allow_javascript=True)
 
 
-def read_document(document: str, at: int | None = None, to: int | None = None) -> None:
-    """Opens the Read page on a document, at a position in its text or on a passage."""
-    passage = {name: str(n) for name, n in {"at": at, "to": to}.items() if n is not None}
-    go("read", document=document, **passage)
-
-
-def _with_place(parameters: dict[str, str]) -> dict[str, str]:
-    """Keeps what says whose study this is, so that a link also works in a new tab."""
-    return {k: v for k, v in st.query_params.items() if k in ("study", "workspace")} | parameters
+def read_document(document: str, at: int | None = None) -> None:
+    """Opens the Read page on a document, at a position in its text."""
+    go("read", document=document, at=at)

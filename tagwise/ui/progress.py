@@ -1,10 +1,12 @@
-"""Progress of the study's tagging jobs, for any page."""
+"""Says that work is under way, on any page: the study's tagging jobs, or counting."""
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 
 import streamlit as st
 
+from tagwise.compare.corpus_overview import is_large
 from tagwise.jobs import Job, busy, jobs, stop
 from tagwise.store.study import Study
 from tagwise.ui.text import plain
@@ -83,3 +85,13 @@ def _bar(study: Study, job: Job) -> None:
             on_click=stop,
             args=(study, job.layer),
         )
+
+
+def counting(study: Study, doing: str = "Counting") -> AbstractContextManager[object]:
+    """Returns a spinner, which on a large corpus says why it takes long."""
+    if not is_large(study):
+        return st.spinner(f"{doing}…")
+    return st.spinner(
+        f"{doing}. On a corpus this large that takes a while, the first time.",
+        show_time=True,
+    )

@@ -9,7 +9,7 @@ from ner_runners.base import Access, Failure, Passage, Settings
 from tagwise.corpus.extraction import posts_of, text_of, with_text
 from tagwise.corpus.model import Annotation, Layer, Mention
 from tagwise.corpus.spreadsheet import table_file
-from tagwise.tasks.corpus_of_pages import effect_on_names, make_corpus
+from tagwise.tasks.content import effect_on_names, make_corpus
 from tagwise.tasks.saved import saved_content
 from tests.tasks.linking_server import linking_server
 

@@ -20,6 +20,7 @@ from tagwise.judgements.answers import saved_answers
 from tagwise.query.choices import Choices
 from tagwise.query.short_names import short_names
 from tagwise.store.study import Study
+from tagwise.ui.failures import showing_refusal
 from tagwise.ui.menu import link
 from tagwise.ui.tagging.own_list import own_list
 from tagwise.ui.text import caption, plain, sentence
@@ -104,11 +105,8 @@ def _train(study: Study, choices: Choices) -> None:
     caption(offer.sentence)
     with st.container(horizontal=True, vertical_alignment="center"):
         if offer.possible and st.button("Teach a tagger", type="primary"):
-            try:
+            with showing_refusal():
                 start_training(study, choices, st.session_state.get(key))
-            except TagwiseError as error:
-                st.error(plain(error))
-            else:
                 st.rerun()
         link("make_gold", "Mark more passages" if choices.gold else "Mark passages")
         if offer.possible:

@@ -9,11 +9,10 @@ import streamlit as st
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Document, Mention, Span
-from tagwise.errors import TagwiseError
 from tagwise.query.choices import Choices
 from tagwise.query.study_labels import labels_to_mark, study_labels
 from tagwise.store.study import Study
-from tagwise.ui.text import plain
+from tagwise.ui.failures import keeping_refusal, show_kept_refusal
 
 HOW = (
     "Select words with the mouse, or with the arrow keys (Shift for more), and press a label. "
@@ -69,10 +68,8 @@ def annotator(
         state[saved] = sent["editor"], sent["count"]
         edits = [Edit(start + a, start + b, label, nested) for a, b, label, nested in new]
         marks = [Mention(start + a, start + b, label) for a, b, label in sent["marks"]]
-        try:
+        with keeping_refusal(problem):
             save(Marking(edits, marks, sent["finished"]))
-        except TagwiseError as error:
-            state[problem] = str(error)
 
     shown = text[start:end].rstrip()
     marks = _clipped(mentions, start, start + len(shown))
@@ -92,8 +89,7 @@ def annotator(
         "at": at and next(iter(_clipped([Mention(*at, "")], start, start + len(shown))), None),
     }
     component(data=data, key=key, on_sent_change=receive)
-    if problem in state:
-        st.error(plain(state.pop(problem)))
+    show_kept_refusal(problem)
 
 
 def _clipped(mentions: Iterable[Mention], start: int, end: int) -> Sequence[tuple[int, int, str]]:

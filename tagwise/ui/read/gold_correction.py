@@ -11,7 +11,6 @@ from scoring.error_classes import CLASSES
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Mention
 from tagwise.derived import gold_versions
-from tagwise.errors import TagwiseError
 from tagwise.explain.span_inspector import (
     Place,
     SpanReading,
@@ -25,6 +24,7 @@ from tagwise.palette import YELLOW, tint
 from tagwise.query.choices import Choices
 from tagwise.query.context import in_context, words_around
 from tagwise.store.study import Study
+from tagwise.ui.failures import keeping_refusal, show_kept_refusal
 from tagwise.ui.menu import link
 from tagwise.ui.names.annotator import HOW, Marking, annotator
 from tagwise.ui.presses import once
@@ -44,8 +44,7 @@ def correct_here(study: Study, choices: Choices, document_id: str, at: int) -> N
         f'<p style="margin:0">{escape(before)}<mark style="color:inherit;font-weight:600;'
         f'background:{tint(YELLOW, 0.35)}">{escape(name)}</mark>{escape(after)}</p>'
     )
-    if problem := st.session_state.pop(_PROBLEM, None):
-        st.error(plain(problem))
+    show_kept_refusal(_PROBLEM)
     with st.container(gap="xsmall"):
         _readings(study, place)
     if choices.gold is None:
@@ -141,11 +140,5 @@ def _editor(study: Study, choices: Choices, place: Place, at: int) -> None:
 
 def _change(title: str, change: Callable[[], object], key: str) -> None:
     """A button that changes the gold before the page is drawn again."""
-
-    def attempt() -> None:
-        try:
-            change()
-        except TagwiseError as error:
-            st.session_state[_PROBLEM] = str(error)
-
+    attempt = keeping_refusal(_PROBLEM)(change)
     st.button(title, key=key, size="small", on_click=once(key, attempt))

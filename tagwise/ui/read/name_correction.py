@@ -99,10 +99,8 @@ def _pointed_at(excerpt: Excerpt, mentions: list[Mention]) -> Span | None:
     if excerpt.at is None:
         return None
     start, end = excerpt.passage or (excerpt.at, excerpt.at + 1)
-    spans = [
-        (name.start, name.end)
-        for name in (*sorted(mentions, key=lambda m: m.key), *excerpt.candidates)
-    ]
+    spans = sorted((mention.start, mention.end) for mention in mentions)
+    spans += [(candidate.start, candidate.end) for candidate in excerpt.candidates]
     return next((span for span in spans if start <= span[0] < end), None)
 
 

@@ -10,8 +10,8 @@ from tagwise.compare.colouring import Lanes, Mark
 from tagwise.compare.document_view import Excerpt
 from tagwise.corpus.labels import describe
 from tagwise.corpus.model import Span
-from tagwise.palette import GREY, tint
-from tagwise.ui.clickable import sends
+from tagwise.palette import GREY
+from tagwise.ui.clickable import paint, sends
 from tagwise.wording import shortened
 
 STYLE = (files("tagwise.ui.read") / "text_markup.css").read_text(encoding="utf-8")
@@ -88,7 +88,7 @@ def _alone(excerpt: Excerpt, span: Span, mark: Mark) -> str:
     if not mark.absent:
         kind = "name disputed" if mark.disputed else "name"
         words = (
-            f'<span class="{kind}" style="{_paint(mark.colour)}" '
+            f'<span class="{kind}" style="{paint(mark.colour)}" '
             f"{sends(mark.mention.start)}>{words}</span>"
         )
     return words + _button(excerpt, mark, "tag")
@@ -104,11 +104,11 @@ def _rivals(excerpt: Excerpt, span: Span, marks: Sequence[Mark]) -> str:
     column, cells = _columns(span, here, first=1), []
     for start, end in pairwise(column):
         over = next((m for m in here if _touches(m, (start, end)) and not m.absent), None)
-        cells.append(_piece(excerpt, (start, end), column, _paint(over.colour) if over else ""))
+        cells.append(_piece(excerpt, (start, end), column, paint(over.colour) if over else ""))
     for row, mark in enumerate(sorted(here, key=begins), 2):
         kind = "extent disputed" if mark.disputed or mark.absent else "extent"
         place = _area(row, mark, column)
-        cells.append(f'<span class="{kind}" style="{place}{_paint(mark.colour)}"></span>')
+        cells.append(f'<span class="{kind}" style="{place}{paint(mark.colour)}"></span>')
         if begins(mark):
             cells.append(_button(excerpt, mark, "under", f"{place}grid-column-end:-1;"))
     columns = f"grid-template-columns:repeat({len(column) - 1},max-content) 1fr"
@@ -160,8 +160,8 @@ def _area(row: int, mark: Mark, column: Mapping[int, int]) -> str:
     return f"grid-area:{row}/{column[start]}/auto/{column[end]};"
 
 
-def _piece(excerpt: Excerpt, span: Span, column: Mapping[int, int], paint: str = "") -> str:
-    style = f"grid-column:{column[span[0]]};{paint}"
+def _piece(excerpt: Excerpt, span: Span, column: Mapping[int, int], colours: str = "") -> str:
+    style = f"grid-column:{column[span[0]]};{colours}"
     return f'<span class="piece" style="{style}">{_text(excerpt, *span)}</span>'
 
 
@@ -187,7 +187,7 @@ def _button(excerpt: Excerpt, mark: Mark, kind: str, style: str = "", layer: str
     title = escape(" · ".join(dict.fromkeys(filter(None, facts))))
     caption = escape(shortened(mark.caption, 28)) or "?"
     return (
-        f'<button class="{classes}" style="{style}{_paint(mark.colour)}" {sends(mention.start)} '
+        f'<button class="{classes}" style="{style}{paint(mark.colour)}" {sends(mention.start)} '
         f'tabindex="-1" title="{title}" aria-label="{title}">{caption}</button>'
     )
 
@@ -209,7 +209,7 @@ def _legend(excerpt: Excerpt, *lanes: Sequence[Mark]) -> str:
     if any(mark.disputed for mark in marks):
         keys["Dashed: not all taggers found it"] = "disputed", GREY
     drawn = "".join(
-        f'<span class="key {kind}" style="{_paint(colour)}">{escape(meaning)}</span>'
+        f'<span class="key {kind}" style="{paint(colour)}">{escape(meaning)}</span>'
         for meaning, (kind, colour) in keys.items()
     )
     return f'<div class="legend">{drawn}</div>'
@@ -226,7 +226,3 @@ def _sheet(excerpt: Excerpt, view: str, content: str) -> str:
 def _classes(**states: object) -> str:
     """Returns the names of the states that hold, as the value of a class attribute."""
     return " ".join(state for state, holds in states.items() if holds)
-
-
-def _paint(colour: str) -> str:
-    return f"--colour:{colour};--tint:{tint(colour, 0.3)}"

@@ -1,24 +1,27 @@
-"""Choosing taggers: a language, some ticks and one button."""
+"""Choosing taggers: a language, a tick for each model with its download and time, and Run."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ner_runners.base import Settings, Tagger
+from tagwise.corpus.model_names import model_title
 from tagwise.errors import TagwiseError
-from tagwise.jobs import hardware, policy, selection
-from tagwise.jobs.language import LANGUAGES, language
+from tagwise.jobs import busy, hardware, offers, policy, selection
+from tagwise.jobs.language import LANGUAGES, language, language_warning
+from tagwise.jobs.offers import ModelOffer
 from tagwise.jobs.plan import stored_settings
 from tagwise.jobs.selection import JobRequest, Scope
 from tagwise.jobs.unavailable import unavailable
 from tagwise.query.choices import Choices
 from tagwise.store.settings import Saved
-from tagwise.store.study import Study
+from tagwise.store.study import Study, digest
 from tagwise.ui.remembered import bound, remembered
-from tagwise.ui.tagging.model_list import heading, model_list, other_models
-from tagwise.ui.tagging.run_button import run_button
 from tagwise.ui.tagging.service import prompt_fields, service_fields
 from tagwise.ui.text import plain
-from tagwise.wording import listed
+from tagwise.wording import counted, listed
 
 _PANEL = "add-taggers"
 _STYLE = """<style>
@@ -31,6 +34,8 @@ _STYLE = """<style>
 [data-testid="stPopoverBody"]:has(.st-key-short-chooser) { max-height: 80vh; }
 </style>"""
 
+_NOTES = "tagging notes"
+
 
 def chooser(study: Study, action: DeltaGenerator) -> None:
     """Draws all the choices, and in `action` the button that runs them."""
@@ -40,19 +45,19 @@ def chooser(study: Study, action: DeltaGenerator) -> None:
         code = _language(study)
         scope = _scope(study, gold)
     with st.container(gap="xsmall"):
-        local = model_list(study, code, scope)
+        local = _model_list(study, code, scope)
         requests = [JobRequest(offer.settings) for offer in local] + _services(study, code, scope)
     _explain_absent()
     if others := [tagger for tagger in _installed() if tagger.name != "gpt"]:
         with st.expander("More options: other models", key="more-taggers"):
             for tagger in others:
                 ticked = [r.settings.model for r in requests if r.settings.tagger == tagger.name]
-                other_models(study, tagger, code, ticked)
+                _other_models(study, tagger, code, ticked)
             if gold and study.size(gold).tokenised and _on_tokens(study):
                 requests += [JobRequest(offer.settings, tokens_from=gold) for offer in local]
             _cpu_only()
     with action:
-        run_button(study, requests, local, scope)
+        _run_button(study, requests, local, scope)
 
 
 def add_taggers(study: Study) -> None:
@@ -71,10 +76,10 @@ def _short_chooser(study: Study) -> None:
         action = st.container(horizontal=True, vertical_alignment="center")
         if scope.ids is not None:
             st.caption(f"{scope.title}. The Taggers page tags the rest.")
-        local = model_list(study, code, scope, without={(s.tagger, s.model) for s in made})
+        local = _model_list(study, code, scope, without={(s.tagger, s.model) for s in made})
         requests = [JobRequest(offer.settings) for offer in local] + _services(study, code, scope)
         with action:
-            run_button(study, requests, local, scope, closes=_PANEL)
+            _run_button(study, requests, local, scope, closes=_PANEL)
 
 
 def _installed() -> list[Tagger]:
@@ -110,7 +115,7 @@ def _scope(study: Study, gold: str | None) -> Scope:
 def _services(study: Study, code: str, scope: Scope) -> list[JobRequest]:
     requests = []
     if remote := [tagger for tagger in _installed() if tagger.remote]:
-        heading("At a service, to which your texts are sent")
+        st.caption("**At a service, to which your texts are sent**")
     for tagger in remote:
         models = selection.chosen_models(study, tagger, code)
         saved = remembered(study, Saved.run_tagger.of(tagger.name))
@@ -165,3 +170,146 @@ def _cpu_only() -> None:
             key="cpu-only",
             on_change=lambda: hardware.set_cpu_only(st.session_state["cpu-only"]),
         )
+
+
+def _model_list(
+    study: Study, code: str, scope: Scope, *, without: Collection[tuple[str, str]] = ()
+) -> list[ModelOffer]:
+    """Draws the models on disk and then the others, and returns those that are ticked.
+
+    `without` names models to leave out, each after its tagger.
+    """
+    by_tagger = {tagger: offers.in_view(study, tagger, code) for tagger in offers.local_taggers()}
+    shown = [
+        offer
+        for models in by_tagger.values()
+        for offer in models
+        if (offer.tagger.name, offer.model.name) not in without
+    ]
+    place = "this computer" if policy.current().models is None else "the server"
+    groups = {
+        f"On {place}": [offer for offer in shown if offer.on_disk],
+        "To download, once": [offer for offer in shown if not offer.on_disk],
+    }
+    characters, ticked = offers.characters(study, scope), []
+    for title, group in groups.items():
+        if group:
+            st.caption(f"**{title}**")
+            ticked += [offer for offer in group if _row(study, offer, characters)]
+    if lacking := [tagger.title for tagger, models in by_tagger.items() if not models]:
+        st.caption(
+            plain(f"No model for {LANGUAGES[code]} is suggested for {listed(lacking, 'or')}.")
+        )
+    return ticked
+
+
+def _other_models(study: Study, tagger: Tagger, code: str, ticked: Sequence[str]) -> None:
+    """Draws a list of all the tagger's suggestions, which on a laptop also takes any name."""
+    notes = {model.name: model.note for model in policy.current().suggestions(tagger, code)}
+    free = policy.current().models is None
+
+    def title(name: str) -> str:
+        shown = name if free else model_title(name)
+        return f"{shown} ({notes[name]})" if notes.get(name) else shown
+
+    st.multiselect(
+        plain(f"{_kind(tagger)} models"),
+        list(dict.fromkeys([*notes, *ticked])),
+        format_func=title,
+        accept_new_options=free,
+        placeholder="Choose, or type a name or folder" if free else "Choose",
+        help="A model can run code: use only those from people you trust." if free else None,
+        **bound(
+            study,
+            f"models {tagger.name} {code}",
+            list(ticked),
+            partial(selection.choose_models, study, tagger, code),
+        ),
+    )
+
+
+def _row(study: Study, offer: ModelOffer, characters: int) -> bool:
+    settings, model = offer.settings, offer.model
+    key = f"{settings.tagger} {digest(settings.model)}"  # The browser gets it, so it holds no path.
+    ticked = st.checkbox(
+        f"**{plain(model.family or _kind(offer.tagger))}** {plain(_name(settings))}",
+        help=plain(offer.tagger.description) or None,
+        **bound(
+            study,
+            f"run {key}",
+            selection.is_ticked(study, settings),
+            partial(selection.tick, study, settings),
+        ),
+    )
+    facts = [fact[0].upper() + fact[1:] for fact in (model.note, offer.cost(characters)) if fact]
+    warning = language_warning(study, settings)
+    with st.container(key=f"note {key}", gap=None):
+        if facts:
+            st.caption(plain(". ".join(facts) + "."))
+        if warning and ticked:
+            st.warning(plain(warning), icon=":material/translate:")
+    return ticked
+
+
+def _name(settings: Settings) -> str:
+    return "" if settings.model == "default" else model_title(settings.model)
+
+
+def _kind(tagger: Tagger) -> str:
+    """Returns the word for a tagger's models. XLM-R's tagger runs any transformer."""
+    return "Transformer" if tagger.name == "xlmr" else tagger.title
+
+
+def _run_button(
+    study: Study,
+    requests: Sequence[JobRequest],
+    local: Sequence[ModelOffer],
+    scope: Scope,
+    *,
+    closes: str | None = None,
+) -> None:
+    """Draws the button that starts the requests, of which `local` are the models that run here.
+
+    `closes` is the key of a panel around it, which closes if all of them could be started.
+    """
+    count = sum(request.tokens_from is None for request in requests)
+
+    def run() -> None:
+        notes = selection.start_all(study, requests, scope)
+        if notes or not busy(study):
+            st.session_state[_NOTES] = notes
+        elif closes:
+            st.session_state[closes] = False
+
+    st.button(
+        f"Run {counted(count, 'tagger')}" if count else "Run",
+        type="primary",
+        icon=":material/play_arrow:",
+        disabled=not count,
+        key="run-taggers",
+        on_click=run,
+    )
+    if local:
+        known = hardware.device() is not None
+        st.fragment(_device, run_every=None if known else 1)(offers.download_sentence(local), known)
+    elif not count:
+        st.caption("Tick at least one tagger.")
+    notes = st.session_state.pop(_NOTES, None)
+    for note in notes or ():
+        st.error(plain(note))
+    if notes == []:
+        st.success("These taggers have done these texts already.")
+
+
+def _device(downloads: str, known_before: bool) -> None:
+    device = hardware.device()
+    if device and not known_before:
+        st.rerun()
+    whose = "this computer's" if policy.current().models is None else "the server's"
+    if device is None:
+        where = "Looking for a graphics card, which would be faster…"
+    elif device == "CPU" or hardware.cpu_only():
+        where = f"They run on {whose} processor (CPU)."
+    else:
+        where = f"They run on {whose} graphics card, {device}, if it suits them."
+    st.caption(plain(f"{downloads} {where}"))

@@ -11,6 +11,7 @@ from tagwise.jobs.plan import JobPlan, plan
 from tagwise.query.coverage import read_in_part
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import list_summaries, remove_list
+from tagwise.ui.failures import keeping_refusal, show_kept_refusal
 from tagwise.ui.text import plain
 
 _PROBLEM, _ROUND = "own list problem", "own list round"
@@ -18,8 +19,7 @@ _PROBLEM, _ROUND = "own list problem", "own list round"
 
 def own_list(study: Study) -> None:
     """Draws the study's lists, and a box for another."""
-    if problem := st.session_state.pop(_PROBLEM, None):
-        st.error(plain(problem))
+    show_kept_refusal(_PROBLEM)
     lists, kept = list_summaries(study), st.container()
     round_ = st.session_state.get(_ROUND, 0)
     file = st.file_uploader(
@@ -60,10 +60,8 @@ def own_list(study: Study) -> None:
 
 def start_list(study: Study, title: str, *, slips: bool = False) -> None:
     """Starts tagging. A refusal is shown where the lists are next drawn."""
-    try:
+    with keeping_refusal(_PROBLEM):
         tag_with_list(study, title, slips=slips)
-    except TagwiseError as error:
-        st.session_state[_PROBLEM] = str(error)
 
 
 def _kept_list(study: Study, title: str, summary: str, *, slips: bool) -> None:

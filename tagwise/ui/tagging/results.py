@@ -7,14 +7,14 @@ import streamlit as st
 
 from tagwise.corpus.model_names import model_title
 from tagwise.editing.changes import layer_losses, remove_layer
-from tagwise.errors import TagwiseError
 from tagwise.jobs import can_continue, resume, stop
 from tagwise.jobs.outcome import Outcome, outcomes, rest_of_sample
 from tagwise.jobs.plan import JobPlan, plan, stored_settings
 from tagwise.jobs.selection import destination, sending_note
 from tagwise.store.study import Study
+from tagwise.ui.failures import showing_refusal
 from tagwise.ui.figures import show_table
-from tagwise.ui.tagging.key_field import key_field
+from tagwise.ui.tagging.service import key_field
 from tagwise.ui.text import plain
 from tagwise.wording import counted, listed
 
@@ -77,7 +77,7 @@ def _ways_to_continue(study: Study, outcome: Outcome) -> None:
     name, job = outcome.layer.name, outcome.job
     source, left = outcome.layer.tokens_from, outcome.left + outcome.completable
     job_for = partial(plan, study, outcome.settings, layer=name, tokens_from=source, fit=True)
-    try:
+    with showing_refusal():
         sample = rest_of_sample(study, name)
         if 0 < len(sample) < left:
             untried = job and job.state in ("stopped", "interrupted")
@@ -93,8 +93,6 @@ def _ways_to_continue(study: Study, outcome: Outcome) -> None:
         else:
             label = "Try again"
         _continue(study, rest, label, name)
-    except TagwiseError as error:
-        st.error(plain(error))
 
 
 def _continue(study: Study, planned: JobPlan, label: str, place: str) -> None:

@@ -1,5 +1,6 @@
-"""The fields for a language-model service: address, model, key and prompt."""
+"""The fields for a service: its key and, for a language model, address, model and prompt."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -14,10 +15,12 @@ from tagwise.query.study_labels import prompt_labels
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.remembered import remembered
-from tagwise.ui.tagging.key_field import key_field
 from tagwise.ui.text import plain
 
 _LISTS = "models by service"
+
+_TYPED = "typed keys"
+_KEYS = "keys by service"
 
 
 def service_fields(study: Study, name: str) -> tuple[str, str, str | None]:
@@ -115,3 +118,52 @@ def prompt_fields(study: Study) -> dict[str, Any]:
         labels = [label.strip() for label in (typed or "").split(",") if label.strip()]
         options |= prompt_labels(study, preset.labels, labels)
     return options
+
+
+@dataclass(frozen=True, slots=True)
+class _TypedKey:
+    key: str
+    endpoint: str
+
+
+def key_field(endpoint: str, place: str) -> str | None:
+    """Draws the field, and returns the key for this address. `place` tells the fields apart.
+
+    A key lasts as long as the tab. It stays in the field when the address changes, but goes to
+    the new address only after a click.
+    """
+    keys: dict[str, str] = st.session_state.setdefault(_KEYS, {})
+    fields: dict[str, _TypedKey] = st.session_state.setdefault(_TYPED, {})
+    widget, kept = f"key {place}", _TypedKey(keys.get(endpoint, ""), endpoint)
+    held = fields.get(place, kept)
+    shown = st.session_state.get(widget)
+    if shown is not None and shown.strip() != held.key:
+        held = _TypedKey(shown.strip(), endpoint)
+        keys[endpoint] = held.key
+    elif kept.key:
+        held = kept
+    fields[place] = held
+    if shown is None or shown.strip() != held.key:  # At every run, it would undo the typing.
+        st.session_state[widget] = held.key
+    st.text_input(
+        "Key (never saved)",
+        type="password",
+        placeholder=_hint(endpoint),
+        autocomplete="off",
+        key=widget,
+    )
+    if held.key and held.endpoint != endpoint:
+        st.caption(plain(f"This key was typed for {held.endpoint}, and is not sent anywhere else."))
+        st.button(
+            "Use it for this address too",
+            key=f"share key {place}",
+            on_click=keys.__setitem__,
+            args=(endpoint, held.key),
+        )
+    return keys.get(endpoint) or None
+
+
+def _hint(endpoint: str) -> str:
+    if environment_key(endpoint):
+        return "Empty: the key that Tagwise was started with"
+    return "Usually not needed for a local service" if endpoint and is_local(endpoint) else ""

@@ -15,7 +15,6 @@ from tagwise.tasks.base import Evaluation, Panel
 from tagwise.ui.figures import show_table
 from tagwise.ui.remembered import remembered
 from tagwise.ui.tasks.markup import parts_of, side_by_side
-from tagwise.ui.tasks.page import E, TaskPage
 from tagwise.ui.text import sentence
 from tagwise.wording import counted, shortened
 
@@ -23,7 +22,8 @@ _LISTED = 500
 """A longer list of documents would slow the page, so a search box finds the others."""
 
 
-def look_closer(page: TaskPage[E], evaluation: E) -> None:
+def look_closer(evaluation: Evaluation, schemes: Mapping[str, str]) -> None:
+    """Shows one system's marks in one document. `schemes` has the colour schemes' titles."""
     if evaluation.gold and not evaluation.systems:
         evaluation = replace(evaluation, gold=None, systems=(evaluation.gold,))
     evaluation.require_overlap()
@@ -32,16 +32,16 @@ def look_closer(page: TaskPage[E], evaluation: E) -> None:
         order = " (most mistakes first)" if evaluation.gold else ""
         f1 = summaries.worst_first(evaluation, system)
         document = _pick_document(evaluation, order, Saved.task_document, f1, "F1 {:.0f}")
-        scheme = _pick_scheme(page, evaluation)
+        scheme = _pick_scheme(evaluation, schemes)
     if evaluation.gold:
         sentence(summaries.document_sentence(evaluation, system, document))
     words = evaluation.outcome_words if evaluation.gold else {}
     _show([evaluation.panels(document, system)], scheme, words)
     table = evaluation.outcomes(system, [document]).iloc[:, 2:]
-    show_table(table, f"{page.task}-details", evaluation.lenses, layer=system)
+    show_table(table, f"{evaluation.task}-details", evaluation.lenses, layer=system)
 
 
-def two_runs(page: TaskPage[E], evaluation: E) -> None:
+def two_runs(evaluation: Evaluation) -> None:
     if len(evaluation.systems) < 2:
         raise TagwiseError("This needs the output of two systems. Run another, or add its output.")
     evaluation.require_overlap()
@@ -51,7 +51,7 @@ def two_runs(page: TaskPage[E], evaluation: E) -> None:
         second = _pick_system(evaluation, "Second run", Saved.task_second, others)
         controls = st.container(horizontal=True, vertical_alignment="bottom")
     if evaluation.gold is None:
-        _agreement(page, replace(evaluation, gold=first, systems=(second,)), controls)
+        _agreement(replace(evaluation, gold=first, systems=(second,)), controls)
         return
     runs = evaluation.two_runs(first, second)
     sentence(summaries.runs_sentence(evaluation, first, second, runs))
@@ -68,10 +68,10 @@ def two_runs(page: TaskPage[E], evaluation: E) -> None:
     _show([[a, b], against], "outcome", evaluation.outcome_words)
     headings = [evaluation.unit.capitalize(), "First run (F1)", "Second run (F1)", "Change"]
     table = runs.round(1).reset_index().set_axis(headings, axis=1)
-    show_table(table, f"{page.task}-two-runs", evaluation.lenses)
+    show_table(table, f"{evaluation.task}-two-runs", evaluation.lenses)
 
 
-def _agreement(page: TaskPage[E], versus: E, controls: st.delta_generator.DeltaGenerator) -> None:
+def _agreement(versus: Evaluation, controls: st.delta_generator.DeltaGenerator) -> None:
     """Compares two runs without a gold. The first takes its place, but is not called right."""
     first, (second,) = versus.truth, versus.systems
     with controls:
@@ -109,8 +109,7 @@ def _best_first(evaluation: Evaluation) -> Sequence[str]:
 def _pick_system(
     evaluation: Evaluation, label: str, role: Setting[str], systems: Sequence[str]
 ) -> str:
-    setting = role.of(evaluation.task)
-    saved = remembered(evaluation.study, setting, systems)
+    saved = remembered(evaluation.study, role.of(evaluation.task), systems)
     return str(st.selectbox(label, systems, width=230, **saved))
 
 
@@ -129,17 +128,16 @@ def _pick_document(
         + ("" if pd.isna(value) else f" · {note.format(value)}")
         for id_, value in values.iloc[:_LISTED].items()
     }
-    setting = role.of(evaluation.task)
-    saved = remembered(evaluation.study, setting, names)
+    saved = remembered(evaluation.study, role.of(evaluation.task), names)
     label = unit.capitalize() + order
     return str(st.selectbox(label, list(names), format_func=names.__getitem__, **saved))
 
 
-def _pick_scheme(page: TaskPage[E], evaluation: E) -> str:
-    schemes = [s for s in page.schemes if evaluation.gold or s != "outcome"] or ["outcome"]
+def _pick_scheme(evaluation: Evaluation, titles: Mapping[str, str]) -> str:
+    schemes = [s for s in titles if evaluation.gold or s != "outcome"] or ["outcome"]
     if len(schemes) == 1:
         return schemes[0]
-    saved = remembered(evaluation.study, Saved.task_colours.of(page.task), schemes)
+    saved = remembered(evaluation.study, Saved.task_colours.of(evaluation.task), schemes)
     return str(
-        st.selectbox("Colour by", schemes, format_func=page.schemes.__getitem__, width=220, **saved)
+        st.selectbox("Colour by", schemes, format_func=titles.__getitem__, width=220, **saved)
     )

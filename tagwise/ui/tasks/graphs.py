@@ -9,6 +9,7 @@ from tagwise.store.study import Study
 from tagwise.tasks.graph_maps import LARGEST, RECORDS, save_graph_map
 from tagwise.tasks.linking import Linking, graph_record, linking_layers, record_graph
 from tagwise.ui.downloads import table_download
+from tagwise.ui.failures import showing_refusal
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain, sentence
 from tagwise.wording import listed
@@ -45,11 +46,8 @@ def graphs(evaluation: Linking) -> None:
                 max_upload_size=LARGEST // 1_000_000,
             )
             if st.form_submit_button("Use it as a lens") and file:
-                try:
+                with showing_refusal():
                     save_graph_map(study, file.name, file.getvalue())
-                except TagwiseError as error:
-                    st.error(plain(error))
-                else:
                     st.rerun()
         with st.expander("What the file should look like"):
             st.markdown(_FORMS)

@@ -6,8 +6,9 @@ from html import escape
 from itertools import pairwise
 
 from scoring.tasks import MISSED, RIGHT, SURPLUS, WRONG_ENTITY
-from tagwise.palette import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, YELLOW, tint
+from tagwise.palette import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, YELLOW
 from tagwise.tasks.base import Highlight, Panel
+from tagwise.ui.clickable import paint
 from tagwise.wording import shortened
 
 PART = 12_000
@@ -89,7 +90,7 @@ class _Painter:
 
     def legend(self) -> str:
         keys = [
-            f'<span class="tag" style="{_paint(colour if self._scheme == "outcome" else GREY)}">'
+            f'<span class="tag" style="{paint(colour if self._scheme == "outcome" else GREY)}">'
             f"{sign} {escape(self._words[outcome])}</span>"
             for outcome, (colour, sign) in _OUTCOMES.items()
             if outcome in self._words
@@ -112,9 +113,9 @@ class _Painter:
 
     def _style(self, mark: Highlight) -> str:
         if self._scheme == "outcome":
-            return _paint(_OUTCOMES.get(mark.outcome or "", (GREY,))[0])
+            return paint(_OUTCOMES.get(mark.outcome or "", (GREY,))[0])
         group = getattr(mark, self._scheme)
-        return _paint(_GROUPS[self._groups[group] % len(_GROUPS)] if group else GREY)
+        return paint(_GROUPS[self._groups[group] % len(_GROUPS)] if group else GREY)
 
     def _caption(self, mark: Highlight) -> str:
         """Returns the tag that says in words what the colour says. A cluster shares a number."""
@@ -130,7 +131,3 @@ class _Painter:
             link = f'href="{escape(mark.address)}" target="_blank" rel="noopener noreferrer"'
             return f"<a {shared} {link}>{caption or '?'}</a>"
         return f"<span {shared}>{caption}</span>" if caption else ""
-
-
-def _paint(colour: str) -> str:
-    return f"--colour:{colour};--tint:{tint(colour, 0.3)}"

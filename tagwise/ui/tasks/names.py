@@ -5,8 +5,7 @@ import streamlit as st
 from tagwise.errors import TagwiseError
 from tagwise.query.choices import filled_layers
 from tagwise.store.settings import Saved
-from tagwise.tasks.content import Content
-from tagwise.tasks.corpus_of_pages import corpora, effect_on_names, make_corpus
+from tagwise.tasks.content import Content, corpora, effect_on_names, make_corpus
 from tagwise.ui import menu
 from tagwise.ui.figures import show_table
 from tagwise.ui.remembered import remembered

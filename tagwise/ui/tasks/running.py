@@ -1,6 +1,7 @@
 """Choosing a system and starting it. A remote one says first what it will send where."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ner_runners import taggers
 from ner_runners.base import Settings, Tagger
@@ -15,11 +16,11 @@ from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.tasks.saved import saved_linking, saved_slots
 from tagwise.tasks.slots import slots_in
+from tagwise.ui.failures import showing_refusal
 from tagwise.ui.remembered import remembered
-from tagwise.ui.tagging.key_field import key_field
 from tagwise.ui.tagging.results import job_results
-from tagwise.ui.tagging.service import service_fields
-from tagwise.ui.text import plain, sentence
+from tagwise.ui.tagging.service import key_field, service_fields
+from tagwise.ui.text import sentence
 from tagwise.wording import counted, listed
 
 _USUAL_SLOTS = ["birthplace", "parents", "employer"]
@@ -27,10 +28,7 @@ _USUAL_SLOTS = ["birthplace", "parents", "employer"]
 
 def run_linker(study: Study) -> None:
     linkers = {tagger.name: tagger for tagger in _offered(study, "linking")}
-    left, right = st.columns([3, 2], gap="large")
-    with right:
-        job_results(study, "linking")
-    with left:
+    with _beside_results(study, "linking"):
         name = st.radio(
             "Which linker? Each is a service elsewhere, unless you host it yourself.",
             list(linkers),
@@ -65,10 +63,7 @@ def _address(study: Study, linker: Tagger, language: str) -> str:
 
 def run_slot_filler(study: Study) -> None:
     filler, gold = _offered(study, "slots")[0], saved_slots(study).gold
-    left, right = st.columns([3, 2], gap="large")
-    with right:
-        job_results(study, "slots")
-    with left:
+    with _beside_results(study, "slots"):
         usual = [s for s in slots_in(study, [gold]) if HOP not in s] if gold else _USUAL_SLOTS
         typed = st.text_input(
             "Which facts should a language model look for (slots)? Put commas between them.",
@@ -84,10 +79,7 @@ def run_slot_filler(study: Study) -> None:
 
 def run_extractors(study: Study) -> None:
     extractors = _offered(study, "content")
-    left, right = st.columns([3, 2], gap="large")
-    with right:
-        job_results(study, "content")
-    with left:
+    with _beside_results(study, "content"):
         if absent := [tagger for tagger in extractors if policy.missing(tagger)]:
             st.info(
                 f"Not installed: {listed(tagger.title for tagger in absent)}. To get the "
@@ -117,6 +109,14 @@ def run_extractors(study: Study) -> None:
             st.rerun()
 
 
+def _beside_results(study: Study, task: str) -> DeltaGenerator:
+    """Draws the task's results on the right, and returns the column on the left."""
+    left, right = st.columns([3, 2], gap="large")
+    with right:
+        job_results(study, task)
+    return left
+
+
 def _offered(study: Study, task: str) -> list[Tagger]:
     if not study.document_count("html" if task == "content" else "text"):
         what = "web pages" if task == "content" else "texts"
@@ -134,8 +134,7 @@ def _send(study: Study, settings: Settings, key: str | None, gold: str | None) -
     offered = scopes(study, gold)
     scope = next(iter(offered.values()))
     if len(offered) > 1:
-        setting = Saved.scope_of.of(settings.tagger)
-        saved = remembered(study, setting, offered)
+        saved = remembered(study, Saved.scope_of.of(settings.tagger), offered)
         titles = {name: choice.title for name, choice in offered.items()}
         scope = offered[
             st.radio("On which texts?", titles, format_func=titles.get, horizontal=True, **saved)
@@ -143,9 +142,6 @@ def _send(study: Study, settings: Settings, key: str | None, gold: str | None) -
     planned = to_send(study, settings, scope)
     sentence(sending_note(planned))
     if st.button("Send the texts and run", type="primary", disabled=not planned.texts):
-        try:
+        with showing_refusal():
             start(study, settings, key=key, only=scope.ids)
-        except TagwiseError as error:
-            st.error(plain(error))
-        else:
             st.rerun()

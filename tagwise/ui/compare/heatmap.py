@@ -1,24 +1,109 @@
-"""Draws some rows of the heatmap. Places along the x axis are in pixels, at the least width."""
+"""The divergence heatmap, a page of rows at a time.
+
+Places along the chart's x axis are in pixels, at its least width.
+"""
 
 import textwrap
 from collections.abc import Mapping
 from itertools import accumulate, product
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
+import streamlit as st
 
 from scoring.scores import Floats
-from tagwise.compare.heatmap import Heatmap
+from tagwise.compare import heatmap as model
+from tagwise.compare.heatmap import Arrangement, Heatmap
 from tagwise.palette import BLUE, RED, tint
-from tagwise.ui.text import plain_in_chart
+from tagwise.query.choices import Choices
+from tagwise.query.short_names import short_names
+from tagwise.store.settings import Saved
+from tagwise.store.study import Study
+from tagwise.ui.address import change, page_number
+from tagwise.ui.downloads import table_download
+from tagwise.ui.figures import show_chart
+from tagwise.ui.menu import follow
+from tagwise.ui.remembered import bound
+from tagwise.ui.text import plain_in_chart, sentence
 from tagwise.wording import shortened
+
+ROWS = 12
+_STYLE = """.st-key-heatmap-frame { overflow: auto hidden; }
+.st-key-heatmap .bartext { text-decoration: underline; }
+.st-key-heatmap .nsewdrag { cursor: pointer; }"""
 
 _SCALE = [[n / 3, tint(c, a)] for n, (c, a) in enumerate(product((BLUE, RED), (0.04, 0.65)))]
 """Shades from 0 to 1 are blue, and from 2 to 3 red."""
 _LETTER, _CAPITAL, _NARROWEST, _GAP, _ROW = 5.8, 7.2, 30, 8, 23
 _TITLES, _WIDE_TITLES = 135, 175
 _AXIS = {"fixedrange": True, "visible": False}
+
+
+def heatmap_panel(study: Study, choices: Choices, *, wide: bool = False) -> None:
+    several = len(choices.systems) > 1
+    st.subheader("Where do they disagree?" if several else "Where are the names?", anchor=False)
+    arrangement = Arrangement.saved(study, choices)
+    _controls(study, choices, arrangement)
+    heatmap = Heatmap(study, choices, arrangement)
+    if heatmap.rows.empty:
+        st.info(
+            "There are no names to show in the documents that all of these taggers have finished."
+        )
+        return
+    sentence(f"{heatmap.sentence()} Click a row to read it.")
+    pages = ceil(len(heatmap.rows) / ROWS)
+    page = min(max(page_number(), 1), pages)
+    rows = slice((page - 1) * ROWS, page * ROWS)
+    figure, width = _heatmap_chart(heatmap, rows, short_names(study), wide=wide)
+    st.html(f"<style>{_STYLE} .st-key-heatmap {{ min-width: {width}px; }}</style>")
+    with st.container(key="heatmap-frame"):
+        event = show_chart(
+            figure,
+            "heatmap",
+            f"Heatmap of {model.measure_title(arrangement.measure, choices)}. The Read page goes "
+            "through the documents in the same order.",
+            choices.lenses,
+            key="heatmap",
+            on_select="rerun",
+            selection_mode="points",
+        )
+    if pages > 1:
+        turn = bound(study, "heatmap page", page, lambda number: change(page=str(number)))
+        st.pagination(pages, max_visible_pages=5, **turn)
+    name = f"heatmap-{arrangement.measure}"
+    table_download(heatmap.table, name, choices.lenses, title="All rows of the heatmap")
+    for point in event.selection.points[:1]:
+        row = heatmap.rows.iloc[int(point["y"])]
+        passage = {} if arrangement.unit == "document" else {"at": row["start"], "to": row["end"]}
+        follow("read", document=row["document"], **passage)
+
+
+def _controls(study: Study, choices: Choices, arrangement: Arrangement) -> None:
+    def saved(name: str) -> dict[str, Any]:
+        def save(value: str) -> None:
+            study.settings[Saved.heatmap.of(name)] = value
+            change()
+
+        shown = bound(study, f"heatmap {name}", getattr(arrangement, name), save)
+        return {"label_visibility": "collapsed"} | shown
+
+    orders = {model.OVERALL: "All labels", model.AS_ADDED: "Text order"}
+    measure, unit, order = st.columns([2, 1.2, 1.1], gap="xsmall")
+    measure.selectbox(
+        "What to show",
+        model.measures(choices),
+        format_func=lambda name: model.measure_title(name, choices),
+        **saved("measure"),
+    )
+    unit.selectbox("Rows", model.UNITS, format_func=lambda u: f"{u.title()}s", **saved("unit"))
+    order.selectbox(
+        "Sort by",
+        model.orders(choices),
+        format_func=lambda label: orders.get(label, label),
+        **saved("order"),
+    )
 
 
 class _Block(NamedTuple):
@@ -34,7 +119,7 @@ class _Block(NamedTuple):
         return [(a + b) / 2 for a, b in zip(self.edges, self.edges[1:], strict=False)]
 
 
-def heatmap_chart(
+def _heatmap_chart(
     heatmap: Heatmap, page: slice, short: Mapping[str, str], *, wide: bool
 ) -> tuple[go.Figure, int]:
     """Returns the chart and the least width at which nothing overlaps.

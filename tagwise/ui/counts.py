@@ -1,23 +1,28 @@
-"""The counts of one label, or of a few names."""
+"""The counts of one label or of a few names, charted as mentions per 10,000 words."""
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from tagwise.counts import count_words
 from tagwise.counts.table import PER_WORDS, Counts, rates, split_totals
+from tagwise.palette import layer_colours, tint
 from tagwise.query.coverage import scope
 from tagwise.query.document_groups import PERIODS, UNKNOWN, group_of
 from tagwise.query.study_labels import study_labels
 from tagwise.store.settings import Saved
-from tagwise.ui.counts.charts import label_chart, names_chart
+from tagwise.ui import menu
 from tagwise.ui.downloads import table_download
 from tagwise.ui.figures import show_chart
-from tagwise.ui.menu import go
 from tagwise.ui.remembered import remembered
-from tagwise.ui.text import caption, plain, sentence
+from tagwise.ui.text import caption, plain, plain_in_chart, sentence
+from tagwise.wording import shortened
 
 _MOST_GROUPS = 20
 """How many of the largest groups the chart shows, unless they are periods."""
+
+_MOST_PERIODS = 9
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
 
 
 def label_panel(counts: Counts, label: str) -> None:
@@ -25,7 +30,7 @@ def label_panel(counts: Counts, label: str) -> None:
     table = counts.table()
     rows = table[table["label"] == label]
     sentence(f"{count_words.headline(counts, rows)} {count_words.extremes(rows)}")
-    figure = label_chart(
+    figure = _label_chart(
         _charted(counts, rows), study_labels(counts.study).colour(label), in_time=_in_time(counts)
     )
     show_chart(
@@ -61,7 +66,7 @@ def names_panel(counts: Counts) -> None:
         + count_words.raw_sentence(counts)
         + ("" if counts.gold is None else " A single name is too rare to correct.")
     )
-    figure = names_chart(_charted(counts, table), in_time=_in_time(counts))
+    figure = _names_chart(_charted(counts, table), in_time=_in_time(counts))
     show_chart(figure, "name-counts", "Raw counts of names", _lenses(counts), layer=counts.layer)
     _left_out(counts, table)
     caption("Spellings that you merge on Names are counted together.")
@@ -74,6 +79,7 @@ def _in_time(counts: Counts) -> bool:
 
 
 def _charted(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
+    """Returns the rows to draw, each with its group's `place` along the axis."""
     if counts.grouping is None:
         return rows.assign(group="All documents", place=0)
     rows, _ = split_totals(rows)
@@ -101,7 +107,7 @@ def _more_gold(counts: Counts, rows: pd.DataFrame) -> None:
     title = "Mark passages to correct the count" if counts.gold is None else "Mark more passages"
     if st.button("Mark passages from these groups" if by_group else title, icon=":material/edit:"):
         counts.study.settings.draw_passages_for = counts.grouping if by_group else None
-        go("make_gold")
+        menu.go("make_gold")
 
 
 def _readable(rows: pd.DataFrame) -> pd.DataFrame:
@@ -127,3 +133,76 @@ def _readable(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _lenses(counts: Counts) -> list[str]:
     return list(counts.view.options)
+
+
+def _label_chart(rows: pd.DataFrame, colour: str, *, in_time: bool) -> go.Figure:
+    """Draws the raw rates as bars, and the corrected ones as dots with their intervals."""
+    rows, places = rates(rows), rows["place"]
+    figure = go.Figure()
+    figure.add_bar(
+        x=places,
+        y=rows["found"],
+        name="Raw",
+        marker_color=tint(colour, 0.35),
+        width=min(0.7, 0.12 * len(rows) + 0.1),
+        hovertext=rows["group"].map(plain_in_chart),
+        hovertemplate="%{hovertext}, raw: %{y:,.1f}<extra></extra>",
+    )
+    if rows["estimate"].notna().any():
+        above, below = rows["high"] - rows["estimate"], rows["estimate"] - rows["low"]
+        figure.add_scatter(
+            x=places,
+            y=rows["estimate"],
+            name="Corrected, with 95% interval" if above.any() else "In the gold",
+            mode="markers",
+            marker={"color": colour, "size": 10},
+            error_y={"array": above, "arrayminus": below, "color": colour, "thickness": 2},
+            customdata=rows[["low", "high"]],
+            hovertemplate="%{y:,.1f} (%{customdata[0]:,.1f} to %{customdata[1]:,.1f})"
+            "<extra></extra>",
+        )
+    return _framed(figure, rows, in_time=in_time)
+
+
+def _names_chart(rows: pd.DataFrame, *, in_time: bool) -> go.Figure:
+    """Draws each name's raw rate, joined by a line where the groups are periods."""
+    figure, by_name = go.Figure(), rates(rows).groupby(["name", "label"], sort=False)
+    colours = list(layer_colours(map(str, range(len(by_name)))).values())
+    for number, ((name, _), name_rows) in enumerate(by_name):
+        figure.add_scatter(
+            x=name_rows["place"],
+            y=name_rows["found"],
+            name=plain_in_chart(shortened(str(name), 30)),
+            mode="lines+markers" if in_time else "markers",
+            marker={
+                "color": colours[number],
+                "size": 9,
+                "symbol": _SYMBOLS[number % len(_SYMBOLS)],
+            },
+            hovertemplate="%{y:,.1f}",
+        )
+    return _framed(figure, rows, in_time=in_time)
+
+
+def _framed(figure: go.Figure, rows: pd.DataFrame, *, in_time: bool) -> go.Figure:
+    first, last = rows["place"].min(), rows["place"].max()
+    shown = rows.drop_duplicates("place")
+    if in_time:  # A few first years, evenly apart.
+        step = -(-(last - first + 1) // _MOST_PERIODS)
+        start, *end = map(int, shown["group"].iloc[0].split("–"))
+        years, places = end[0] - start + 1 if end else 1, range(first, last + 1, step)
+        shown = pd.DataFrame(
+            {"place": places, "group": [str(start + years * (p - first)) for p in places]}
+        )
+    figure.update_xaxes(
+        tickvals=shown["place"],
+        ticktext=[plain_in_chart(shortened(group, 24)) for group in shown["group"]],
+        range=[first - 0.6, last + 0.6],
+        automargin=True,
+        zeroline=False,
+    )
+    figure.update_yaxes(
+        title=f"Mentions in {PER_WORDS:,} words", rangemode="tozero", automargin=True
+    )
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"}
+    return figure.update_layout(height=340, showlegend=True, legend=legend)
