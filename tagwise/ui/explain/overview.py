@@ -1,6 +1,8 @@
-"""What each tagger keeps getting wrong, its kinds of error, and the labels that it confuses."""
+"""Each tagger's errors summed up: repeated ones, by kind, by confused labels and by group."""
 
+from collections.abc import Mapping
 from html import escape
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,8 +11,10 @@ import streamlit as st
 from scoring.error_classes import CLASS_COLOURS, CLASS_MEANINGS, CLASSES
 from scoring.outcomes import NOTHING, OUTCOMES
 from tagwise.compare.comparison import Comparison
+from tagwise.compare.rankings import measure_name, with_named_f
 from tagwise.corpus.labels import in_order
 from tagwise.explain import mistakes
+from tagwise.explain.breakdowns import FEW_NAMES, breakdown, breakdown_sentence, telling_facets
 from tagwise.palette import BLUE, layer_colours, tint
 from tagwise.query.short_names import short_names
 from tagwise.store.settings import Saved
@@ -19,7 +23,7 @@ from tagwise.ui.explain import grid
 from tagwise.ui.figures import show_chart
 from tagwise.ui.remembered import remembered
 from tagwise.ui.text import caption, plain_in_chart, sentence
-from tagwise.wording import shortened
+from tagwise.wording import counted, shortened
 
 _RELATION = {
     "exact": "A near miss counts twice: as a wrong name and as a missed one.",
@@ -27,6 +31,13 @@ _RELATION = {
     "bag": "Each name counts once a document, wherever it stands, so edges cannot be wrong.",
 }
 _LENIENT = "This way of counting forgives some wrong edges, which are not shown."
+
+_RARITY = "Rarity is the most times that the gold or one tagger has that name, with any label."
+_MEASURES = {
+    "f": ("Both together", None),
+    "precision": ("Found names that are right", "fp"),
+    "recall": ("Gold names found", "fn"),
+}
 
 
 def overview(comparison: Comparison) -> None:
@@ -138,17 +149,19 @@ def _confusions(comparison: Comparison, counts: pd.DataFrame, system: str) -> No
     cells = mistakes.confusions(counts, system, comparison.choices.labels)
     sentence(mistakes.confusions_sentence(cells, short_names(comparison.study)[system]))
     golds, given = ([*in_order(set(cells[c]) - {NOTHING}), NOTHING] for c in ("gold", "tagger"))
-    found = {(row["gold"], row["tagger"]): row for row in cells.to_dict("records")}
+    by_labels = {(row["gold"], row["tagger"]): row for row in cells.to_dict("records")}
     most = cells.loc[cells["gold"] != cells["tagger"], "count"].max()
 
     def cell(gold: str, tagger: str) -> str:
-        if (row := found.get((gold, tagger))) is None:
+        if (row := by_labels.get((gold, tagger))) is None:
             return "<td></td>"
         label, other = (gold, tagger) if row["kind"] == "fn" else (tagger, gold)
         target = {"system": system, "kind": row["kind"], "label": label, "other": other}
-        shade = "" if gold == tagger else f"background:{tint(BLUE, 0.45 * row['count'] / most)}"
-        meaning = f"gold {gold}, tagger {tagger}"
-        return grid.number(f"{row['count']:,}", meaning, target, "strong" * (gold == tagger), shade)
+        count, meaning = row["count"], f"gold {gold}, tagger {tagger}"
+        if gold == tagger:
+            return grid.number(f"{count:,}", meaning, target, "strong")
+        shade = f"background:{tint(BLUE, 0.45 * count / most)}"
+        return grid.number(f"{count:,}", meaning, target, style=shade)
 
     top = grid.group_heading("The tagger says", len(given), "var(--st-border-color)")
     head = (
@@ -167,26 +180,104 @@ def _confusions(comparison: Comparison, counts: pd.DataFrame, system: str) -> No
 
 
 def _repeated(comparison: Comparison, system: str) -> None:
-    found = mistakes.typical_mistakes(comparison, system)
+    typical = mistakes.typical_mistakes(comparison, system)
     short, documents = short_names(comparison.study)[system], len(comparison.documents)
-    sentence(mistakes.repeated_sentence(found, short, documents))
-    if not found:
+    sentence(mistakes.repeated_sentence(typical, short, documents))
+    if not typical:
         return
     rows, records = [], []
-    for m in found:
-        target = {"system": system, "kind": m.outcome, "error": m.error, "label": m.label}
-        target |= {"name": m.name, "other": m.other}
-        before, name, after = m.example[:3]
+    for mistake in typical:
+        target = {
+            "system": system,
+            "kind": mistake.outcome,
+            "error": mistake.error,
+            "label": mistake.label,
+        }
+        target |= {"name": mistake.name, "other": mistake.other}
+        before, name, after, *_ = mistake.example
         rows.append(
-            f'<tr><th scope="row">{grid.swatch(CLASS_COLOURS[m.error])}'
-            f"{escape(shortened(m.description, 120))}<br><small>{escape(before)}"
+            f'<tr><th scope="row">{grid.swatch(CLASS_COLOURS[mistake.error])}'
+            f"{escape(shortened(mistake.description, 120))}<br><small>{escape(before)}"
             f"<b>{escape(shortened(name, 80))}</b>{escape(after)}</small></th>"
-            f"{grid.count(m.count, m.description, target, 'link')}</tr>"
+            f"{grid.count(mistake.count, mistake.description, target, 'link')}</tr>"
         )
-        records.append((m.error, m.name, m.label, m.other, m.count, before + name + after))
+        records.append(
+            (
+                mistake.error,
+                mistake.name,
+                mistake.label,
+                mistake.other,
+                mistake.count,
+                before + name + after,
+            )
+        )
     head = (
         f"<tr>{grid.headings(['Mistake, with an example'], 'words')}{grid.headings(['Times'])}</tr>"
     )
     grid.show_grid(head, rows, "repeated")
     table = pd.DataFrame(records, columns=["class", "name", "label", "against", "count", "example"])
     table_download(table, "most-repeated-mistakes", comparison.choices.lenses, layer=system)
+
+
+def breakdown_panel(comparison: Comparison) -> None:
+    study, offered = comparison.study, telling_facets(comparison)
+    titles = {name: name for name in _MEASURES} | {"f": measure_name(comparison.choices.beta)}
+    with st.container(horizontal=True):
+        facet = st.selectbox(
+            "Group by",
+            list(offered),
+            format_func=offered.__getitem__,
+            width=300,
+            **remembered(study, Saved.breakdown, offered),
+        )
+        measure = st.selectbox(
+            "Score",
+            list(_MEASURES),
+            format_func=lambda key: f"{_MEASURES[key][0]} ({titles[key]})",
+            width=340,
+            **remembered(study, Saved.breakdown_measure, _MEASURES),
+        )
+    table, title = breakdown(comparison, facet), titles[measure]
+    sentence(breakdown_sentence(table, measure, title))
+    colours, rows = layer_colours(study.layers()), []
+    for group, group_rows in table.groupby("group", sort=False):
+        records = group_rows.to_dict("records")
+        gold = max(record["tp"] + record["fn"] for record in records)
+        size = counted(gold, "gold name") + (" *" if gold < FEW_NAMES else "")
+        if "documents" in group_rows:
+            size = f"{counted(records[0]['documents'], 'document')}, {size}"
+        cells = "".join(_cell(r, facet, measure, title, colours[r["system"]]) for r in records)
+        name = escape(shortened(str(group), 60))
+        rows.append(f'<tr><th scope="row">{name}<br><small>{size}</small></th>{cells}</tr>')
+    head = f"<tr><td></td>{grid.tagger_headings(study, comparison.systems, 1)}</tr>"
+    grid.show_grid(head, rows, "breakdown")
+    note = (
+        "In brackets is each score's 95% interval. Click a number to see its names. "
+        f"\\* Under {FEW_NAMES} gold names, a score says little."
+    )
+    if facet == "rarity":
+        note += " " + _RARITY
+    st.caption(note)
+    table_download(
+        with_named_f(table, comparison.choices.beta), "breakdown", comparison.choices.lenses
+    )
+
+
+def _cell(row: Mapping[Any, Any], facet: str, measure: str, title: str, colour: str) -> str:
+    """The score on a bar, and its counts below."""
+    target = {"system": row["system"], "facet": facet, "group": row["group"]}
+    where, value = f"{row['system']}, {row['group']}", row[measure]
+    score = grid.button(
+        f"{value:.1f}", f"{where}, {title}", target | {"kind": _MEASURES[measure][1]}
+    )
+    counts = "".join(
+        grid.button(f"{row[outcome]:,} {word.lower()}", where, target | {"kind": outcome})
+        for outcome, word in OUTCOMES.items()
+    )
+    low, high = row[f"{measure}_low"], row[f"{measure}_high"]
+    interval = f' <small style="display:inline;font-weight:400">({low:.0f} to {high:.0f})</small>'
+    bar = f"background:linear-gradient(90deg,{tint(colour, 0.35)} {value:.0f}%,transparent 0)"
+    return (
+        f'<td class="first score"><div class="strong" style="{bar}">{score}{interval}</div>'
+        f"<small>{counts}</small></td>"
+    )
