@@ -27,11 +27,11 @@ from tests.support.studies import save_settings
 ROOT = Path(__file__).parents[2]
 DRAWN_IN = {
     "check/spot_check.py": 1,
-    "compare/heatmap_panel.py": 1,
-    "decide/verdict_details.py": 2,
+    "compare/heatmap.py": 1,
+    "decide/verdict.py": 2,
     "explain/overview.py": 1,
-    "counts/panels.py": 2,
-    "tasks/scores.py": 1,
+    "counts.py": 2,
+    "tasks/page.py": 1,
 }
 
 
