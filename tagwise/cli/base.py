@@ -75,7 +75,7 @@ def add_study(parser: ArgumentParser) -> None:
 
 
 def add_selection(parser: ArgumentParser) -> None:
-    """Returns the options that `selection.chosen` reads."""
+    """Adds the options that `selection.chosen` reads."""
     parser.add_argument("--systems", metavar="A,B", help="the layers to compare (default: all)")
     parser.add_argument("--labels", metavar="PER,LOC,ORG|all", help="default: PER,LOC,ORG")
     add_lenses(parser)

@@ -6,11 +6,7 @@ from typing import Any
 from scoring.lenses import lenses
 from tagwise.cli.base import say
 from tagwise.errors import TagwiseError
-from tagwise.query.choices import (
-    Choices,
-    labels_in,
-    resolve,
-)
+from tagwise.query.choices import Choices, labels_in, resolve
 from tagwise.store.study import Study
 from tagwise.wording import listed
 

@@ -13,7 +13,7 @@ from tagwise.derived.gold_versions import leave_out
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, coverage, covered_by_all, layer_size
 from tagwise.query.choices import Choices, label_map, labels_in, save_systems, switch_lens
-from tagwise.query.coverage import read_in_part
+from tagwise.query.coverage import read_in_part, without_positions
 from tagwise.query.versions import revisions
 from tagwise.store.study import Study
 from tagwise.wording import counted, listed
@@ -47,32 +47,32 @@ class Finding:
 
     @property
     def for_terminal(self) -> str:
-        return self.message + (
-            f" Try {self.mend.option}." if self.mend and self.mend.option else ""
-        )
+        if self.mend and self.mend.option:
+            return f"{self.message} Try {self.mend.option}."
+        return self.message
 
 
 def findings(study: Study, choices: Choices) -> list[Finding]:
     """Returns what is still amiss under these choices, the serious things first."""
-    layers = [*([choices.gold] if choices.gold else []), *choices.systems]
+    layers = [*filter(None, [choices.gold]), *choices.systems]
     if not choices.systems:
         return []
-    seen = surveyed(study, choices)
-    found = [
-        *_offsets(study, choices, layers, seen),
-        *_stops_early(study, choices, seen),
-        *_beginnings(study, choices),
+    survey = surveyed(study, choices)
+    amiss = [
+        *_offsets(study, choices, layers, survey),
+        *_stops_early(study, choices, survey),
+        *_beginnings(study, choices, layers),
         *_labels(study, choices, layers),
         *_lacking(study, choices),
         *_duplicates(study, choices, layers),
     ]
-    return sorted(found, key=lambda finding: not finding.serious)
+    return sorted(amiss, key=lambda finding: not finding.serious)
 
 
 def mostly_misplaced(study: Study, choices: Choices) -> list[str]:
     """Returns the taggers of whose names fewer than half stand where their offsets say."""
-    seen = surveyed(study, choices)
-    return [name for name in choices.systems if 2 * seen.misfits[name] > seen.mentions[name]]
+    survey = surveyed(study, choices)
+    return [name for name in choices.systems if 2 * survey.misfits[name] > survey.mentions[name]]
 
 
 def _lens(name: str, title: str) -> Mend:
@@ -85,8 +85,7 @@ def _offsets(
     if "anchor" in choices.lenses:
         return
     mend = _lens("anchor", "Place names by their text")
-    sizes = {name: layer_size(study, name) for name in layers}
-    if lists := [name for name, size in sizes.items() if size.mentions and not size.placed]:
+    if lists := without_positions(study, layers):
         yield Finding(
             "no offsets",
             f"The names in {listed(lists)} come without positions, so only lists of names can be "
@@ -120,12 +119,12 @@ def _stops_early(study: Study, choices: Choices, survey: Survey) -> Iterator[Fin
     )
 
 
-def _beginnings(study: Study, choices: Choices) -> Iterator[Finding]:
+def _beginnings(study: Study, choices: Choices, layers: list[str]) -> Iterator[Finding]:
     """A host with a limit tags only the beginning of a long text."""
-    compared = covered_by_all(study, [*filter(None, [choices.gold]), *choices.systems])
-    partial = {n: compared.intersection(list(read_in_part(study, n))) for n in choices.systems}
-    if taggers := [name for name, ids in partial.items() if len(ids)]:
-        texts = counted(len({id_ for ids in partial.values() for id_ in ids}), "text")
+    compared = covered_by_all(study, layers)
+    cut_short = {n: compared.intersection(list(read_in_part(study, n))) for n in choices.systems}
+    if taggers := [name for name, ids in cut_short.items() if len(ids)]:
+        texts = counted(len({id_ for ids in cut_short.values() for id_ in ids}), "text")
         yield Finding(
             "beginnings",
             f"{listed(taggers)} read only part of {texts}. The rest counts for no tagger.",
@@ -136,7 +135,7 @@ def _beginnings(study: Study, choices: Choices) -> Iterator[Finding]:
 def _labels(study: Study, choices: Choices, layers: list[str]) -> Iterator[Finding]:
     mapped = label_map(study, choices.label_map)
     used = {name: set(labels_in(study, [name], choices.label_map)) for name in layers}
-    wanted = [label for label in choices.labels if any(label in own for own in used.values())]
+    wanted = [label for label in choices.labels if any(label in labels for labels in used.values())]
     lacks: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for name in layers:
         stated = study.layer(name).provenance.get("labels")
@@ -144,15 +143,15 @@ def _labels(study: Study, choices: Choices, layers: list[str]) -> Iterator[Findi
         absent = tuple(label for label in wanted if label not in possible)
         foreign = used[name] and len(absent) == len(wanted)
         if absent and (stated or foreign or layer_size(study, name).mentions >= TELLING):
-            how = "gold" if name == choices.gold else "stated" if stated else "seen"
-            lacks.setdefault((how, absent), []).append(name)
-    for (how, absent), names in lacks.items():
+            ground = "gold" if name == choices.gold else "stated" if stated else "seen"
+            lacks.setdefault((ground, absent), []).append(name)
+    for (ground, absent), names in lacks.items():
         kinds = listed(map(describe, absent), "or")
         message = {
             "gold": f"The gold marks no {kinds}, so every such name counts as wrong.",
             "stated": f"{listed(names)} cannot find {kinds}, which lowers the overall result.",
             "seen": f"There are no {kinds} in {listed(names)}, which lowers the overall result.",
-        }[how]
+        }[ground]
         rest = [label for label in wanted if label not in absent]
         if not rest:
             yield Finding("labels", f"{message} Match the labels in the label map, under Lenses.")
@@ -174,16 +173,15 @@ def _lacking(study: Study, choices: Choices) -> Iterator[Finding]:
     )
     total = int(expected.sum())
     whose = "of the gold's" if choices.gold else "of the tagged"
-    for name, own in covers.items():
-        if lacking := int((expected & ~own).sum()):
+    for name, covered in covers.items():
+        if lacking := int((expected & ~covered).sum()):
             others = [system for system in choices.systems if system != name]
+            mend = Mend("Leave this tagger out", partial(save_systems, systems=others))
             yield Finding(
                 "lacking",
                 f"{name} lacks {lacking:,} {whose} {counted(total, 'document')}, and taggers are "
                 "only compared on documents that all of them have.",
-                Mend("Leave this tagger out", partial(save_systems, systems=others))
-                if others
-                else None,
+                mend if others else None,
                 serious=lacking >= LOST_SHARE * total,
             )
 

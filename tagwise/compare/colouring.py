@@ -50,14 +50,15 @@ def pooled(excerpt: Excerpt, *, by_level: bool = False) -> list[Mark]:
     if not excerpt.systems:
         return _by_type(excerpt).get(excerpt.choices.gold or "", [])
     taggers, marks = len(excerpt.systems), []
-    for found in sorted(excerpt.candidates, key=lambda c: (-len(c.voters), c.start - c.end)):
-        mark, votes = _labelled(excerpt, Mention(*found[:3])), len(found.voters)
+    for candidate in sorted(excerpt.candidates, key=lambda c: (-len(c.voters), c.start - c.end)):
+        mark = _labelled(excerpt, Mention(candidate.start, candidate.end, candidate.label))
+        votes = len(candidate.voters)
         if votes < taggers:
-            mark = mark._replace(caption=f"{found.label} {votes} of {taggers}", disputed=True)
+            mark = mark._replace(caption=f"{candidate.label} {votes} of {taggers}", disputed=True)
         if by_level:
-            alike = [str(n) for n in range(taggers, 0, -1) if level(n, taggers) == found.level]
-            meaning = f"{found.level}: {listed(alike, 'or')} of {taggers}"
-            mark = mark._replace(colour=LEVEL_COLOURS[found.level], meaning=meaning)
+            alike = [str(n) for n in range(taggers, 0, -1) if level(n, taggers) == candidate.level]
+            meaning = f"{candidate.level}: {listed(alike, 'or')} of {taggers}"
+            mark = mark._replace(colour=LEVEL_COLOURS[candidate.level], meaning=meaning)
         marks.append(mark)
     return marks
 
@@ -115,9 +116,9 @@ def _by_error(excerpt: Excerpt) -> Lanes:
     lanes = _unjudged(excerpt)
     for system in excerpt.systems:
         golds, predictions = classify(gold, within(excerpt.near(system), regions))
-        kinds = {m[:3]: kind for m, kind in predictions.items()}
+        kinds = {mention.key: kind for mention, kind in predictions.items()}
         lanes[system] = [
-            mark(plain.mention, kind) if (kind := kinds.get(plain.mention[:3])) else plain
+            mark(plain.mention, kind) if (kind := kinds.get(plain.mention.key)) else plain
             for plain in lanes[system]
         ] + [mark(m, "missed") for m in excerpt.shown([m for m in golds if golds[m] == "missed"])]
     return lanes

@@ -7,6 +7,7 @@ from functools import cache
 import pandas as pd
 import polars as pl
 
+from tagwise.compare.document_view import text_at
 from tagwise.corpus import segments
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.labels import describe
@@ -54,8 +55,8 @@ def _statistics(study: Study, choices: Choices, layer: str | None) -> pd.DataFra
     if layer:
         names = rows[rows["label"] != ""]
         for label in choices.labels:
-            own = names[names["label"] == f"={label}"].set_index("document")["names"]
-            series[describe(label)] = own.reindex(sizes.index, fill_value=0)
+            per_document = names[names["label"] == f"={label}"].set_index("document")["names"]
+            series[describe(label)] = per_document.reindex(sizes.index, fill_value=0)
         if series:
             series["All of these names"] = pd.concat(series, axis=1).sum(axis=1)
     series |= dict(zip(_SIZES, (sizes["tokens"], sizes["sentences"]), strict=True))
@@ -81,15 +82,15 @@ def statistics_sentence(study: Study, table: pd.DataFrame, layer: str | None) ->
 
 def document_page(study: Study, query: str, size: int | None = None) -> tuple[pd.DataFrame, int]:
     """Returns the documents whose id or title holds the query, up to `size`, and their number."""
-    found = catalogue(study)
+    matching = catalogue(study)
     if query := query.strip():
-        found = found[search_titles(found["title"], query)]
-    page = found.iloc[:size]
+        matching = matching[search_titles(matching["title"], query)]
+    page = matching.iloc[:size]
     starts = [" ".join(d.text[:200].split()) for d in study.documents(page.index)]
     table = pd.DataFrame({"Document": page.index, "Begins": starts, "Characters": page["length"]})
     fields = metadata(study).loc[page.index].dropna(axis=1, how="all")
     fields = fields.map(str, na_action="ignore").fillna("")
-    return table.join(fields, suffixes=("", " (metadata)")).reset_index(drop=True), len(found)
+    return table.join(fields, suffixes=("", " (metadata)")).reset_index(drop=True), len(matching)
 
 
 def layer_table(study: Study, choices: Choices, *, count: bool) -> pd.DataFrame:
@@ -128,21 +129,14 @@ def flagged_names(
     """Returns the names, up to `limit`, whose position does not hold what their source quoted."""
     rows = _flagged(study, choices, layer)
     ids = rows["document"].tolist()[:limit]
-    found = [
-        (
-            document.id,
-            m.start,
-            m.end,
-            m.label,
-            m.text,
-            document.text[m.start : m.end][:80] * m.inside(document.text),
-        )
+    misplaced = [
+        (document.id, m.start, m.end, m.label, m.text, text_at(m, document.text))
         for document, layers in _view(study, choices).annotated([layer], ids)
         for m in layers[layer].mentions
-        if m[:2] != (-1, -1) and not m.fits(document.text)
+        if (m.start, m.end) != (UNPLACED, UNPLACED) and not m.fits(document.text)
     ]
     columns = ["Document", "Start", "End", "Label", "The source says", "The text has there"]
-    return pd.DataFrame(found[:limit], columns=columns)
+    return pd.DataFrame(misplaced[:limit], columns=columns)
 
 
 def _view(study: Study, choices: Choices) -> View:
@@ -153,8 +147,10 @@ def _flagged(study: Study, choices: Choices, layer: str) -> pd.DataFrame:
     view = _view(study, choices)
 
     def compute(batch: pd.DataFrame) -> pl.DataFrame:
-        (own,) = view.tables([layer], batch)
-        wrong = own.document[~own.fits & ((own.start != UNPLACED) | (own.end != UNPLACED))]
+        (mentions,) = view.tables([layer], batch)
+        wrong = mentions.document[
+            ~mentions.fits & ((mentions.start != UNPLACED) | (mentions.end != UNPLACED))
+        ]
         return pl.DataFrame({"document": wrong}).group_by("document").len("flagged")
 
     return with_ids(study, view.stored("flagged", [layer], compute).sort("document"))
@@ -176,13 +172,14 @@ def text_sizes(study: Study) -> pd.DataFrame:
 
 
 def _counts(study: Study, choices: Choices, layer: str) -> pd.DataFrame:
-    """A row without a label for each document's size, and one for '=' and each label in it."""
+    """Returns, for each document, a row with the label '' that holds its tokens and sentences,
+    and a row for each label, written as '=PER', that holds its number of names."""
 
     def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
         rows = []
         for document, layers in batch:
-            mentions, own = layers[layer].mentions, layers[layer].tokens
-            size = (sum(map(len, own)), len(own)) if own else sizes()[document.id]
+            mentions, tokenised = layers[layer].mentions, layers[layer].tokens
+            size = (sum(map(len, tokenised)), len(tokenised)) if tokenised else sizes()[document.id]
             rows.append((document.id, "", 0, *size))
             labels = Counter(mention.label for mention in mentions)
             rows += [(document.id, f"={label}", n, 0, 0) for label, n in labels.items()]
@@ -192,8 +189,7 @@ def _counts(study: Study, choices: Choices, layer: str) -> pd.DataFrame:
 
     @cache
     def sizes() -> dict[str, tuple[int, int]]:
-        return {
-            id_: (tokens, sentences) for id_, tokens, sentences in text_sizes(study).itertuples()
-        }
+        rows = text_sizes(study).itertuples()
+        return {id_: (tokens, sentences) for id_, tokens, sentences in rows}
 
     return derived_table(_view(study, choices), "table 1", [layer], compute)

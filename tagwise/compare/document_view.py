@@ -40,7 +40,7 @@ class Excerpt:
             ("document", id_, *wanted),
             view.revisions(wanted),
             lambda: view.document(id_, wanted),
-            lambda found: 300 * sum(len(layer.mentions) for layer in found[1].values()),
+            lambda annotated: 300 * sum(len(layer.mentions) for layer in annotated[1].values()),
         )
         self.text = self.document.text
         self.lacking = [name for name in wanted if name not in self.layers]
@@ -76,7 +76,7 @@ class Excerpt:
     def shown(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Returns those with a chosen label that touch this part, each once and in order."""
         distinct = {
-            m[:3]: m
+            m.key: m
             for m in reversed(mentions)
             if m.label in self.choices.labels
             and m.inside(self.text)
@@ -121,11 +121,12 @@ class Excerpt:
 
     def _names_sentence(self) -> str:
         if not self.systems:
-            marked = counted(len(self.shown(self.gold.mentions)), "name") if self.gold else ""
             none = "None of the chosen taggers" if self.choices.systems else "No tagger"
-            return f"{none} has read this text yet." + f" The gold marks {marked} here." * bool(
-                marked
-            )
+            unread = f"{none} has read this text yet."
+            if not self.gold:
+                return unread
+            marked = counted(len(self.shown(self.gold.mentions)), "name")
+            return f"{unread} The gold marks {marked} here."
         if not self.hidden:
             return self._found("here")
         hidden = (
@@ -147,8 +148,10 @@ class Excerpt:
 
     def points_at_name(self) -> bool:
         """Says whether a name starts at `at` and, if a passage is marked, is that passage."""
-        spans = {m[:2] for layer in self.layers.values() for m in layer.mentions}
-        return self.passage in spans if self.passage else any(s[0] == self.at for s in spans)
+        spans = {(m.start, m.end) for layer in self.layers.values() for m in layer.mentions}
+        if self.passage:
+            return self.passage in spans
+        return any(start == self.at for start, _ in spans)
 
     def votes_at(self, position: int) -> str:
         """Says who found each name that overlaps one at the position."""
@@ -174,12 +177,7 @@ class Excerpt:
     def misfits(self) -> pd.DataFrame:
         """Returns the whole document's mentions whose offsets are missing or do not fit."""
         rows = [
-            (
-                name,
-                m.name(self.text),
-                m.label,
-                self.text[m.start : m.end][:80] * m.inside(self.text),
-            )
+            (name, m.name(self.text), m.label, text_at(m, self.text))
             for name, layer in self.layers.items()
             for m in dict.fromkeys(layer.mentions)
             if m.label in self.choices.labels and not m.fits(self.text)
@@ -196,11 +194,16 @@ class Excerpt:
         return pd.DataFrame(rows, columns=["From", "Name"])
 
 
+def text_at(mention: Mention, text: str) -> str:
+    """Returns the start of what stands at a mention's offsets, or '' if they lie outside."""
+    return text[mention.start : mention.end][:80] if mention.inside(text) else ""
+
+
 def parts(text: str, size: int = PART) -> list[Span]:
     """Returns the parts of a text, cut at a line end, else after a sentence, else after a word."""
     edges = [0]
     while len(text) - edges[-1] > size * 1.25:
         low, high = edges[-1] + size * 3 // 4, edges[-1] + size
-        found = next(filter(None, (gap.search(text, low, high) for gap in _BREAKS)), None)
-        edges.append(found.end() if found else high)
+        cut = next(filter(None, (gap.search(text, low, high) for gap in _BREAKS)), None)
+        edges.append(cut.end() if cut else high)
     return list(zip(edges, [*edges[1:], len(text)], strict=True))

@@ -61,19 +61,20 @@ def _fitting_unit(study: Study, choices: Choices) -> str:
         return "document"
 
     def choose() -> str:
-        found = sum(len(CUTS["paragraph"](d.text)) for d in study.documents(ids.tolist()))
-        return "sentence" if found < FEW_PARAGRAPHS else "paragraph"
+        paragraphs = sum(len(CUTS["paragraph"](d.text)) for d in study.documents(ids.tolist()))
+        return "sentence" if paragraphs < FEW_PARAGRAPHS else "paragraph"
 
     return get_or_compute(("heatmap unit", *ids), revisions(study), choose)
 
 
 def measure_title(measure: str, choices: Choices) -> str:
     """Returns the title of one of the `MEASURES`. The score is the F-score that was chosen."""
-    return MEASURES[measure] + f" ({measure_name(choices.beta)})" * (measure == "f1")
+    title = MEASURES[measure]
+    return f"{title} ({measure_name(choices.beta)})" if measure == "f1" else title
 
 
 def measures(choices: Choices) -> list[str]:
-    """Returns those that the layers allow, the most telling first."""
+    """Returns the measures that the chosen layers allow, the most telling first."""
     lacking = [] if len(choices.systems) > 1 else ["divergence", "disagreement"]
     return [name for name in MEASURES if name not in lacking and (name != "f1" or choices.gold)]
 
@@ -143,18 +144,16 @@ class Heatmap:
         matrix, arrangement = self.matrix, self.arrangement
         names, disputed = int(matrix.candidates.sum()), int(matrix.disputed.sum())
         where = counted(len(self.rows), arrangement.unit)
-        if isinstance(matrix, UnitMatrix) and not matrix.is_complete:
-            where += f" of the {len(matrix.documents):,} most disputed documents"
         if not isinstance(matrix, UnitMatrix):
             where += part_clause(matrix.study, matrix.systems)
+        elif not matrix.is_complete:
+            where += f" of the {len(matrix.documents):,} most disputed documents"
+
         if len(matrix.systems) < 2 or not names:
             return f"{counted(names, 'name')} found in {where}."
         share = f"{1 - disputed / names:.0%}"
-        share = (
-            {"0%": "under 1%", "100%": "over 99%"}.get(share, share)
-            if 0 < disputed < names
-            else share
-        )
+        if 0 < disputed < names:
+            share = {"0%": "under 1%", "100%": "over 99%"}.get(share, share)
         first = (
             f"All taggers agree on {share} of the "
             f"{counted(names, 'name')} that they found in {where}."

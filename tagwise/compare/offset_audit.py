@@ -24,7 +24,7 @@ BEYOND_FALSE_ALARMS = 2
 
 @dataclass
 class Survey:
-    """It holds for every choice of labels."""
+    """Counts from a sample of documents. They are kept by label, so any choice of labels fits."""
 
     documents: int = 0
     sampled: bool = False
@@ -102,8 +102,10 @@ def surveyed(study: Study, choices: Choices) -> Survey:
     return get_or_compute(key, state, read, lambda result: 600 * result.documents * len(layers))
 
 
-def _measure_tail(result: Survey, text: str, gold: Annotation, found: list[list[Mention]]) -> None:
-    result.found.append([Counter([m.label for m in mentions]) for mentions in found])
+def _measure_tail(
+    result: Survey, text: str, gold: Annotation, by_tagger: list[list[Mention]]
+) -> None:
+    result.found.append([Counter([m.label for m in mentions]) for mentions in by_tagger])
     end = min(len(text), max((mention.end for mention in gold.mentions), default=0))
     if gold.regions is not None or end < 0:
         return
@@ -113,14 +115,10 @@ def _measure_tail(result: Survey, text: str, gold: Annotation, found: list[list[
             in_gold[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
     result.marked_length += end
     result.tail_length += len(text) - end
-    result.after_gold.append(
-        [Counter([m.label for m in mentions if m.start >= end]) for mentions in found]
-    )
-    result.false_alarms.append(
-        [
-            Counter(
-                [m.label for m in mentions if m.start < end and 1 not in in_gold[m.start : m.end]]
-            )
-            for mentions in found
-        ]
-    )
+    after_gold, false_alarms = [], []
+    for mentions in by_tagger:
+        after_gold.append(Counter([m.label for m in mentions if m.start >= end]))
+        wrong = [m.label for m in mentions if m.start < end and 1 not in in_gold[m.start : m.end]]
+        false_alarms.append(Counter(wrong))
+    result.after_gold.append(after_gold)
+    result.false_alarms.append(false_alarms)

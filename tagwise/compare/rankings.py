@@ -81,7 +81,7 @@ def modes_sentence(by_mode: pd.DataFrame, beta: float, mode: str, which: str = "
     totals = total(by_mode, which)
     if "tp" in totals and not totals[["tp", "fp", "fn"]].to_numpy().any():
         return "there is no name with these labels."
-    measure = "macro " * (which == "macro") + measure_name(beta)
+    measure = f"macro {measure_name(beta)}" if which == "macro" else measure_name(beta)
     firsts = {str(name): best(rows, "f") for name, rows in totals.groupby("mode", sort=False)}
     leaders = firsts[mode]
     if totals["system"].nunique() == 1:
@@ -92,7 +92,7 @@ def modes_sentence(by_mode: pd.DataFrame, beta: float, mode: str, which: str = "
         if not set(leaders) <= set(winners):
             others.setdefault(listed(winners), []).append(MODES[name].title.lower())
     if not others:
-        return f"{lead}{', however you count' * (len(firsts) > 1)}."
+        return f"{lead}, however you count." if len(firsts) > 1 else f"{lead}."
     rest = "; ".join(f"{systems} under {listed(modes)}" for systems, modes in others.items())
     return f"{lead} under {MODES[mode].title.lower()}, but {rest}."
 

@@ -29,7 +29,7 @@ class Edit(NamedTuple):
     def replaced(self, mentions: Iterable[Mention]) -> list[Mention]:
         """Returns the names that give way: those with this very span, else all that it touches."""
         touched = [m for m in mentions if m.start < self.end and self.start < m.end]
-        same = [m for m in touched if m[:2] == self[:2]]
+        same = [m for m in touched if (m.start, m.end) == (self.start, self.end)]
         return same if same or self.nested else touched
 
     def applied(self, mentions: Iterable[Mention]) -> list[Mention]:

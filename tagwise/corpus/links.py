@@ -32,8 +32,7 @@ _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 @lru_cache(maxsize=200_000)
 def canonical(link: str | None) -> str:
-    """Returns one spelling for each identifier: NIL, a bare Q-number, an https address, or as it
-    came.
+    """Returns an identifier's one spelling: NIL, a bare Q-number, an https address, or as it came.
 
     DBpedia and YAGO name their entries after Wikipedia's articles, so those three are one.
     """

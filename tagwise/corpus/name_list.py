@@ -34,7 +34,7 @@ class NameList:
     def summary(self) -> str:
         """Says what is in it, as in '120 names (SHIP)'."""
         labels = [label for label, _ in self.labels.most_common()]
-        if labels[4:]:
+        if len(labels) > 4:
             labels[3:] = [counted(len(labels) - 3, "other label")]
         return f"{counted(len(self.names), 'name')} ({listed(labels)})"
 
@@ -46,4 +46,5 @@ class NameList:
     def decode(cls, title: str, data: bytes) -> Self:
         """Reads what `encode` wrote."""
         rows = orjson.loads(data)
-        return cls(title, tuple(KnownName(a, b, c, tuple(d)) for a, b, c, d in rows))
+        names = (KnownName(name, label, id_, tuple(others)) for name, label, id_, others in rows)
+        return cls(title, tuple(names))

@@ -36,9 +36,7 @@ class NameFinder:
         return self._found[name]
 
     def place(self, names: Sequence[str], taken: Iterable[Span] = ()) -> list[Span | None]:
-        """Returns a span for each name, read as a list in the order of the text.
-
-        None where it is absent.
+        """Returns a span for each name, or None if it is absent. The names are in text order.
 
         Each takes the first free occurrence after the name before it, else the first free one. A
         name listed more often than it occurs repeats a span.
@@ -65,12 +63,12 @@ class NameFinder:
 
     def rest(self, names: Iterable[str]) -> list[tuple[str, Span]]:
         """Takes every occurrence of the names that is still free, the longest names first."""
-        found = []
+        taken = []
         for name in sorted(names, key=lambda name: (-len(name), name)):
             for span in filter(self._is_free, self.occurrences(name)):
                 self._take(span)
-                found.append((name, span))
-        return found
+                taken.append((name, span))
+        return taken
 
     def _next_free(self, spans: list[Span], position: int) -> Span:
         first = bisect_left(spans, (position, 0))
@@ -199,7 +197,7 @@ class _ListedNames(NameFinder):
 def _keeps_capital(name: str, written: str) -> bool:
     """Whether the name's last capitalised word has its capital: 'de hoop' is not De Hoop."""
     pairs = zip(reversed(name.split()), reversed(written.split()), strict=False)
-    return next((not word[0].islower() for own, word in pairs if own[0].isupper()), True)
+    return next((not word[0].islower() for listed, word in pairs if listed[0].isupper()), True)
 
 
 def _nested(spans: Iterable[Span]) -> set[Span]:

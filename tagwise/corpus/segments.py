@@ -55,16 +55,16 @@ def paragraphs(text: str) -> list[Span]:
 
 def sentences(text: str) -> list[Span]:
     """Sentences. An initial or a common abbreviation ('Prof. dr. J. de Wit') does not end one."""
-    found: list[Span] = []
+    spans: list[Span] = []
     for start, end in _blocks(text, _BLANK_LINE):
         stops = [stop.end() for stop in _STOP.finditer(text, start, end) if _ends(text, stop)]
-        found += _stripped(text, list(zip([start, *stops], [*stops, end], strict=True)))
-    return found
+        spans += _stripped(text, list(zip([start, *stops], [*stops, end], strict=True)))
+    return spans
 
 
 def tokenise(text: str) -> Sentences:
     """Returns the words of each sentence that has any."""
-    return tuple(tuple(found) for span in sentences(text) if (found := words(text, span)))
+    return tuple(tuple(tokens) for span in sentences(text) if (tokens := words(text, span)))
 
 
 def _ends(text: str, stop: "regex.Match[str]") -> bool:

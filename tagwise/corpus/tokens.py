@@ -14,11 +14,11 @@ from tagwise.corpus.segments import character_kind
 class Tokens:
     """Each text's own tokens or, where it has none, its words."""
 
-    def __init__(self, texts: Sequence[str], own: Sequence[Sentences | None]) -> None:
-        plain = ["" if tokens else text for text, tokens in zip(texts, own, strict=True)]
+    def __init__(self, texts: Sequence[str], source_tokens: Sequence[Sentences | None]) -> None:
+        plain = ["" if tokens else text for text, tokens in zip(texts, source_tokens, strict=True)]
         given = (
             np.array(list(chain.from_iterable(tokens)), np.int64).reshape(-1, 2) + (number << 32)
-            for number, tokens in enumerate(own)
+            for number, tokens in enumerate(source_tokens)
             if tokens
         )
         edges = np.concatenate([_words(plain), *given])
@@ -33,7 +33,7 @@ class Tokens:
         One that touches none stays as it is, or is dropped.
         """
         mentions = list(chain.from_iterable(layer))
-        sizes = [len(own) for own in layer]
+        sizes = [len(of_text) for of_text in layer]
         base = np.repeat(np.arange(len(layer)), sizes) << 32
         offsets = np.array([mention[:2] for mention in mentions], np.int64).reshape(-1, 2)
         start, end = offsets.clip(-FARTHEST, FARTHEST).T

@@ -21,9 +21,9 @@ from tagwise.decide.spot_check import bounded_sample
 from tagwise.derived.votes import seen_through, store_combined
 from tagwise.errors import TagwiseError
 from tagwise.judgements.answers import saved_answers
-from tagwise.query.catalogue import covered_by_all, layer_size
+from tagwise.query.catalogue import covered_by_all
 from tagwise.query.choices import Choices
-from tagwise.query.coverage import shared_parts
+from tagwise.query.coverage import shared_parts, without_positions
 from tagwise.query.view import View
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import OPTION, drop_unused_data, save_data
@@ -79,9 +79,8 @@ def add_combination(
         for d, ballots in View.comparing(study, plain).annotated(members, ids)
     ]
     competing = choices.mode != "partial"
-    combiner = learn(
-        documents, choices.labels, choices.beta, competing=competing, unfound=unfound * by_gold
-    )
+    unfound = unfound if by_gold else 0.0
+    combiner = learn(documents, choices.labels, choices.beta, competing=competing, unfound=unfound)
     learned = {
         "from": "gold" if by_gold else "answers",
         "names": _size(known),
@@ -99,10 +98,8 @@ def add_combination(
 
 def what_it_learned(layer: Layer, names: Mapping[str, str] | None = None) -> str:
     """Says in a sentence what a learned combination keeps. `names` are shorter ones for members."""
-    learned, members = (
-        layer.provenance["learned"],
-        [(names or {}).get(x, x) for x in layer.made_from],
-    )
+    learned = layer.provenance["learned"]
+    members = [(names or {}).get(member, member) for member in layer.made_from]
     whose = {"all": "all taggers", "some": "several taggers", "one": "only one"}
     shares = [
         f"{share:.0%} of {'those' if number else 'the names'} that {whose[finders]} found"
@@ -127,9 +124,8 @@ def _with_members(study: Study, choices: Choices) -> Choices:
             raise TagwiseError(f"{member} does not hold names, so it cannot be combined.")
     if covered_by_all(study, members).empty:
         raise TagwiseError(f"No document is covered by all of {listed(members)}.")
-    sizes = [layer_size(study, name) for name in filter(None, [*members, choices.gold])]
     lenses = choices.lenses
-    if "anchor" not in lenses and any(size.mentions and not size.placed for size in sizes):
+    if "anchor" not in lenses and without_positions(study, filter(None, [*members, choices.gold])):
         lenses = ("anchor", *lenses)
     return replace(choices, systems=members, lenses=lenses)
 
@@ -144,10 +140,10 @@ def _from_answers(study: Study, choices: Choices) -> Known:
     ids = covered_by_all(study, choices.systems).intersection(list(given))
     return {
         document.id: {
-            name: given[document.id][name] for name in found if name in given[document.id]
+            name: given[document.id][name] for name in offered if name in given[document.id]
         }
         for document, ballots in View.comparing(study, choices).annotated(choices.systems, ids)
-        if (found := _found(document, list(ballots.values()), choices.labels))
+        if (offered := _name_keys(document, list(ballots.values()), choices.labels))
     }
 
 
@@ -175,13 +171,13 @@ def _from_gold(study: Study, choices: Choices) -> GoldLessons:
         gold, *ballots = (
             Annotation(tuple(within(annotations[n].mentions, regions))) for n in layers
         )
-        names = _found(document, [gold], choices.labels)
-        found = _found(document, ballots, choices.labels)
+        names = _name_keys(document, [gold], choices.labels)
+        offered = _name_keys(document, ballots, choices.labels)
         if choices.mode == "partial":
-            right, met = _touching(found, names), _touching(names, found)
+            right, met = _touching(offered, names), _touching(names, offered)
         else:
-            right = met = names & found
-        known[document.id] = {name: name in right for name in found}
+            right = met = names & offered
+        known[document.id] = {name: name in right for name in offered}
         real, reached = real + len(names), reached + len(met)
         # Passages of one document resemble each other, so they go together if there are enough.
         few = len(ids) < ENOUGH_UNITS
@@ -189,9 +185,10 @@ def _from_gold(study: Study, choices: Choices) -> GoldLessons:
     return GoldLessons(known, units, real / max(1, reached) - 1 if real else 0)
 
 
-def _found(
+def _name_keys(
     document: Document, ballots: Sequence[Annotation], labels: Sequence[str]
-) -> set[tuple[int, int, str]]:
+) -> set[NameKey]:
+    """Returns the key of each name with one of these labels that lies inside the text."""
     mentions = (mention for ballot in ballots for mention in ballot.mentions)
     return {m.key for m in mentions if m.label in labels and m.inside(document.text)}
 
@@ -210,12 +207,13 @@ def _size(known: Known) -> int:
 
 
 def _findings(combiner: Combiner, documents: Sequence[Judged]) -> dict[str, Any]:
-    """The shares that it keeps by who found them, and the weights that the answers moved most."""
+    """Returns the facts for `what_it_learned`: the share of names `kept`, by how many taggers
+    found them; the most and least trusted member; and the traits of names that it is `wary` of."""
     offered: Counter[str] = Counter()
     kept: Counter[str] = Counter()
     for document, ballots, _, _ in documents[:300]:
         votes = Counter(
-            n for ballot in ballots for n in _found(document, [ballot], combiner.labels)
+            n for ballot in ballots for n in _name_keys(document, [ballot], combiner.labels)
         )
         chosen = {mention.key for mention in combiner.keep(document, ballots)}
         for name, number in votes.items():
@@ -225,10 +223,9 @@ def _findings(combiner: Combiner, documents: Sequence[Judged]) -> dict[str, Any]
     weights = combiner.rules[-1].weights
     trust = tagger_weights(weights, len(documents[0].ballots), len(combiner.labels))
     moved = sorted(zip(TRAITS, weights, strict=False), key=lambda x: x[1] - x[0].expected)
+    clear_gap = trust.max() - trust.min() > 0.5
     return {
         "kept": {g: round(kept[g] / offered[g], 2) for g in ("all", "some", "one") if offered[g]},
-        "trust": [int(trust.argmax()), int(trust.argmin())]
-        if trust.max() - trust.min() > 0.5
-        else [],
+        "trust": [int(trust.argmax()), int(trust.argmin())] if clear_gap else [],
         "wary": [t.words for t, weight in moved if t.words and weight < t.expected - 0.3][:2],
     }

@@ -22,8 +22,9 @@ from tagwise.corpus.regions import shared_regions
 from tagwise.decide.learning_curve import room_to_gain
 from tagwise.decide.passages import passages_in
 from tagwise.query.cache import get_or_compute
-from tagwise.query.catalogue import catalogue, covered_by_all, layer_size
+from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.choices import Choices
+from tagwise.query.coverage import without_positions
 from tagwise.query.derived_tables import derived_table, only
 from tagwise.query.view import View
 from tagwise.store.study import Study
@@ -139,8 +140,7 @@ def agreement_evidence(study: Study, choices: Choices) -> Evidence:
     """
     systems = single_taggers(study, choices)
     choices = replace(choices, gold=None, systems=systems)
-    sizes = [layer_size(study, name) for name in systems]
-    unplaced = "anchor" not in choices.lenses and any(s.mentions and not s.placed for s in sizes)
+    unplaced = "anchor" not in choices.lenses and without_positions(study, systems)
     mode = MODES["bag" if unplaced else "exact" if choices.mode == "iob" else choices.mode]
     elect = vote if mode.pairing else vote_on_names
 
@@ -166,9 +166,8 @@ def agreement_evidence(study: Study, choices: Choices) -> Evidence:
 
 
 def _size(evidence: Evidence) -> int:
-    return evidence.estimates.draws.nbytes + (
-        0 if evidence.units is None else evidence.units.nbytes
-    )
+    units = 0 if evidence.units is None else evidence.units.nbytes
+    return evidence.estimates.draws.nbytes + units
 
 
 def _summed(counts: pd.DataFrame, documents: pd.Index) -> Floats:
@@ -181,25 +180,29 @@ def _by_passage(comparison: Comparison) -> Floats:
     """Counts each passage of the gold as if it were a document."""
     layers = [comparison.gold, *comparison.systems]
     pieces: list[Document] = []
-    found: dict[str, list[Annotation]] = {name: [] for name in layers}
+    by_layer: dict[str, list[Annotation]] = {name: [] for name in layers}
     for document, annotations in comparison.view.annotated(layers, comparison.documents):
         spans = passages_in(document, annotations[comparison.gold].regions)
         whole = annotations[comparison.gold].regions is None
         pieces += [Document(str(len(pieces) + n), document.text) for n in range(len(spans))]
         for name in layers:
-            found[name] += _dealt(annotations[name].mentions, spans, keep_all=whole)
-    scorer = Scorer(pieces, found.pop(comparison.gold), found)
+            by_layer[name] += _split_by_span(annotations[name].mentions, spans, keep_all=whole)
+    scorer = Scorer(pieces, by_layer.pop(comparison.gold), by_layer)
     mode = MODES["exact"] if comparison.mode.on_tokens else comparison.mode
     ids = pd.Index([piece.id for piece in pieces], dtype="str")
     tables = (scorer.count(system, mode) for system in comparison.systems)
     return np.stack([_summed(t[t.label.isin(comparison.choices.labels)], ids) for t in tables], 1)
 
 
-def _dealt(mentions: Sequence[Mention], spans: list[Span], *, keep_all: bool) -> list[Annotation]:
+def _split_by_span(
+    mentions: Sequence[Mention], spans: list[Span], *, keep_all: bool
+) -> list[Annotation]:
+    """Returns for each span the mentions that start in it. With `keep_all`, one that starts in no
+    span goes to the span before it, or else to the first."""
     starts = [start for start, _ in spans]
-    hands: list[list[Mention]] = [[] for _ in spans]
+    by_span: list[list[Mention]] = [[] for _ in spans]
     for mention in mentions if spans else ():
         number = max(0, bisect_right(starts, mention.start) - 1)
         if keep_all or spans[number][0] <= mention.start < spans[number][1]:
-            hands[number].append(mention)
-    return [Annotation(tuple(hand)) for hand in hands]
+            by_span[number].append(mention)
+    return [Annotation(tuple(inside)) for inside in by_span]

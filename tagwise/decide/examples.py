@@ -25,9 +25,9 @@ class Example(NamedTuple):
 
 
 def examples(study: Study, choices: Choices, source: Source, system: str) -> list[Example]:
-    """Returns examples of a candidate's errors.
+    """Returns examples of a candidate's errors, the most repeated first.
 
-    The most repeated first. Without gold or answers they are names that it alone found.
+    Without gold or answers they are names that it alone found.
     """
     if source == "gold":
         mistakes = typical_mistakes(standard_comparison(study, choices), system, _MOST)
@@ -39,18 +39,18 @@ def examples(study: Study, choices: Choices, source: Source, system: str) -> lis
         return []
     pool = check.design.pool
     weights = pool.shares["exact"].weights[:, : len(pool.systems)]
-    found = weights[:, pool.systems.index(system)] > 0
+    by_system = weights[:, pool.systems.index(system)] > 0
     kinds: dict[PooledName, str] = {}
     if source == "agreement":
-        for row in (found & (weights.sum(axis=1) == 1)).nonzero()[0].tolist():
+        for row in (by_system & (weights.sum(axis=1) == 1)).nonzero()[0].tolist():
             kinds[pool.candidates[row]] = "Found by no other tagger"
     else:
         shares = pool.shares[check.mode.name]
-        covered = set(shares.same_as[found].tolist())
+        covered = set(shares.same_as[by_system].tolist())
         for candidate, (judgement, _) in check.answers.items():
             row = pool.rows.get(candidate)
             forgiven = judgement == "extent" and check.mode.name == "partial"
-            if row is not None and found[row] and judgement in _JUDGED and not forgiven:
+            if row is not None and by_system[row] and judgement in _JUDGED and not forgiven:
                 kinds[candidate] = _JUDGED[judgement]
             elif row is not None and judgement == "right" and shares.same_as[row] not in covered:
                 kinds[candidate] = "Missed"

@@ -77,14 +77,16 @@ GOALS = {
 def goal_labels(study: Study, goal: Goal) -> list[str]:
     """Returns those of the goal's labels and the user's own that can be scored: the gold's, or
     else the taggers'. Without a gold, an own label waits there for a tagger that gives it."""
-    choices, own = Choices.saved(study), study_labels(study).own
+    choices, user_labels = Choices.saved(study), study_labels(study).own
     if not filled_layers(study):
-        return in_order([*goal.labels, *own])
+        return in_order([*goal.labels, *user_labels])
     layers = [choices.gold] if choices.gold else list(choices.systems)
     used = labels_in(study, layers, choices.label_map)
     wanted = [label for label in goal.labels if label in used]
     wanted = wanted or list(default_labels(study, layers, choices.label_map))
-    return in_order([*wanted, *(label for label in own if label in used or not choices.gold)])
+    return in_order(
+        [*wanted, *(label for label in user_labels if label in used or not choices.gold)]
+    )
 
 
 def set_goal(study: Study, name: str) -> None:

@@ -114,7 +114,10 @@ def progress(study: Study, choices: Choices) -> str:
 
 
 def _order(study: Study, choices: Choices) -> tuple[list[str], Ints, Ints]:
-    """Every slot of the documents that all taggers finished, shuffled: documents, then slots."""
+    """Shuffles every slot of the documents that all taggers finished.
+
+    Returns the documents' ids, and for each slot in turn its document's number and its own.
+    """
     systems = [name for name in choices.systems if not study.layer(name).by_people]
 
     def shuffle() -> tuple[list[str], Ints, Ints]:
@@ -146,14 +149,10 @@ def _with_suggestions(study: Study, choices: Choices, passage: GoldPassage) -> G
     )
     labels = [label.name for label in labels_to_mark(study, choices)]
     start, end = passage.start, passage.end
-    ballots = [
-        Annotation(
-            tuple(
-                m for m in ballot.mentions if start <= m.start < m.end <= end and m.label in labels
-            )
-        )
-        for ballot in layers.values()
-    ]
+    ballots = []
+    for annotation in layers.values():
+        inside = (m for m in annotation.mentions if start <= m.start < m.end <= end)
+        ballots.append(Annotation(tuple(m for m in inside if m.label in labels)))
     mentions = without_overlaps(document.text, ballots, max(1, (len(ballots) + 1) // 2))
     return replace(passage, mentions=tuple(mentions), suggested=bool(ballots))
 

@@ -32,7 +32,10 @@ def drawn_for(study: Study, done: Entries, document: str) -> list[str]:
 
 
 def in_turn(study: Study, done: Entries, ids: list[str], documents: Ints) -> Iterator[int]:
-    """Yields places in the shuffled slots: those of the group with fewest passages first."""
+    """Yields indexes into `documents`, in the order in which to offer their passages.
+
+    Those of groups that lack passages come first, and then all of them.
+    """
     if grouping := drawing_for(study):
         groups = group_of(study, grouping).reindex(ids)
         codes = groups.cat.codes.to_numpy()[documents]

@@ -37,10 +37,10 @@ def _share_learned(comparison: Comparison, key: str) -> float:
 
     def count(batch: Sequence[Annotated]) -> pd.DataFrame:
         rows = []
-        for document, own in batch:
+        for document, layers in batch:
             here = (x for x in lessons if document.text.startswith(x.text, x.start))
             spans = [(x.start, x.start + len(x.text)) for x in here]
-            names = [m for m in own[gold].mentions if m.label in comparison.choices.labels]
+            names = [m for m in layers[gold].mentions if m.label in comparison.choices.labels]
             rows.append((document.id, len(names), len(within(names, spans)) if spans else 0))
         table = pd.DataFrame(rows, columns=["document", "names", "learned"])
         return table.astype({"names": int, "learned": int})

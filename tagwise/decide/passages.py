@@ -26,7 +26,7 @@ def passages(document: Document) -> dict[int, Span]:
         return dict(zip(firsts, pairwise([*firsts.values(), len(text)]), strict=True))
 
     return get_or_compute(
-        ("passages", digest(document.text)), None, cut, lambda found: 200 * len(found)
+        ("passages", digest(document.text)), None, cut, lambda spans: 200 * len(spans)
     )
 
 

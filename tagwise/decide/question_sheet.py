@@ -105,7 +105,7 @@ def _adds(judgement: Judgement, earlier: Answer | None) -> bool:
 
 def _shown(text: str, name: PooledName) -> tuple[str, str]:
     context = in_context(text, name.start, name.end, text[name.start : name.end], _AROUND)
-    return context.name, f"{context.before}[{context.name}]{context.after}"
+    return context.name, context.bracketed
 
 
 def _read(check: SpotCheck, source: Source) -> tuple[dict[PooledName, Judgement], int]:
@@ -156,13 +156,17 @@ class _QuestionFinder:
             return None
         document = row["document"] if row["document"] in self._ids else row["document"].strip()
         pooled = self._by_place.get((start, end, fold(row["label"])), [])
-        own = [name for name in pooled if name.document == document]
+        in_document = [name for name in pooled if name.document == document]
         if document in self._ids:
             # A name that is no longer asked about, since other taggers are chosen, is kept too.
-            name = own[0] if own else PooledName(document, start, end, row["label"].strip())
+            name = (
+                in_document[0]
+                if in_document
+                else PooledName(document, start, end, row["label"].strip())
+            )
             if self._fits(name, row, "text") or self._fits(name, row, "context"):
                 return name
-            if own and not {"text", "context"} & row.keys():
+            if in_document and not {"text", "context"} & row.keys():
                 return name
         alike = [name for name in pooled if self._fits(name, row, "context")]
         return alike[0] if len(alike) == 1 else None

@@ -63,25 +63,25 @@ class EstimatedScores:
     def __init__(self, check: SpotCheck) -> None:
         self.study, self.choices, self.mode = check.study, check.choices, check.mode
         self._evidence = {mode: check.evidence(mode) for mode in ESTIMATED_MODES}
-        own = self._evidence[self.mode.name]
+        evidence = self._evidence[self.mode.name]
+        only = "" if evidence.enough else "only "
         self.basis = (
-            f"Estimated from {'' if own.enough else 'only '}{counted(own.names, 'answer')} "
-            f"on {counted(own.documents, 'document')}"
+            f"Estimated from {only}{counted(evidence.names, 'answer')} "
+            f"on {counted(evidence.documents, 'document')}"
             f"{part_clause(self.study, self.choices.systems, check.documents)}"
         )
 
     def by_mode(self) -> pd.DataFrame:
-        return pd.concat(
-            [_rows(found, "micro") for found in self._evidence.values()], ignore_index=True
-        )
+        totals = [_rows(evidence, "micro") for evidence in self._evidence.values()]
+        return pd.concat(totals, ignore_index=True)
 
     def by_label(self) -> pd.DataFrame:
         """Returns the scores by label. A label on which no answer counts yet has no rows."""
         parts = []
         for label in self.choices.labels:
             check = SpotCheck(self.study, replace(self.choices, labels=(label,)))
-            if check.design and (found := check.evidence(self.mode.name)).names:
-                parts.append(_rows(found, label).assign(total=False))
+            if check.design and (evidence := check.evidence(self.mode.name)).names:
+                parts.append(_rows(evidence, label).assign(total=False))
         return pd.concat(
             [*parts, _rows(self._evidence[self.mode.name], "micro")], ignore_index=True
         )

@@ -77,14 +77,9 @@ def standing(check: SpotCheck, sample: Sample, measure: str) -> str:
 def answers_table(study: Study) -> pd.DataFrame:
     answers = saved_answers(study)
     texts = {d.id: d.text for d in study.documents({c.document for c in answers})}
-    rows = [
-        (
-            *c,
-            texts.get(c.document, "")[c.start : c.end],
-            judgement,
-            *(fix[:3] if fix else [None] * 3),
-        )
-        for c, (judgement, fix) in answers.items()
-    ]
+    rows = []
+    for name, (judgement, fix) in answers.items():
+        words = texts.get(name.document, "")[name.start : name.end]
+        rows.append((*name, words, judgement, *(fix.key if fix else (None, None, None))))
     columns = "document start end label text answer fixed_start fixed_end fixed_label".split()
     return pd.DataFrame(rows, columns=columns).convert_dtypes()

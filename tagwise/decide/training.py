@@ -15,8 +15,9 @@ from tagwise.jobs import policy, start
 from tagwise.jobs.language import language
 from tagwise.jobs.plan import stored_settings
 from tagwise.query.cache import get_or_compute
-from tagwise.query.catalogue import covered_by_all, layer_size
+from tagwise.query.catalogue import covered_by_all
 from tagwise.query.choices import Choices, filled_layers
+from tagwise.query.coverage import without_positions
 from tagwise.query.view import View
 from tagwise.store.study import Study, digest
 from tagwise.store.tagger_data import OPTION, data_key, drop_unused_data, save_data
@@ -47,15 +48,16 @@ def lessons(study: Study, choices: Choices) -> list[Lesson]:
     """
     if choices.gold is None:
         raise TagwiseError("There is nothing to learn from yet. Mark some passages, or add a gold.")
-    size = layer_size(study, choices.gold)
-    lenses = (*choices.lenses, *["anchor"] * bool(size.mentions and not size.placed))
+    lenses = choices.lenses
+    if without_positions(study, [choices.gold]):
+        lenses = (*lenses, "anchor")
     view, ids = View(study, replace(choices, lenses=lenses)), covered_by_all(study, [choices.gold])
-    found: list[tuple[str, Lesson]] = []
+    passages: list[tuple[str, Lesson]] = []
     room = MOST_CHARACTERS
     taggers = tuple(name for name in choices.systems if not is_trained(study.layer(name)))
     stops_early = gold_stops_early(study, replace(choices, systems=taggers))
-    for document, own in view.annotated([choices.gold], _in_random_order(study, ids.tolist())):
-        gold, text = own[choices.gold], document.text
+    for document, layers in view.annotated([choices.gold], _in_random_order(study, ids.tolist())):
+        gold, text = layers[choices.gold], document.text
         names = [m for m in gold.mentions if m.label in choices.labels and m.inside(text)]
         for first, end in passages_in(document, marked_parts(gold, stops_early=stops_early)):
             inside = (m for m in names if first <= m.start < end)
@@ -63,11 +65,11 @@ def lessons(study: Study, choices: Choices) -> list[Lesson]:
                 Mention(m.start - first, min(m.end, end) - first, m.label) for m in inside
             )
             if room > 0 and text[first:end].strip():
-                found.append((document.id, Lesson(text[first:end], first, moved, 0)))
+                passages.append((document.id, Lesson(text[first:end], first, moved, 0)))
                 room -= end - first
         if room <= 0:
             break
-    return _dealt(found)
+    return _into_folds(passages)
 
 
 def training_settings(study: Study, choices: Choices, model: str | None = None) -> Settings:
@@ -75,11 +77,11 @@ def training_settings(study: Study, choices: Choices, model: str | None = None) 
     models = starting_models(study)
     if not models:
         raise TagwiseError(policy.NO_TRAINING)
-    own = _enough(lessons(study, choices), choices)
+    material = _enough_lessons(study, choices)
     options = {
-        OPTION: save_data(study, encode_lessons(own)),
-        "passages": len(own),
-        "names": sum(len(lesson.names) for lesson in own),
+        OPTION: save_data(study, encode_lessons(material)),
+        "passages": len(material),
+        "names": sum(len(lesson.names) for lesson in material),
         "folds": FOLDS,
     }
     return Settings(TRAINED.name, model or models[0], language(study), options)
@@ -96,8 +98,12 @@ def training_offer(study: Study, choices: Choices, model: str) -> TrainingOffer:
     """Says what training this model now would learn from, and what it would cost."""
 
     def measure() -> tuple[str, int, int]:
-        own = _enough(lessons(study, choices), choices)
-        return data_key(encode_lessons(own)), len(own), sum(len(lesson.text) for lesson in own)
+        material = _enough_lessons(study, choices)
+        return (
+            data_key(encode_lessons(material)),
+            len(material),
+            sum(len(lesson.text) for lesson in material),
+        )
 
     state = View(study, choices).revisions([choices.gold, *choices.systems])
     try:
@@ -133,14 +139,16 @@ def start_training(study: Study, choices: Choices, model: str | None = None) -> 
         drop_unused_data(study)
 
 
-def _enough(own: list[Lesson], choices: Choices) -> list[Lesson]:
-    names = sum(len(lesson.names) for lesson in own)
-    if names < FEWEST_NAMES or len({lesson.fold for lesson in own}) < FOLDS:
+def _enough_lessons(study: Study, choices: Choices) -> list[Lesson]:
+    """Returns the `lessons`, or raises if they are too few to train and test on."""
+    material = lessons(study, choices)
+    names = sum(len(lesson.names) for lesson in material)
+    if names < FEWEST_NAMES or len({lesson.fold for lesson in material}) < FOLDS:
         raise TagwiseError(
             f"{choices.gold} has {counted(names, 'name')} labelled {listed(choices.labels, 'or')} "
-            f"in {counted(len(own), 'passage')}, which is too little to learn from. Mark more."
+            f"in {counted(len(material), 'passage')}, which is too little to learn from. Mark more."
         )
-    return own
+    return material
 
 
 def _in_random_order(study: Study, ids: list[str]) -> list[str]:
@@ -148,13 +156,13 @@ def _in_random_order(study: Study, ids: list[str]) -> list[str]:
     return sorted(ids, key=lambda id_: digest(salt + id_))
 
 
-def _dealt(found: Sequence[tuple[str, Lesson]]) -> list[Lesson]:
+def _into_folds(passages: Sequence[tuple[str, Lesson]]) -> list[Lesson]:
     """Each document, or else each passage, goes to the fold that has least so far."""
-    together = len({id_ for id_, _ in found}) >= 2 * FOLDS
+    together = len({id_ for id_, _ in passages}) >= 2 * FOLDS
     sizes, dealt = [0] * FOLDS, []
     of_document: dict[str, int] = {}
     of_text: dict[str, int] = {}
-    for id_, lesson in found:
+    for id_, lesson in passages:
         fold = sizes.index(min(sizes))
         fold = of_document.setdefault(id_, fold) if together else fold
         fold = of_text.setdefault(lesson.text.strip(), fold)

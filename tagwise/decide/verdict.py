@@ -24,9 +24,9 @@ from tagwise.decide.running_cost import Effort, effort
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.errors import TagwiseError
 from tagwise.judgements.answers import saved_answers
-from tagwise.query.catalogue import covered_by_all, layer_size
+from tagwise.query.catalogue import covered_by_all
 from tagwise.query.choices import Choices, labels_in
-from tagwise.query.coverage import characters_read
+from tagwise.query.coverage import characters_read, without_positions
 from tagwise.query.short_names import short_names
 from tagwise.query.study_labels import study_labels
 from tagwise.store.study import Study
@@ -60,21 +60,21 @@ def sources(study: Study, choices: Choices) -> list[Source]:
 
     A gold that was only just begun comes after a spot check with more answers than it has names.
     """
-    found: list[Source] = []
+    available: list[Source] = []
     if not choices.systems or covered_by_all(study, list(choices.systems)).empty:
-        return found
+        return available
     check = SpotCheck(study, choices) if saved_answers(study) else None
     answers = len(check.sample().counted) if check and check.design else 0
     names = 0
     if choices.gold and len(standard_comparison(study, choices).documents):
         names = gold_evidence(study, choices).names
     if answers:
-        found.append("answers")
+        available.append("answers")
     if names:
-        found.insert(0 if names >= answers else 1, "gold")
-    if not found and len(single_taggers(study, choices)) > 2 and _found_names(study, choices):
-        found.append("agreement")
-    return found
+        available.insert(0 if names >= answers else 1, "gold")
+    if not available and len(single_taggers(study, choices)) > 2 and _found_names(study, choices):
+        available.append("agreement")
+    return available
 
 
 @dataclass(frozen=True)
@@ -118,9 +118,8 @@ class Verdict:
             return "early"
         if not self.rivals:
             return "clear"
-        if self.level[1:] and all(
-            estimates.lead(self.leader, s).low >= -CLOSE for s in self.rivals
-        ):
+        worst_leads = (estimates.lead(self.leader, rival).low for rival in self.rivals)
+        if len(self.level) > 1 and all(lead >= -CLOSE for lead in worst_leads):
             return "close"
         return "safe" if estimates.chance_near_best(self.leader) >= SURE else "early"
 
@@ -176,7 +175,8 @@ class Verdict:
 
     @cached_property
     def decision(self) -> tuple[str, Ground]:
-        """Of those that are level: one that keeps the text here and is free, then the fastest."""
+        """The tagger to use, and why. Among those that are level, a local one goes before a
+        service, then a faster before a slower, then a single tagger before a combination."""
         if self.outcome != "close":
             return self.leader, "score"
         efforts, layers = self.efforts, self.study.layers()
@@ -265,14 +265,13 @@ def why_no_evidence(study: Study, choices: Choices) -> NoEvidenceError:
             needs_tagging=True,
             can_judge=can_judge,
         )
-    if not can_judge and _found_names(study, choices) and "anchor" not in choices.lenses:
-        sizes = {name: layer_size(study, name) for name in systems}
-        if loose := [name for name, size in sizes.items() if size.mentions and not size.placed]:
-            return NoEvidenceError(
-                f"The names of {listed(loose)} came without positions, so they cannot be shown "
-                "for judging. Under Lenses, tick “Place names by their text”, or run a tagger.",
-                needs_tagging=True,
-            )
+    loose = [] if "anchor" in choices.lenses else without_positions(study, systems)
+    if loose and not can_judge and _found_names(study, choices):
+        return NoEvidenceError(
+            f"The names of {listed(loose)} came without positions, so they cannot be shown "
+            "for judging. Under Lenses, tick “Place names by their text”, or run a tagger.",
+            needs_tagging=True,
+        )
     if not can_judge:
         placed = " that stand in the text" if _found_names(study, choices) else ""
         return NoEvidenceError(

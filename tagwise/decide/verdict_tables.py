@@ -49,7 +49,8 @@ def candidates_shown(verdict: Verdict) -> pd.DataFrame:
     efforts = verdict.efforts.values()
     table = scores_shown(verdict.evidence.estimates, verdict.measure)
     costs = {"Whole corpus": [e.time for e in efforts], "Where it runs": [e.place for e in efforts]}
-    return table.assign(**{title: own for title, own in costs.items() if set(own) != {"unknown"}})
+    known = {title: cells for title, cells in costs.items() if set(cells) != {"unknown"}}
+    return table.assign(**known)
 
 
 def charted_gaps(verdict: Verdict) -> list[str]:
@@ -62,9 +63,11 @@ def charted_gaps(verdict: Verdict) -> list[str]:
 
 def gaps_sentence(verdict: Verdict) -> str:
     """Returns what the chart of the leader's leads shows."""
-    others = verdict.evidence.estimates.ranking[1:]
-    beaten = [verdict.short[name] for name in others if name not in verdict.rivals]
-    whom = f"{len(beaten)} of the {len(others)} others" if beaten[3:] else listed(beaten)
+    estimates = verdict.evidence.estimates
+    others = estimates.ranking[1:]
+    behind = [name for name in others if name not in verdict.rivals]
+    beaten = [verdict.short[name] for name in behind]
+    whom = f"{len(beaten)} of the {len(others)} others" if len(beaten) > 3 else listed(beaten)
     standing = "not clearly ahead of any other tagger"
     if beaten:
         standing = f"clearly ahead of {whom if verdict.rivals else 'every other tagger'}"
@@ -72,13 +75,11 @@ def gaps_sentence(verdict: Verdict) -> str:
         f"{verdict.short[verdict.leader]} is {standing}. A lead is clear when its whole bar is "
         "above zero."
     )
-    estimates = verdict.evidence.estimates
     low = estimates.with_range(verdict.leader, "f")[1]
-    clear = (name for name in estimates.ranking[1:] if name not in verdict.rivals)
-    if any(estimates.with_range(name, "f")[2] >= low for name in clear):
+    if any(estimates.with_range(name, "f")[2] >= low for name in behind):
         text += " That can be so while the scores' own bars overlap, as all face the same names."
     charted = charted_gaps(verdict)
-    if far := [verdict.short[name] for name in estimates.ranking[1:] if name not in charted]:
+    if far := [verdict.short[name] for name in others if name not in charted]:
         text += f" Too far behind to draw: {listed(far)}."
     return text
 
@@ -161,7 +162,7 @@ def examples_sentence(verdict: Verdict) -> str:
 
 def examples_shown(verdict: Verdict) -> pd.DataFrame:
     rows = [
-        (e.kind, e.context.name, e.label, e.times, "{}[{}]{}".format(*e.context[:3]), e.document)
-        for e in verdict.examples
+        (kind, context.name, label, times, context.bracketed, document)
+        for kind, label, times, document, context in verdict.examples
     ]
     return pd.DataFrame(rows, columns=["What", "Name", "Label", "Times", "Example", "Document"])

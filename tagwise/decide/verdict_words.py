@@ -20,7 +20,8 @@ def headline(verdict: Verdict) -> str:
     if verdict.evidence.source == "agreement":
         return f"No verdict yet: {choice} agrees most with the others"
     if verdict.too_poor:
-        return f"{f'{choice} is not' if verdict.outcome == 'alone' else 'No tagger is'} good enough"
+        alone = verdict.outcome == "alone"
+        return f"{choice} is not good enough" if alone else "No tagger is good enough"
     return {
         "clear": f"Use {choice}",
         "safe": f"Use {choice}",
@@ -41,27 +42,27 @@ def sentences(verdict: Verdict) -> list[str]:
 
 def cautions(verdict: Verdict) -> list[str]:
     """Returns the reasons not to lean on the verdict too hard."""
-    found = []
+    reasons = []
     if _pages(verdict) <= 1:
-        found.append(
+        reasons.append(
             "This is one page of text or less. Other pages may give another verdict, so check "
             "more of them before you rely on it."
         )
-    if verdict.labels_not_found:
-        found.append(f"No tagger finds names of the kind {listed(verdict.labels_not_found, 'or')}.")
+    if labels := verdict.labels_not_found:
+        reasons.append(f"No tagger finds names of the kind {listed(labels, 'or')}.")
     if verdict.evidence.source == "gold" and (
         unmarked := unmarked_labels(verdict.study, verdict.choices)
     ):
-        found.append(f"Some passages were marked without {listed(unmarked)}: scores are too low.")
+        reasons.append(f"Some passages were marked without {listed(unmarked)}: scores are too low.")
     estimates = verdict.evidence.estimates
     for system, room in zip(estimates.systems, estimates.room, strict=False):
         if (gain := round(room * (100 - estimates.f(system)))) >= 1:
-            found.append(
+            reasons.append(
                 f"“{verdict.short[system]}” is tested through copies that learned from fewer "
                 f"passages, which may lower its score by up to {counted(gain, 'point')}. Its "
                 "range allows for that."
             )
-    return found
+    return reasons
 
 
 def running_time(verdict: Verdict) -> str:
@@ -149,7 +150,8 @@ def _certainty(verdict: Verdict) -> str:
     if outcome == "early":
         return f"{gap}, but more checking could still change that."
     others = [verdict.short[name] for name in verdict.level[2:]]
-    also = f" {listed(others)} {'are' if others[1:] else 'is'} close too." if others else ""
+    verb = "are" if len(others) > 1 else "is"
+    also = f" {listed(others)} {verb} close too." if others else ""
     return f"{gap}, which may be chance.{also}"
 
 

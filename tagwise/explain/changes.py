@@ -102,10 +102,8 @@ class Changes:
         return f"{scope} {self.after} {listed(done)}."
 
     def by_document(self) -> pd.DataFrame:
-        """Returns the columns document, title, one for each kind of change, and changes.
-
-        The most first.
-        """
+        """Returns each changed document's title, its count of each kind of change, and the sum in
+        `changes`. The most changed come first."""
         counts = self.rows.groupby(["document", "change"], observed=False).size().unstack()
         counts = counts.set_axis(list(self.kinds), axis=1).set_axis(counts.index.astype("str"))
         table = catalogue(self.study)[["title"]].join(counts).reset_index()
@@ -117,10 +115,7 @@ class Changes:
         return only(self.rows, **{column: [value] for column, value in wanted.items() if value})
 
     def lines(self, rows: pd.DataFrame) -> Iterator[Line]:
-        """Yields the changes in context.
-
-        For some of `rows`. A line's `system` is the one whose error or name it is.
-        """
+        """Yields these of `self.rows` in context. A line's `system` has the error or the name."""
         rows = rows.astype(object)
         rows = rows.assign(system=np.where(rows["change"] == "fixed", self.before, self.after))
         by_name = self.comparison.mode.pairing is None
@@ -133,7 +128,7 @@ class Changes:
         choices = (
             replace(self.choices, gold=g, systems=systems) for g in (self.before, self.after)
         )
-        return effect(*(Comparison(self.study, own) for own in choices))
+        return effect(*(Comparison(self.study, with_gold) for with_gold in choices))
 
     def _fixed_and_broken(self) -> pl.LazyFrame:
         name = pl.col("name").str.normalize("NFC").str.replace_all(" ", "", literal=True)
@@ -145,8 +140,8 @@ class Changes:
         )
         sides = {"fixed": (was, now), "broken": (now, was)}
         return pl.concat(
-            own.join(other, on=same, how="anti").with_columns(change=pl.lit(change))
-            for change, (own, other) in sides.items()
+            errors.join(other, on=same, how="anti").with_columns(change=pl.lit(change))
+            for change, (errors, other) in sides.items()
         )
 
     def _changed(self) -> pl.LazyFrame:

@@ -50,7 +50,7 @@ def place_at(study: Study, choices: Choices, id_: str, at: int) -> Place:
     stored = as_stored(study, choices, document) if gold else {}
     text = document.text
     fitting = {name: [m for m in a.mentions if m.fits(text)] for name, a in seen.items()}
-    everything = [*stored, *(m for own in fitting.values() for m in own)]
+    everything = [*stored, *(m for mentions in fitting.values() for m in mentions)]
     span = _reach(everything, _word_at(text, at))
 
     def here(mentions: Iterable[Mention]) -> list[Mention]:
@@ -63,19 +63,19 @@ def place_at(study: Study, choices: Choices, id_: str, at: int) -> Place:
     for name, annotation in seen.items():
         on_gold, classes = classify(gold.mentions if gold else (), annotation.mentions)
         for mention in here(fitting[name]):
-            givers.setdefault(mention[:3], []).append(name)
+            givers.setdefault(mention.key, []).append(name)
             error = classes[mention] if covered else None
-            readings.setdefault(mention[:3], SpanReading(mention, (), error))
+            readings.setdefault(mention.key, SpanReading(mention, (), error))
         judged = [(m, side[m]) for side in (on_gold, classes) for m in here(side) if m.fits(text)]
-        errors |= {m[:3] for m, error in judged if covered and error != "correct"}
+        errors |= {m.key for m, error in judged if covered and error != "correct"}
     systems = {key: tuple(dict.fromkeys(names)) for key, names in givers.items()}
-    golds = [SpanReading(m, systems.pop(m[:3], ()), None, stored[m]) for m in sorted(here(stored))]
+    golds = [SpanReading(m, systems.pop(m.key, ()), None, stored[m]) for m in sorted(here(stored))]
     others = [replace(readings[key], systems=names) for key, names in systems.items()]
     return Place(
         document,
         span,
         golds,
-        sorted(others, key=lambda reading: (-len(reading.systems), reading.mention[:3])),
+        sorted(others, key=lambda reading: (-len(reading.systems), reading.mention.key)),
         tuple(name for name in seen if not here(fitting[name])),
         sorted(errors),
         covered,
@@ -91,7 +91,8 @@ def _word_at(text: str, at: int) -> Span:
 def _reach(mentions: list[Mention], span: Span) -> Span:
     """Stretches a span over the mentions that it touches, and then over those that they touch."""
     for _ in range(2):
-        spans = [span, *(m[:2] for m in mentions if m.start < span[1] and span[0] < m.end)]
+        touching = (m for m in mentions if m.start < span[1] and span[0] < m.end)
+        spans = [span, *((m.start, m.end) for m in touching)]
         span = min(start for start, _ in spans), max(end for _, end in spans)
     return span
 

@@ -42,8 +42,8 @@ class ExportFormat(NamedTuple):
 
 def export_formats() -> dict[str, ExportFormat]:
     """Returns every format in which layers can be written, by name."""
-    found = {name: ExportFormat(w.title, w.suffix, w.one_layer) for name, w in writers().items()}
-    return found | {ORIGINALS: ExportFormat("Your own TEI files", ".zip", one_layer=True)}
+    formats = {name: ExportFormat(w.title, w.suffix, w.one_layer) for name, w in writers().items()}
+    return formats | {ORIGINALS: ExportFormat("Your own TEI files", ".zip", one_layer=True)}
 
 
 def export_layers(

@@ -38,8 +38,8 @@ _ADVICE = {
 def guide(study: Study) -> dict[str, Advice]:
     """Returns the formats that suit the study, the most used first."""
     added = {name: Advice("From a plug-in.", "") for name in writers() if name not in _ADVICE}
-    own = {name: entry for name, entry in _ADVICE.items() if name != ORIGINALS}
-    return (_ADVICE if came_from_tei(study) else own) | added
+    without_tei = {name: entry for name, entry in _ADVICE.items() if name != ORIGINALS}
+    return (_ADVICE if came_from_tei(study) else without_tei) | added
 
 
 def default_layers(study: Study, form: str) -> list[str]:

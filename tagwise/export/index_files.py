@@ -68,7 +68,7 @@ def word_index(index: NameIndex) -> bytes:
     look = style.paragraph_format
     look.left_indent, look.first_line_indent, look.space_after = Pt(18), Pt(-18), Pt(2)
     file.add_heading("Index of names", 0)
-    cut = f" Only names with at least {counted(least, 'mention')} are listed." * (least > 1)
+    cut = f" Only names with at least {counted(least, 'mention')} are listed." if least > 1 else ""
     file.add_paragraph(f"{_source(index)}{cut} A number in brackets counts a document's mentions.")
     # Appending a paragraph looks through all the others, and so does naming its style.
     end, locators = file.add_paragraph(), _locators(index, entries)
@@ -83,9 +83,10 @@ def word_index(index: NameIndex) -> bytes:
                 line.add_run(f" {entry.name}")
                 continue
             line.add_run(heading).bold = True
-            others = "; ".join(own for own in entry.spellings if own != heading)
-            notes = f" (also {others})" * bool(others)
-            notes += f" [{entry.identifier}]" * bool(entry.identifier)
+            others = "; ".join(other for other in entry.spellings if other != heading)
+            notes = f" (also {others})" if others else ""
+            if entry.identifier:
+                notes += f" [{entry.identifier}]"
             line.add_run(re.sub(UNPRINTABLE, " ", f"{notes}: {locators[entry.entry]}"))
     file.save(out := BytesIO())
     return out.getvalue()
@@ -98,12 +99,10 @@ def tei_lists(index: NameIndex) -> bytes:
     for label in in_order(index.entries["label"].unique()):
         whole, item, name = _LISTS.get(label, ("list", "item", "name"))
         lists.append(tag(whole, **({} if label in CORE_LABELS else {"n": as_spelling(label)})))
-        for entry in map(
-            IndexEntry._make, index.search(by_alphabet=True).filter(label=label).rows()
-        ):
-            others = (
-                tag(name, own, type="variant") for own in entry.spellings if own != entry.name
-            )
+        rows = index.search(by_alphabet=True).filter(label=label).rows()
+        for entry in map(IndexEntry._make, rows):
+            variants = (spelling for spelling in entry.spellings if spelling != entry.name)
+            others = (tag(name, variant, type="variant") for variant in variants)
             parts = [tag(name, entry.name, type="main"), *others]
             if identifier := as_spelling(entry.identifier):
                 kind = {"type": "URI"} if address(identifier) else {}
@@ -156,8 +155,8 @@ def _printed(index: NameIndex) -> tuple[pl.DataFrame, int]:
 
 def _headings(entries: pl.DataFrame) -> Iterator[tuple[str, IndexEntry]]:
     """Each heading and each other spelling, in alphabetical order, with its entry."""
-    own = pl.concat_list("name", "spellings").list.unique()
-    rows = entries.with_columns(heading=own).explode("heading")
+    forms = pl.concat_list("name", "spellings").list.unique()
+    rows = entries.with_columns(heading=forms).explode("heading")
     for *entry, heading in rows.sort(alphabetical(pl.col("heading")), "heading", "name").rows():
         yield heading, IndexEntry._make(entry)
 
@@ -168,12 +167,13 @@ def _locators(index: NameIndex, entries: pl.DataFrame) -> dict[int, str]:
     titles = dict(zip(keys, catalogue(index.study)["title"].reindex(keys.index), strict=True))
     places = index.places().filter(pl.col("entry") < len(entries))
     first = places.group_by("entry", maintain_order=True).head(_LOCATORS)
-    found = {}
+    locators = {}
     for entry, rows in groupby(first.iter_rows(), lambda row: int(row[0])):
-        cited = [titles[key] + f" ({count})" * (count > 1) for _, key, count in rows]
-        more = entries["documents"][entry] - len(cited)
-        found[entry] = "; ".join(cited) + f"; and {counted(more, 'more document')}" * (more > 0)
-    return found
+        cited = [f"{titles[key]} ({n})" if n > 1 else titles[key] for _, key, n in rows]
+        if (more := entries["documents"][entry] - len(cited)) > 0:
+            cited.append(f"and {counted(more, 'more document')}")
+        locators[entry] = "; ".join(cited)
+    return locators
 
 
 def _free_id(entry: IndexEntry, taken: set[str]) -> str:

@@ -44,8 +44,8 @@ class ExportedLayers:
     def documents(self, ids: Sequence[str]) -> Iterator[Annotated]:
         """Yields these documents, each with its annotation in the layers that cover it."""
         for first in range(0, len(ids), BATCH):
-            for document, found in self._batch(ids[first : first + BATCH]):
-                yield document, {n: self._finished(n, a, document.text) for n, a in found.items()}
+            for document, layers in self._batch(ids[first : first + BATCH]):
+                yield document, {n: self._finished(n, a, document.text) for n, a in layers.items()}
 
     def entry(self, mention: Mention, text: str) -> Name:
         """Returns the label and the heading under which the index lists a mention."""
@@ -73,11 +73,10 @@ class ExportedLayers:
         plain = [layer.name for layer in self.layers if layer.name not in through]
         stored = {name: study.annotations(name, ids) for name in plain}
         seen = view.annotated(through, ids) if view else ((d, {}) for d in study.documents(ids))
-        for document, found in seen:
-            own = {
-                name: layer[document.id] for name, layer in stored.items() if document.id in layer
-            }
-            yield document, {**found, **own}
+        for document, through_lenses in seen:
+            id_ = document.id
+            as_stored = {name: layer[id_] for name, layer in stored.items() if id_ in layer}
+            yield document, {**through_lenses, **as_stored}
 
     def _finished(self, layer: str, annotation: Annotation, text: str) -> Annotation:
         mentions = annotation.mentions

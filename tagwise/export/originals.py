@@ -78,11 +78,8 @@ class _Writing:
                 continue
             names = list(dict.fromkeys(self.losses.mentions(layers[self._layer])))
             placed = [name for name in names if name.fits(document.text)]
-            lost = [
-                (m, "it has no position, or a wrong one")
-                for m in names
-                if not m.fits(document.text)
-            ]
+            misplaced = (name for name in names if not name.fits(document.text))
+            lost = [(name, "it has no position, or a wrong one") for name in misplaced]
             done = edition.add(original.parts[document.id], document.text, placed)
             self.added += done.added
             self.present += done.present

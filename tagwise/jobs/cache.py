@@ -30,14 +30,14 @@ class AnswerCache:
         self._path = data_folder() / "answers.sqlite"
 
     def find(self, passages: Sequence[Passage]) -> dict[Passage, Annotation]:
-        found = {}
+        answers = {}
         if self._usable:
             with suppress(sqlite3.Error, OSError), self._opened() as file:
                 for passage in passages:
                     sql = "SELECT body FROM answers WHERE key = ?"
                     for (body,) in file.execute(sql, (self._key(passage),)):
-                        found[passage] = decode(body)
-        return found
+                        answers[passage] = decode(body)
+        return answers
 
     def add(self, answers: Mapping[Passage, Annotation]) -> None:
         if self._usable and answers:

@@ -53,8 +53,8 @@ def beginnings(study: Study, layer: Layer) -> dict[str, int]:
     if CUT_AT not in layer.provenance:
         return {}
     long = {i: n for i, n in lengths_in_order(study).items() if n > layer.provenance[CUT_AT]}
-    found = study.annotations(layer.name, list(long))
-    return {id_: long[id_] for id_, annotation in found.items() if annotation.regions is not None}
+    tagged = study.annotations(layer.name, list(long))
+    return {id_: long[id_] for id_, annotation in tagged.items() if annotation.regions is not None}
 
 
 def completable(study: Study, layer: Layer) -> set[str]:

@@ -69,12 +69,11 @@ def open_run(
             if job and job.state != "done":
                 status.open_job(study, status.Job(name, "done"))
             return None
-        if (old := study.layers(None).get(name)) and old != planned.layer:
-            if not study.size(name).documents:
-                study.replies.release(name)
-                study.remove_layer(name)
-                study.save_layer(planned.layer)
-        elif not old:
+        if not (old := study.layers(None).get(name)):
+            study.save_layer(planned.layer)
+        elif old != planned.layer and not study.size(name).documents:
+            study.replies.release(name)
+            study.remove_layer(name)
             study.save_layer(planned.layer)
         ticket = status.open_job(study, status.Job(name, total=len(planned.texts)))
         lacking = len(lengths_for(study, planned.layer)) - study.size(name).documents
@@ -139,9 +138,6 @@ def wait(study: Study) -> None:
 
 
 def let_go(study: Study, layer: str) -> None:
-    """Waits for a stopped job to end.
-
-    After `stop`, returns when the replies that were still under way have been saved.
-    """
+    """After `stop`, waits until the replies that were still under way have been saved."""
     while QUEUE.has(study, layer):
         time.sleep(0.05)

@@ -105,9 +105,9 @@ class FairQueue:
             return False
 
     def wait_for_turn(self, lane: Lane) -> Run | None:
-        """Waits for the lane's turn.
+        """Waits for the lane's turn, and returns the job to tag a batch for.
 
-        The job to tag a batch for. None when the model is to leave memory.
+        None when the model is to leave memory.
         """
         with self._changed:
             lane.current = None
@@ -192,15 +192,14 @@ class FairQueue:
 
     def _show_places(self) -> None:
         """Jobs whose model is in memory come before those that wait for room."""
-        lanes = sorted(self._lanes.values(), key=lambda lane: not lane.admitted)
         waiting = [
-            (not lane.admitted, self._rank(run), run)
-            for lane in lanes
+            (lane, run)
+            for lane in self._lanes.values()
             for run in lane.runs
             if not lane.admitted or (lane.ready_since and not run.begun and run is not lane.current)
         ]
-        waiting.sort(key=lambda entry: entry[:2])
-        for place, (_, _, run) in enumerate(waiting, 1):
+        waiting.sort(key=lambda pair: (not pair[0].admitted, self._rank(pair[1])))
+        for place, (_, run) in enumerate(waiting, 1):
             run.show(state="waiting", place=place, seconds_left=None)
 
 

@@ -57,10 +57,10 @@ def _probe() -> Future[str]:
 
     def ask() -> None:
         command = [sys.executable, "-P", "-X", "utf8", "-c", _PROBE]
-        found = subprocess.run(
+        probe = subprocess.run(
             command, capture_output=True, encoding="utf-8", env=_environment(), check=False
         )
-        answer.set_result(found.stdout.strip().rpartition("\n")[2] or "CPU")
+        answer.set_result(probe.stdout.strip().rpartition("\n")[2] or "CPU")
 
     if find_spec("torch"):
         threading.Thread(target=ask, daemon=True).start()

@@ -117,7 +117,7 @@ def language_warning(study: Study, settings: Settings) -> str | None:
     else:
         return None
     known = list(taggers()[settings.tagger].trained_on(settings))
-    trained = f"{len(known)} languages" if known[3:] else listed(map(_name, known))
+    trained = f"{len(known)} languages" if len(known) > 3 else listed(map(_name, known))
     return f"This model was trained on {trained}, not on {texts}. Expect many mistakes."
 
 

@@ -87,11 +87,8 @@ def light_set(language: str) -> list[ModelOffer]:
 
     while len(chosen) < min(LIGHT_MODELS, rules.jobs or LIGHT_MODELS):
         room = LIGHT_MB - download_mb(chosen)
-        light = [
-            o
-            for o in offers
-            if o not in chosen and o.download_mb is not None and o.download_mb < room
-        ]
+        left = [offer for offer in offers if offer not in chosen]
+        light = [o for o in left if o.download_mb is not None and o.download_mb < room]
         if not light:
             break
         chosen.append(min(light, key=preference))

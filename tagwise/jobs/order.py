@@ -11,8 +11,7 @@ _COLLECTION_FIELDS = ("collection", "source", "folder")
 
 
 def tagging_order(study: Study) -> list[str]:
-    """Returns the ids of all texts, shuffled so that each collection has its share of any first
-    part.
+    """Returns all texts' ids, shuffled so that each collection has its share of any first part.
 
     Any first part is therefore a sample of the corpus. The order depends on the ids and the
     collections alone, so it is the same on every machine.

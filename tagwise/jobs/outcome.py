@@ -72,7 +72,7 @@ class Outcome:
 def outcomes(study: Study, task: str | None = None) -> list[Outcome]:
     """Returns the outcome of each layer that a job made for this task, newest first."""
     latest = {job.layer: job for job in jobs(study)}
-    found = []
+    results = []
     for name, layer in reversed(study.layers(None).items()):
         settings = stored_settings(layer)
         tagger = taggers().get(settings.tagger) if settings else None
@@ -85,10 +85,10 @@ def outcomes(study: Study, task: str | None = None) -> list[Outcome]:
             left, asked = max(0, possible - size.documents), _asked(study, name, tagger)
             job, failures = latest.get(name), study.failures(name)
             partly = len(beginnings(study, layer)), len(completable(study, layer))
-            found.append(
+            results.append(
                 Outcome(layer, tagger, settings, job, size, left, failures, asked, *partly)
             )
-    return found
+    return results
 
 
 def rest_of_sample(study: Study, layer: str) -> set[str]:
@@ -99,7 +99,7 @@ def rest_of_sample(study: Study, layer: str) -> set[str]:
 
 def _asked(study: Study, layer: str, tagger: Tagger) -> dict[str, Asked]:
     def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
-        extras = ((document.id, own[layer].extra) for document, own in batch)
+        extras = ((document.id, layers[layer].extra) for document, layers in batch)
         rows = [
             (id_, json.dumps([sum(extra.get("usage", {}).values()), extra.get("invented", [])]))
             for id_, extra in extras

@@ -15,9 +15,10 @@ def list_settings(study: Study, title: str, *, slips: bool = False) -> Settings:
     if title not in keys:
         there = f"It has {listed(keys)}." if keys else "It has no lists."
         raise TagwiseError(f"There is no file {title}, and the study has no such list. {there}")
-    return Settings(
-        LIST.name, title, options={OPTION: keys[title], **({"slips": True} if slips else {})}
-    )
+    options: dict[str, object] = {OPTION: keys[title]}
+    if slips:
+        options["slips"] = True
+    return Settings(LIST.name, title, options=options)
 
 
 def tag_with_list(study: Study, title: str, *, slips: bool = False) -> str:

@@ -171,14 +171,15 @@ def _never_began(study: Study, layer: Layer) -> bool:
 
 def _default_name(tagger: Tagger, settings: Settings, tokens_from: str | None) -> str:
     name = model_title(settings.model)
-    if tagger.task == "content" or "://" in name:
-        name = (
-            tagger.title if tagger.task == "content" else f"{tagger.name} {urlsplit(name).netloc}"
-        )
+    if tagger.task == "content":
+        name = tagger.title
+    elif "://" in name:
+        name = f"{tagger.name} {urlsplit(name).netloc}"
     elif tagger is TRAINED:
         name = f"trained on {settings.options.get('passages')} passages"
     elif tagger.task == OWN:
-        name = f"{name} ({'tolerant ' * bool(settings.options.get('slips'))}{tagger.name})"
+        kind = f"tolerant {tagger.name}" if settings.options.get("slips") else tagger.name
+        name = f"{name} ({kind})"
     elif tagger.task != "ner":
         name = f"{name} ({tagger.task})"
     elif name == "default":
@@ -192,7 +193,10 @@ def _default_name(tagger: Tagger, settings: Settings, tokens_from: str | None) -
 def _texts(
     study: Study, layer: Layer, limit: int | None, only: Collection[str] | None
 ) -> dict[str, int]:
-    """Texts that failed before come last, so that they hold up no others."""
+    """Returns the length, by id, of each text to tag.
+
+    Texts that failed before come last, so that they hold up no others.
+    """
     lengths = lengths_for(study, layer)
     wanted = set(lengths) if only is None else set(only)
     failed: Collection[str] = ()
@@ -206,8 +210,8 @@ def _texts(
 
 
 def lengths_for(study: Study, layer: Layer) -> dict[str, int]:
-    """Returns the documents of the kind that the layer is about: web pages that have HTML, or
-    texts."""
+    """Returns the length, by id, of each document that the layer could cover: web pages that have
+    HTML, or texts."""
     if layer.task == "content":
         return {entry.id: entry.length for entry in study.entries("html") if entry.length}
     return lengths_in_order(study)

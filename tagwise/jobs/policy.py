@@ -53,9 +53,8 @@ class Policy:
             return list(ours.values())
         suggested = {model.name for code in LANGUAGES for model in tagger.models(code)}
         allowed = [n for n in self.models.get(tagger.name, ()) if n in ours or n not in suggested]
-        return [ours[n] for n in allowed if n in ours] + [
-            Model(n) for n in allowed if n not in ours
-        ]
+        others = [Model(name) for name in allowed if name not in ours]
+        return [ours[name] for name in allowed if name in ours] + others
 
     def check_settings(self, settings: Settings) -> None:
         """Comes before anything looks at the model's name, which may be a path or an address."""

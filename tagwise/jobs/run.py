@@ -171,8 +171,8 @@ class Run:
                 return
             if tagged:
                 self.adopt(tagged.provenance)
-            found = fresh | batch.known
-            results = {id_: found[passage] for id_, passage in batch.passages.items()}
+            by_passage = fresh | batch.known
+            results = {id_: by_passage[passage] for id_, passage in batch.passages.items()}
             for id_ in results.keys() & self.plan.cut:
                 if isinstance(result := results[id_], Annotation):
                     results[id_] = replace(result, regions=((0, len(batch.passages[id_].text)),))

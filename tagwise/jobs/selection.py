@@ -91,15 +91,15 @@ def scopes(study: Study, gold: str | None) -> dict[str, Scope]:
     That is a sample where the corpus is much larger than one, or too large for a job on this host.
     """
     order = lengths_in_order(study)
-    found, allowed = {}, fitting(study, order)
+    offered, allowed = {}, fitting(study, order)
     if len(order) > 2 * SAMPLE or len(allowed) < len(order):
         sample = allowed[:SAMPLE]
-        found["sample"] = Scope(f"A sample of {len(sample)} first", sample)
-    found["all"] = Scope(f"All {counted(len(order), 'text')}")
+        offered["sample"] = Scope(f"A sample of {len(sample)} first", sample)
+    offered["all"] = Scope(f"All {counted(len(order), 'text')}")
     if gold and 0 < study.size(gold).documents < len(order):
         covered = study.covered(gold)
-        found["gold"] = Scope(f"The {len(covered):,} with gold", covered)
-    return found
+        offered["gold"] = Scope(f"The {len(covered):,} with gold", covered)
+    return offered
 
 
 def to_send(study: Study, settings: Settings, scope: Scope) -> JobPlan:

@@ -10,13 +10,13 @@ from tagwise.wording import listed
 
 def unavailable() -> dict[str, str]:
     """Returns, by title, a sentence for each name tagger that is absent here or lacks models."""
-    rules, found = policy.current(), {}
+    rules, reasons = policy.current(), {}
     for tagger in (tagger for tagger in taggers().values() if tagger.task == "ner"):
         if tagger.name in rules.withheld:
-            found[tagger.title] = rules.withheld[tagger.name]
+            reasons[tagger.title] = rules.withheld[tagger.name]
         elif rules.offers(tagger) and (modules := policy.missing(tagger)):
-            found[tagger.title] = not_installed(tagger, modules)
-    return found
+            reasons[tagger.title] = not_installed(tagger, modules)
+    return reasons
 
 
 def not_installed(tagger: Tagger, absent: list[str]) -> str:
@@ -26,10 +26,11 @@ def not_installed(tagger: Tagger, absent: list[str]) -> str:
             f"{tagger.title} needs PyTorch, which is not made for {computer}. Use the other "
             "taggers, or run it on another computer and bring the study here as an archive."
         )
+    pronoun = "them" if len(absent) > 1 else "it"
     remedy = "--with content" if tagger.task == "content" else "on your own computer"
     return (
         f"{tagger.title} needs {listed(absent)}, which this installation lacks. "
-        f"Starting Tagwise as python run.py {remedy} installs {'them' if absent[1:] else 'it'}."
+        f"Starting Tagwise as python run.py {remedy} installs {pronoun}."
     )
 
 

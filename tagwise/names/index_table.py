@@ -58,16 +58,16 @@ def read_changes(index: NameIndex, file_name: str, data: bytes) -> IndexChanges:
     labels = label_map(index.study, index.choices.label_map)
     entries: dict[Name, IndexEntry] = {}
     for entry in map(IndexEntry._make, index.entries.rows()):
-        entries |= {(entry.label, own): entry for own in (entry.name, *entry.spellings)}
+        entries |= {(entry.label, spelling): entry for spelling in (entry.name, *entry.spellings)}
     changes, headings = IndexChanges(), dict[Name, str]()
     given: dict[Name, tuple[str, int]] = {}
     for number, name, label, spellings, identifier in _rows(table):
         label = labels[label]
-        own = list(_known(label, spellings or name, entries))
-        if not own or not name:
+        in_index = list(_known(label, spellings or name, entries))
+        if not in_index or not name:
             changes.unknown.append(number)
             continue
-        headings |= dict.fromkeys(own, name)
+        headings |= dict.fromkeys(in_index, name)
         if identifier:
             earlier, row = given.setdefault((label, name), (identifier, number))
             if canonical(earlier) != canonical(identifier):
@@ -75,7 +75,7 @@ def read_changes(index: NameIndex, file_name: str, data: bytes) -> IndexChanges:
                     f"Rows {row} and {number} give “{shortened(name, 60)}” two identifiers. Keep "
                     "one, or give the rows different names."
                 )
-            if any(entries[spelling].identifier != identifier for spelling in own):
+            if any(entries[spelling].identifier != identifier for spelling in in_index):
                 changes.identifiers[label, name] = identifier
     moved = {name: to for name, to in headings.items() if entries[name].name != to}
     # The rest of an entry that is split must not follow its old heading.

@@ -19,6 +19,11 @@ class Context(NamedTuple):
     misplaced: bool = False
     """Whether the name was looked up, because it does not stand where its offsets say."""
 
+    @property
+    def bracketed(self) -> str:
+        """The line with the name in square brackets."""
+        return f"{self.before}[{self.name}]{self.after}"
+
 
 def in_context(
     text: str, start: int, end: int, name: str, width: int = 60, finder: NameFinder | None = None

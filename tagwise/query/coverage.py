@@ -9,12 +9,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from tagwise.corpus.model import Span
 from tagwise.corpus.regions import covered_length, gaps, shared_regions
 from tagwise.query.cache import get_or_compute
-from tagwise.query.catalogue import catalogue, covered_by_all
+from tagwise.query.catalogue import catalogue, covered_by_all, layer_size
 from tagwise.store.study import Study
 from tagwise.wording import counted
 
 PartsRead = Mapping[str, tuple[Span, ...]]
 """By id, the regions of the documents that were read only in part."""
+
+
+def without_positions(study: Study, layers: Iterable[str]) -> list[str]:
+    """Returns those of the layers that have names, none of which came with a position."""
+    sizes = {name: layer_size(study, name) for name in layers}
+    return [name for name, size in sizes.items() if size.mentions and not size.placed]
 
 
 def read_in_part(study: Study, layer: str) -> PartsRead:
@@ -71,11 +77,11 @@ def part_clause(study: Study, layers: Sequence[str], ids: Iterable[str] | None =
 
 def scope(study: Study, layers: Sequence[str]) -> str:
     """Says of which text a result of these layers speaks, as in 'in all 30 documents'."""
-    own, whole = len(covered_by_all(study, layers)), len(catalogue(study))
+    covered, whole = len(covered_by_all(study, layers)), len(catalogue(study))
     part = part_clause(study, layers)
-    if own < whole:
+    if covered < whole:
         which = "it covers" if len(layers) == 1 else "both cover"
-        return f"in the {own:,} of {counted(whole, 'document')} that {which}{part}"
+        return f"in the {covered:,} of {counted(whole, 'document')} that {which}{part}"
     if whole == 1:
         return f"in the one document{part}"
     return f"in {'the' if part else 'all'} {whole:,} documents{part}"

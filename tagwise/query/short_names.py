@@ -32,7 +32,7 @@ def abbreviations(names: Iterable[str]) -> dict[str, str]:
         short[name] = " ".join([stem, *_telling_words(name, rivals)]) if stem != name else name
     while len(set(short.values())) < len(short):
         uses = Counter(short.values())
-        short = {name: own if uses[own] == 1 else name for name, own in short.items()}
+        short = {name: brief if uses[brief] == 1 else name for name, brief in short.items()}
     return short
 
 

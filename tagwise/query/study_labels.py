@@ -6,13 +6,7 @@ from typing import Any
 from tagwise.corpus.label_set import Label, LabelSet, check_label
 from tagwise.corpus.labels import CORE_LABELS, in_order
 from tagwise.corpus.names import tidy
-from tagwise.query.choices import (
-    Choices,
-    filled_layers,
-    label_map,
-    labels_in,
-    saved_labels,
-)
+from tagwise.query.choices import Choices, filled_layers, label_map, labels_in, saved_labels
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.wording import counted, listed

@@ -50,10 +50,8 @@ def run_unpack(options: Namespace) -> None:
 
     with options.archive.open("rb") as file:
         if options.study:
-            name, id_ = (
-                options.study,
-                archive.unpack(file, study_path(options.study, Path()), password_for(file)),
-            )
+            name = options.study
+            id_ = archive.unpack(file, study_path(name, Path()), password_for(file))
         else:
             study, id_ = archive.unpack_into(Workspace.default(), file, password_for(file))
             name = study.path.stem

@@ -55,7 +55,9 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from tagwise.export.files import export_formats
 
-    suffixes = {name: own.suffix for name, own in export_formats().items()} | {_WORKBOOK: ".xlsx"}
+    suffixes = {name: known.suffix for name, known in export_formats().items()} | {
+        _WORKBOOK: ".xlsx"
+    }
     output: Path | None = options.output
     fitting = (name for name, end in suffixes.items() if output and output.suffix.lower() == end)
     form = options.format or next(fitting, "jsonl")
@@ -87,14 +89,17 @@ def _write(study: "Study", form: str, options: Namespace, out: BinaryIO) -> list
         return write_workbook(study, choices, out)
     as_stored = form == "jsonl" and not options.systems  # The whole study, to be read back.
     layers = choices.systems if options.systems else None
-    some = options.labels and options.labels.lower() != "all"
-    more = {
-        "indexed": not (options.no_index or as_stored),
-        "with_metadata": options.metadata,
-        "for_excel": options.for_excel,
-    }
+    every_label = not options.labels or options.labels.lower() == "all"
     return export_layers(
-        study, form, out, layers, choices, choices.labels if some else None, **more
+        study,
+        form,
+        out,
+        layers,
+        choices,
+        None if every_label else choices.labels,
+        indexed=not (options.no_index or as_stored),
+        with_metadata=options.metadata,
+        for_excel=options.for_excel,
     )
 
 

@@ -217,14 +217,14 @@ def _follow(study: "Study", layer: str) -> None:
 def _report(study: "Study", layer: str) -> int:
     from tagwise.jobs.outcome import outcomes
 
-    outcome = next((found for found in outcomes(study) if found.layer.name == layer), None)
+    outcome = next((each for each in outcomes(study) if each.layer.name == layer), None)
     if outcome is None or outcome.job is None:
         raise TagwiseError(f"The layer {layer} was removed while it was being tagged.")
     if outcome.size.documents:
         say(f"{layer}: {outcome.sentence}")
     if invented := outcome.invented:
         names = list(dict.fromkeys(name for _, name in invented))
-        such = f"{'such as ' if names[3:] else ''}{listed(names[:3])}"
+        such = f"{'such as ' if len(names) > 3 else ''}{listed(names[:3])}"
         say(f"Left out {counted(len(invented), 'invented name')}, not in the text: {such}.")
     for id_, reason in list(outcome.failures.items())[:_FAILURES_SHOWN]:
         say(f"{id_} failed: {reason}")

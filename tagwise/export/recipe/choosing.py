@@ -4,11 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tagwise.query.choices import (
-    Choices,
-    resolve,
-    save_systems,
-)
+from tagwise.query.choices import Choices, resolve, save_systems
 from tagwise.store.study import Study
 
 _PLAIN = ("mode", "counting", "average", "beta", "lens_options", "label_map")
@@ -30,7 +26,7 @@ def choices_of(study: Study, scoring: Mapping[str, Any]) -> Choices:
 
 
 def save_choices(study: Study, choices: Choices) -> None:
-    """Saves a recipe's choices in the study. So that the app shows the same."""
+    """Saves a recipe's choices in the study, so that the app shows the same."""
     with study.transaction():
         stated = ("labels", "lenses", *_PLAIN, *(["gold"] if choices.gold else []))
         study.settings.update(**{key: getattr(choices, key) for key in stated})

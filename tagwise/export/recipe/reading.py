@@ -17,17 +17,7 @@ from tagwise.wording import byte_size, listed
 
 LARGEST = 1_000_000
 """Bytes."""
-SCORING = (
-    "gold",
-    "systems",
-    "labels",
-    "mode",
-    "counting",
-    "average",
-    "beta",
-    "lenses",
-    "label_map",
-)
+SCORING = "gold systems labels mode counting average beta lenses label_map".split()
 _KEYS = ("study", "archive", "files", "taggers", *SCORING)
 _TAGGER_KEYS = ("tagger", "model", "language", "options", "as", "limit", "tokens_from")
 
@@ -103,12 +93,14 @@ def _fields(value: object, known: Collection[str], what: str) -> dict[str, Any]:
     """Keys are read in any letter case, and those with no value are left out."""
     if not isinstance(value, dict):
         raise TagwiseError(f"{what} must have lines such as `{next(iter(known))}: …`.")
-    found = {key.lower().replace("-", "_").replace(" ", "_"): own for key, own in value.items()}
-    for key in found.keys() - set(known):
+    fields = {key.lower().replace("-", "_").replace(" ", "_"): v for key, v in value.items()}
+    for key in fields.keys() - set(known):
         close = get_close_matches(key, known, 1)
         hint = f"Did you mean {close[0]}?" if close else f"It takes {listed(known)}."
         raise TagwiseError(f"{what} has no setting called {key}. {hint}")
-    return {k: v for k, v in found.items() if not (isinstance(v, _Bare) and v in ("", "~", "null"))}
+    return {
+        k: v for k, v in fields.items() if not (isinstance(v, _Bare) and v in ("", "~", "null"))
+    }
 
 
 def _text(fields: Mapping[str, Any], key: str) -> str | None:
@@ -130,7 +122,7 @@ def _names(value: object) -> list[Any]:
 
 def _typed(value: Any) -> Any:
     if isinstance(value, dict):
-        return {str(key): _typed(own) for key, own in value.items()}
+        return {str(key): _typed(item) for key, item in value.items()}
     if isinstance(value, list):
         return list(map(_typed, value))
     if not isinstance(value, _Bare):
@@ -170,19 +162,19 @@ def _tagging(entry: object) -> Tagging:
 
 
 def _scoring(top: Mapping[str, Any]) -> dict[str, Any]:
-    found: dict[str, Any] = {"gold": _text(top, "gold")} if "gold" in top else {}
-    found |= {key: _names(top[key]) for key in ("systems", "labels") if key in top}
-    found |= {k: str(_text(top, k)).lower() for k in ("mode", "counting", "average") if k in top}
+    scoring: dict[str, Any] = {"gold": _text(top, "gold")} if "gold" in top else {}
+    scoring |= {key: _names(top[key]) for key in ("systems", "labels") if key in top}
+    scoring |= {k: str(_text(top, k)).lower() for k in ("mode", "counting", "average") if k in top}
     if "beta" in top:
-        found["beta"] = _typed(top["beta"])
+        scoring["beta"] = _typed(top["beta"])
     if "label_map" in top:
-        found["label_map"] = top["label_map"]
+        scoring["label_map"] = top["label_map"]
     if "lenses" in top:
-        found["lens_options"] = dict(map(_lens, _names(top["lenses"])))
-        found["lenses"] = list(found["lens_options"])
-    for key, value in found.items():
+        scoring["lens_options"] = dict(map(_lens, _names(top["lenses"])))
+        scoring["lenses"] = list(scoring["lens_options"])
+    for key, value in scoring.items():
         check_setting(getattr(Saved, "labels" if key == "systems" else key), value)
-    return found
+    return scoring
 
 
 def _lens(entry: object) -> tuple[str, dict[str, Any]]:

@@ -45,8 +45,7 @@ def places(recipe: Recipe, file: Path) -> tuple[Path, Path | None]:
 
 
 def uploads(recipe: Recipe, folder: Path) -> list[tuple[list[Path], str | None]]:
-    """Returns the files in the groups in which they are added: all without a name together,
-    first."""
+    """Returns the recipe's files, grouped by the name of their layer. Those with none go first."""
     groups: dict[str | None, list[Path]] = {None: []}
     for pattern, layer in recipe.files:
         path = folder / Path(pattern).expanduser()
@@ -58,7 +57,7 @@ def uploads(recipe: Recipe, folder: Path) -> list[tuple[list[Path], str | None]]
 
 
 def still_to_tag(study: Study, step: Tagging, folder: Path) -> tuple[Settings, int] | None:
-    """Returns the settings and how many texts.
+    """Returns a step's settings and how many texts it has left to tag, or None if it has none.
 
     A layer that is complete needs no model and no library.
     """

@@ -74,5 +74,7 @@ def _tagging(study: Study, layer: Layer) -> dict[str, Any] | None:
 
 def _lens(name: str, choices: Choices) -> str | dict[str, Any]:
     defaults = lenses()[name].defaults
-    own = {k: v for k, v in choices.lens_options.get(name, {}).items() if v != defaults.get(k, v)}
-    return {name: own} if own else name
+    changed = {
+        k: v for k, v in choices.lens_options.get(name, {}).items() if v != defaults.get(k, v)
+    }
+    return {name: changed} if changed else name

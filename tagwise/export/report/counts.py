@@ -38,12 +38,10 @@ def counts_section(verdict: Verdict) -> dict[str, Any]:
                     "colour": study_labels(study).colour(str(label)),
                 }
             )
-    references = (
-        [ANGELOPOULOS] if (table["low"] < table["high"]).any() and not counts.scaled else []
-    )
+    has_intervals = (table["low"] < table["high"]).any()
     return {
         "method": count_words.method(counts, table),
         "corrected": table["estimate"].notna().any(),
-        "references": references,
+        "references": [ANGELOPOULOS] if has_intervals and not counts.scaled else [],
         "charts": charts,
     }

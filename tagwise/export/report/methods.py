@@ -55,16 +55,16 @@ def methods(verdict: Verdict) -> Cited:
     study, source = verdict.study, verdict.evidence.source
     names = involved(verdict)
     systems = joined((described(study, name) for name in names), "; ")
-    what = "named-entity taggers" if names[1:] else "a named-entity tagger"
+    several = len(names) > 1
+    what = "named-entity taggers" if several else "a named-entity tagger"
+    were = "systems were" if several else "system was"
     opening = (
         f"We evaluated {what} for a corpus of {counted(len(catalogue(study)), 'document')} with "
         f"Tagwise {__version__}, which builds on the method of Daza and Fokkens."
     )
     sentences = [
         Cited(opening, (TAGWISE, DAZA)),
-        systems._replace(
-            text=f"The {'systems were' if names[1:] else 'system was'}: {systems.text}."
-        ),
+        Cited(f"The {were}: {systems.text}.", systems.references),
         Cited(_counting(verdict)),
         *{"gold": _gold, "answers": _answers, "agreement": _agreement}[source](verdict),
     ]
@@ -101,7 +101,7 @@ def _counting(verdict: Verdict) -> str:
             "counting: identical names count once, and every overlooked name is a miss)."
         )
     return (
-        f"We scored the {'labels' if choices.labels[1:] else 'label'} {labels}"
+        f"We scored the {'labels' if len(choices.labels) > 1 else 'label'} {labels}"
         f"{_mapped(verdict, view)}, by micro-averaged {measure}. {rule} "
         + (f"Lenses were applied ({'; '.join(lenses)})." if lenses else "No lenses were applied.")
     )

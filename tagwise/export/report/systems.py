@@ -99,11 +99,9 @@ def _model(study: Study, layer: Layer) -> Cited:
         kind = Cited(tagger.title if tagger else "")
     model = str(provenance["model"])
     name = f"{'local ' if is_path(model) else ''}model {model_title(model)}"
-    own = (
-        (_hub_entry(provenance, revision), *_card_entries(provenance), tagger.citation)
-        if tagger
-        else ()
-    )
+    references: tuple[str, ...] = ()
+    if tagger:
+        references = (_hub_entry(provenance, revision), *_card_entries(provenance), tagger.citation)
     options = {k: v for k, v in _options(provenance).items() if k != "prompt"}
     facts = [
         *_card_facts(provenance),
@@ -116,9 +114,9 @@ def _model(study: Study, layer: Layer) -> Cited:
         facts.append(
             "each name that it listed being marked wherever it stood in that piece of text"
         )
-    version = Cited(f"revision {revision}" if revision else "")
+    revised = Cited(f"revision {revision}" if revision else "")
     return joined(
-        [kind, Cited(name, own), version, *_libraries(provenance), *map(Cited, facts)], ", "
+        [kind, Cited(name, references), revised, *_libraries(provenance), *map(Cited, facts)], ", "
     )
 
 
@@ -139,11 +137,8 @@ def _hub_entry(provenance: Provenance, revision: str | None) -> str:
     if not (public and provenance.get("tagger") in _ON_THE_HUB):
         return ""
     licences = provenance.get("card", {}).get("license", ())
-    facts = [
-        "Model",
-        *([f"revision {revision}"] if revision else []),
-        *(f"licence {x}" for x in licences),
-    ]
+    facts = ["Model", f"revision {revision}"] if revision else ["Model"]
+    facts += [f"licence {licence}" for licence in licences]
     return public_model(model, ", ".join(facts))
 
 
@@ -159,12 +154,11 @@ def _card_facts(provenance: Provenance) -> list[str]:
 
 def _card_entries(provenance: Provenance) -> list[str]:
     """What the model's makers ask to be cited, but for the papers of other architectures."""
+    entries = list(provenance.get("card", {}).get("citations", ()))
     if "architecture" not in provenance:
-        return list(provenance.get("card", {}).get("citations", ()))
+        return entries
     papers = {title_key(architecture.reference) for architecture in ARCHITECTURES.values()}
-    return [
-        e for e in provenance.get("card", {}).get("citations", ()) if title_key(e) not in papers
-    ]
+    return [entry for entry in entries if title_key(entry) not in papers]
 
 
 def _options(provenance: Provenance) -> Provenance:
