@@ -12,6 +12,9 @@ from tagwise.discovery import discover
 from tagwise.errors import TagwiseError
 from tagwise.store.serialization import collect_garbage_less_often
 
+_LISTED_AS = {"pack": "archive", "unpack": "archive", "answer": "ask"}
+"""The help is alphabetical, but keeps these pairs together."""
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
@@ -44,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     commands["open"].arguments(parser)
     parser.set_defaults(run=commands.pop("open").run)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in commands.values():
+    for command in sorted(commands.values(), key=lambda c: _LISTED_AS.get(c.name, c.name)):
         subparser = subparsers.add_parser(command.name, help=command.help, description=command.help)
         command.arguments(subparser)
         subparser.set_defaults(run=command.run)

@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, BinaryIO, cast
@@ -25,13 +26,25 @@ _IN_MEMORY = 32_000_000
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    """Define one at the top of a module in `commands` and it is found."""
+    """Define one at the top of a module in `commands`, as `command` does, and it is found."""
 
     name: str
     help: str
     arguments: Callable[[ArgumentParser], None]
     run: Callable[[Namespace], int | None]
     """Imports what it needs itself, so that no command waits for another's libraries."""
+
+
+def command(
+    name: str, help: str, arguments: Callable[[ArgumentParser], None]
+) -> Callable[[Callable[[Namespace], int | None]], Command]:
+    """Returns a decorator that makes a command of the function that runs it."""
+    return partial(Command, name, help, arguments)
+
+
+def comma_list(given: str | None) -> list[str]:
+    """Returns the items of an option such as 'PER, LOC'."""
+    return [item.strip() for item in (given or "").split(",") if item.strip()]
 
 
 def say(message: str) -> None:

@@ -1,1 +1,1 @@
-"""One module a command."""
+"""The commands, in a module for each subject."""

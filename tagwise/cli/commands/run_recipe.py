@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagwise.cli.base import Command, add_output, say, write_csv, write_scores
+from tagwise.cli.base import add_output, command, say, write_csv, write_scores
 from tagwise.errors import TagwiseError
 from tagwise.wording import listed
 
@@ -14,13 +14,14 @@ if TYPE_CHECKING:
     from tagwise.store.study import Study
 
 
-def arguments(parser: ArgumentParser) -> None:
+def _recipe_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("recipe", type=Path, metavar="YAML", help="the Export page writes one")
     add_output(parser)
 
 
-def run(options: Namespace) -> int:
-    from tagwise.cli.commands.tag import tag
+@command("run", "Add files, tag and score, as a YAML file says.", _recipe_arguments)
+def run_recipe(options: Namespace) -> int:
+    from tagwise.cli.commands.tagging import tag
     from tagwise.export.recipe.choosing import choices_of, save_choices
     from tagwise.export.recipe.reading import LARGEST, read_recipe
     from tagwise.export.recipe.steps import still_to_tag
@@ -42,7 +43,7 @@ def run(options: Namespace) -> int:
         choices = choices_of(study, recipe.scoring)
         if is_own:
             save_choices(study, choices)
-        _report(study, choices, options.output)
+        _write_results(study, choices, options.output)
     say(f"The study is {path}.")
     return code
 
@@ -52,7 +53,7 @@ def _gather(recipe: "Recipe", file: Path) -> tuple[Path, bool]:
 
     The choices in a study that somebody made in the app stay as they are.
     """
-    from tagwise.cli.commands.archive import password_for
+    from tagwise.cli.commands.studies import password_for
     from tagwise.export.archive import unpack
     from tagwise.export.recipe.steps import places, uploads
     from tagwise.importing.adding import add_paths
@@ -70,7 +71,7 @@ def _gather(recipe: "Recipe", file: Path) -> tuple[Path, bool]:
     return path, is_own
 
 
-def _report(study: "Study", choices: "Choices", output: Path | None) -> None:
+def _write_results(study: "Study", choices: "Choices", output: Path | None) -> None:
     from tagwise.compare.checkup import findings
     from tagwise.compare.comparison import Comparison
     from tagwise.compare.divergence import divergence_table
@@ -94,6 +95,3 @@ def _report(study: "Study", choices: "Choices", output: Path | None) -> None:
     say(comparison.scope_sentence())
     unused = ["total", "f"] if choices.beta == 1 else ["total"]
     write_scores(comparison.scores().drop(columns=unused), output, study)
-
-
-RUN = Command("run", "Add files, tag and score, as a YAML file says.", arguments, run)

@@ -1,5 +1,6 @@
-"""`tagwise pack` and `tagwise unpack`."""
+"""`tagwise info`, `rename`, `pack` and `unpack`."""
 
+import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -7,13 +8,39 @@ from getpass import getpass
 from pathlib import Path
 from typing import BinaryIO
 
-from tagwise.cli.base import Command, add_study, open_study, output_file, say
+from tagwise.cli.base import add_study, command, open_study, output_file, say
 from tagwise.errors import TagwiseError
 
 _VARIABLE = "TAGWISE_ARCHIVE_PASSWORD"
 
 
-def pack_arguments(parser: ArgumentParser) -> None:
+@command("info", "Count a study's documents and layers, as JSON.", add_study)
+def run_info(options: Namespace) -> None:
+
+    with open_study(options) as study:
+        sizes = {name: study.size(name) for name in study.layers(None)}
+        layers = {n: {"documents": s.documents, "mentions": s.mentions} for n, s in sizes.items()}
+        info = {"documents": study.document_count(None), "layers": layers}
+    print(json.dumps(info, ensure_ascii=False, indent=2))
+
+
+def _rename_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("old", metavar="OLD", help="the layer's name")
+    parser.add_argument("new", metavar="NEW", help="its new name")
+
+
+@command("rename", "Give a layer another name.", _rename_arguments)
+def run_rename(options: Namespace) -> None:
+    from tagwise.editing.changes import rename_layer
+    from tagwise.store.workspace import locate
+
+    with locate(options.study) as study:
+        new = rename_layer(study, options.old, options.new)
+    say(f"{options.old} is now called {new}.")
+
+
+def _pack_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
     parser.add_argument("--output", type=Path, metavar="PATH", help="default: STUDY.tagpack, here")
     parser.add_argument(
@@ -21,6 +48,7 @@ def pack_arguments(parser: ArgumentParser) -> None:
     )
 
 
+@command("pack", "Write a whole study as one archive.", _pack_arguments)
 def run_pack(options: Namespace) -> None:
     from tagwise.export import archive
 
@@ -33,7 +61,7 @@ def run_pack(options: Namespace) -> None:
     print(id_)
 
 
-def unpack_arguments(parser: ArgumentParser) -> None:
+def _unpack_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("archive", type=Path, metavar="ARCHIVE")
     parser.add_argument(
         "study",
@@ -43,6 +71,7 @@ def unpack_arguments(parser: ArgumentParser) -> None:
     )
 
 
+@command("unpack", "Make a study from an archive.", _unpack_arguments)
 def run_unpack(options: Namespace) -> None:
     from tagwise.export import archive
     from tagwise.export.recipe.steps import study_path
@@ -76,7 +105,3 @@ def _password(*, confirm: bool) -> str:
     if not password:
         raise TagwiseError(f"A locked archive needs a password. Type it, or set {_VARIABLE}.")
     return password
-
-
-PACK = Command("pack", "Write a whole study as one archive.", pack_arguments, run_pack)
-UNPACK = Command("unpack", "Make a study from an archive.", unpack_arguments, run_unpack)

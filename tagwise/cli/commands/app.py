@@ -1,13 +1,31 @@
-"""`tagwise serve`."""
+"""`tagwise` with no command, and `tagwise serve`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from pathlib import Path
 
-from tagwise.cli.base import Command, say
-from tagwise.cli.commands import open_app
+from tagwise.cli.base import command, say
 
 
-def arguments(parser: ArgumentParser) -> None:
+def _open_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=_port, metavar="N", help="default: 8501")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser tab")
+
+
+@command("open", "Open the app.", _open_arguments)
+def run_open(options: Namespace) -> int:
+    from tagwise.web.launch import launch
+
+    return launch(port=options.port, browser=not options.no_browser)
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 65536):
+        raise ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _serve_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "settings", nargs="?", type=Path, metavar="FILE", help="the host's settings, in TOML"
     )
@@ -17,12 +35,11 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--address", help="where to listen: 127.0.0.1 behind a proxy (default: everywhere)"
     )
-    open_app.arguments(parser)
+    _open_arguments(parser)
 
 
-def run(options: Namespace) -> int:
-    from dataclasses import replace
-
+@command("serve", "Open the app for a workshop or a public demo.", _serve_arguments)
+def run_serve(options: Namespace) -> int:
     from tagwise.hosting import host
     from tagwise.hosting.settings import HostSettings, read_settings
     from tagwise.web.serving import announcement, prepare, serve
@@ -37,6 +54,3 @@ def run(options: Namespace) -> int:
         return serve(server, options.address, port, browser=not options.no_browser)
     finally:
         host.stop_sharing()
-
-
-SERVE = Command("serve", "Open the app for a workshop or a public demo.", arguments, run)

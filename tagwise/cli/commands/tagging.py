@@ -1,13 +1,14 @@
-"""`tagwise tag`."""
+"""`tagwise tag`, `train` and `models download`."""
 
 import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tagwise.cli.base import Command, add_study, open_study, say
+from tagwise.cli.base import add_study, comma_list, command, open_study, say
 from tagwise.errors import TagwiseError
 from tagwise.wording import counted, listed
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _FAILURES_SHOWN = 20
 
 
-def arguments(parser: ArgumentParser) -> None:
+def _tag_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
     add = parser.add_argument
     add(
@@ -40,7 +41,8 @@ def arguments(parser: ArgumentParser) -> None:
     add("--slips", action="store_true", help="also find names with an OCR slip in them")
 
 
-def run(options: Namespace) -> int:
+@command("tag", "Run a tagger on the texts that its layer does not cover yet.", _tag_arguments)
+def run_tag(options: Namespace) -> int:
 
     with open_study(options) as study:
         settings = _settings(study, options)
@@ -91,7 +93,7 @@ def tag(
         jobs.stop(study, layer)
         cluster.wait_for_clusters()
         jobs.let_go(study, layer)
-    return _report(study, layer)
+    return _report_job(study, layer)
 
 
 def _settings(study: "Study", options: Namespace) -> "Settings":
@@ -101,10 +103,9 @@ def _settings(study: "Study", options: Namespace) -> "Settings":
     from tagwise.jobs.plan import stored_settings, tagger_named
 
     tagger = tagger_named(options.tagger.strip().lower())
-    if options.label and tagger.name != "list":
-        options.labels = options.label  # It was short for --labels before there were lists.
-    if options.slips and tagger.name != "list":
-        raise TagwiseError("--slips is for --tagger list.")
+    for option in ("label", "slips"):
+        if getattr(options, option) and tagger.name != "list":
+            raise TagwiseError(f"--{option} is for --tagger list.")
     layer = study.layers(None).get(options.layer)
     before = stored_settings(layer) if layer and study.size(layer.name).documents else None
     if before and layer and before.tagger == tagger.name:
@@ -127,7 +128,7 @@ def _settings(study: "Study", options: Namespace) -> "Settings":
         if chosen.get("preset") == "structured":
             del chosen["preset"]
         if tagger.task == "ner" and not before.model:  # A layer that goes on keeps its question.
-            chosen |= _own_labels(study, chosen)
+            chosen |= _study_label_options(study, chosen)
     elif options.base_url or options.prompt or options.labels:
         raise TagwiseError(f"{tagger.title} takes no --base-url, --prompt or --labels.")
     return Settings(tagger.name, model, code, chosen)
@@ -152,7 +153,7 @@ def _list_settings(study: "Study", options: Namespace, before: "Settings") -> "S
     return list_settings(study, title, slips=options.slips)
 
 
-def _own_labels(study: "Study", chosen: dict[str, Any]) -> dict[str, Any]:
+def _study_label_options(study: "Study", chosen: dict[str, Any]) -> dict[str, Any]:
     """Returns the options that give the study's labels and rules to a prompt that takes them."""
     from ner_runners.llm.prompts import PRESETS
     from tagwise.query.study_labels import prompt_labels
@@ -178,7 +179,7 @@ def _language_model_options(options: Namespace, before: dict[str, Any]) -> dict[
         text = Source(options.prompt, Path(options.prompt).read_bytes()).text
         chosen["prompt"] = "\n".join(text.strip().splitlines())
     if options.labels:
-        chosen["labels"] = [label.strip() for label in options.labels.split(",") if label.strip()]
+        chosen["labels"] = comma_list(options.labels)
     return chosen
 
 
@@ -214,7 +215,7 @@ def _follow(study: "Study", layer: str) -> None:
         time.sleep(0.1)
 
 
-def _report(study: "Study", layer: str) -> int:
+def _report_job(study: "Study", layer: str) -> int:
     from tagwise.jobs.outcome import outcomes
 
     outcome = next((each for each in outcomes(study) if each.layer.name == layer), None)
@@ -238,4 +239,122 @@ def _report(study: "Study", layer: str) -> int:
     return 1 if outcome.job.failed else 0
 
 
-TAG = Command("tag", "Run a tagger on the texts that its layer does not cover yet.", arguments, run)
+def _train_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    add = parser.add_argument
+    add("--gold", metavar="LAYER", help="the layer to learn from (default: the study's gold)")
+    add("--model", metavar="NAME_OR_PATH", help="a Hugging Face model, a spaCy pipeline, or blank")
+    add("--labels", metavar="A,B|all", help="the labels to learn (default: the study's choice)")
+    add("--limit", type=int, metavar="N", help="tag at most N texts with it: a random sample")
+    add("--as", dest="layer", metavar="LAYER", help="the layer to fill")
+    parser.set_defaults(lens=[])
+
+
+@command("train", "Train a model on a gold, and tag the corpus with it.", _train_arguments)
+def run_train(options: Namespace) -> int:
+    from tagwise.cli.selection import saved_or_chosen
+    from tagwise.decide.training import training_settings
+    from tagwise.jobs.plan import model_folder
+    from tagwise.query.study_labels import hidden_labels_note
+    from tagwise.store.tagger_data import drop_unused_data
+
+    model = (options.model or "").strip()
+    if model and (path := Path(model).expanduser()).exists():
+        model = str(path.resolve())
+    with open_study(options) as study:
+        choices = saved_or_chosen(study, options)
+        try:
+            settings = training_settings(study, choices, model)
+            names, passages = settings.options["names"], settings.options["passages"]
+            say(f"Learning from {counted(names, 'name')} in {counted(passages, 'passage')}.")
+            if hidden := hidden_labels_note(study, replace(choices, systems=())):
+                say(f"{hidden} To learn every label, add --labels all.")
+            code = tag(study, settings, layer=options.layer, limit=options.limit)
+        finally:
+            drop_unused_data(study)
+        if (folder := model_folder(study, settings)).is_dir():
+            say("The model is saved in this folder:")
+            print(folder)
+    return code
+
+
+def _models_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("action", choices=["download"], help="fetch the models, and try each on a sentence")
+    add("--language", action="append", metavar="CODE", help="such as nl, or nl,de (default: en)")
+    add("--tagger", action="append", metavar="NAME", help="default: flair, spacy, stanza and xlmr")
+    add("--model", action="append", metavar="NAME", help="in place of one tagger's default")
+
+
+@command("models", "Download taggers' models, for use with no network.", _models_arguments)
+def run_models(options: Namespace) -> int:
+    from tagwise.jobs.selection import download_note
+
+    wanted = _models_to_download(options)
+    for settings in wanted:
+        say(f"{_model_title(settings)}: {download_note(settings)}.")
+    failed = 0
+    for settings in wanted:
+        say(f"Preparing {_model_title(settings)} ...")
+        try:
+            _try_out(settings)
+        except TagwiseError as error:
+            failed += 1
+            say(str(error))
+        else:
+            print(f"{_model_title(settings)} is ready.", flush=True)
+    if failed:
+        raise TagwiseError(f"Not ready: {failed} of {counted(len(wanted), 'model')}.")
+    return 0
+
+
+def _models_to_download(options: Namespace) -> list["Settings"]:
+    from ner_runners import taggers
+    from ner_runners.base import Settings
+    from ner_runners.local.sources import language_code
+
+    local = {name: t for name, t in taggers().items() if t.task == "ner" and not t.remote}
+    names = _lowercase_items(options.tagger) or list(local)
+    if unknown := [name for name in names if name not in local]:
+        raise TagwiseError(
+            f"There is nothing to download for {listed(unknown)}. Use {listed(local, 'or')}."
+        )
+    if options.model and len(names) > 1:
+        raise TagwiseError("Say with --tagger which one tagger the --model is for.")
+    wanted: dict[str, Settings] = {}
+    for language in _lowercase_items(options.language) or ["en"]:
+        if len(language_code(language)) > 3:
+            raise TagwiseError(f"Give the language as a code, such as nl or de, not {language}.")
+        for name in names:
+            models = options.model or [model.name for model in local[name].models(language)[:1]]
+            if not models:
+                say(f"{local[name].title} has no default for the language {language}.")
+            for model in models:
+                settings = Settings(name, model, language)
+                wanted.setdefault(_model_title(settings), settings)
+    if not wanted:
+        raise TagwiseError("There is nothing to download. Name a model with --model.")
+    return list(wanted.values())
+
+
+def _lowercase_items(values: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(",".join(values or []).lower().replace(",", " ").split()))
+
+
+def _model_title(settings: "Settings") -> str:
+    """Stanza has models of one name in many languages."""
+    language = f" ({settings.language})" if settings.tagger == "stanza" else ""
+    return f"{settings.tagger} {settings.model}{language}"
+
+
+def _try_out(settings: "Settings") -> None:
+    """Loading also fetches what a model needs besides its own files."""
+    import gc
+
+    from ner_runners.base import Access, Failure, Passage
+    from tagwise.jobs.engine import LoadedTagger
+
+    gc.collect()  # The model before this one.
+    (result,) = LoadedTagger(settings, Access()).tag([Passage("Anna lived in Delft.")]).results
+    if isinstance(result, Failure):
+        raise TagwiseError(result.reason)

@@ -1,11 +1,21 @@
-"""`tagwise score` for entity linking, slot filling and content extraction."""
+"""`tagwise divergence`, and `tagwise score` for names and for the other tasks."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagwise.cli.base import say
+from tagwise.cli.base import (
+    add_output,
+    add_selection,
+    add_study,
+    comma_list,
+    command,
+    open_study,
+    say,
+    write_csv,
+    write_scores,
+)
 from tagwise.errors import TagwiseError
 from tagwise.wording import counted, listed
 
@@ -28,7 +38,81 @@ _HOLDS = {"linking": "links", "slots": "facts", "content": "extracted text"}
 _ORBIS_MODES = {"perfect": "exact", "overlapping": "partial"}
 
 
-def add_task_options(parser: ArgumentParser) -> None:
+def _divergence_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    add_selection(parser)
+    add_output(parser)
+
+
+@command(
+    "divergence",
+    "Count each system's names by document, and their spread, as CSV.",
+    _divergence_arguments,
+)
+def run_divergence(options: Namespace) -> None:
+    from tagwise.cli.selection import chosen
+    from tagwise.compare.divergence import divergence_table
+    from tagwise.query.choices import Choices
+
+    with open_study(options) as study:
+        choices = chosen(study, options, Choices.saved(study).gold)
+        if not choices.systems:
+            raise TagwiseError("There is no tagger's output to compare yet. Run a tagger first.")
+        table = divergence_table(study, choices)
+    if table.empty:
+        raise TagwiseError("No document is covered by all of the systems. Leave one out.")
+    write_csv(table, options.output, study, decimals=4)
+
+
+def _score_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("--gold", required=True, metavar="LAYER", help="the layer that is right")
+    add_selection(parser)
+    parser.add_argument(
+        "--mode", help="exact (default), contained, partial and, for ner, bag or iob"
+    )
+    parser.add_argument("--counting", choices=["standard", "paper"], default="standard")
+    parser.add_argument("--task", choices=["ner", "linking", "slots", "content"], default="ner")
+    add_output(parser)
+    _add_task_options(parser)
+
+
+@command("score", "Score systems against a gold, as CSV.", _score_arguments)
+def run_score(options: Namespace) -> None:
+    with open_study(options) as study:
+        study.layer(options.gold)
+        table = (
+            _score_names(study, options) if options.task == "ner" else _score_task(study, options)
+        )
+    write_scores(table, options.output, study)
+
+
+def _score_names(study: "Study", options: Namespace) -> "pd.DataFrame":
+    from scoring.modes import MODES
+    from tagwise.cli.selection import chosen
+    from tagwise.compare.checkup import findings
+    from tagwise.compare.comparison import Comparison
+
+    mode = MODES.get(options.mode or "exact")
+    if mode is None:
+        raise TagwiseError(f"There is no mode called {options.mode}. Use {listed(MODES, 'or')}.")
+    choices = replace(chosen(study, options, options.gold), counting=options.counting)
+    comparison = Comparison(study, choices)
+    comparison.require_overlap()
+    if comparison.without_offsets and mode.pairing:
+        mode = MODES["bag"]
+        say(f"Scored as a bag of names: no positions in {listed(comparison.without_offsets)}.")
+    if mode.on_tokens and not comparison.has_tokens:
+        say("The gold has no tokens of its own, so the text was split into words.")
+    table = comparison.scores(mode).drop(columns=["f", "total"])
+    say(comparison.scope_sentence())
+    for finding in findings(study, choices):
+        if finding.serious:
+            say(finding.for_terminal)
+    return table
+
+
+def _add_task_options(parser: ArgumentParser) -> None:
     """Options that only these tasks have."""
     linking = parser.add_argument_group("with --task linking")
     linking.add_argument(
@@ -52,7 +136,7 @@ def add_task_options(parser: ArgumentParser) -> None:
     )
 
 
-def score_task(study: "Study", options: Namespace) -> "pd.DataFrame":
+def _score_task(study: "Study", options: Namespace) -> "pd.DataFrame":
     for option, tasks in _TASKS_OF.items():
         if getattr(options, option) and options.task not in tasks:
             flag = f"--{option.replace('_', '-')}"
@@ -116,10 +200,10 @@ def _slots(study: "Study", options: Namespace) -> "Evaluation":
     from tagwise.tasks.slots import Slots, slot_layers, slots_in
 
     systems = _systems(study, options, slot_layers(study))
-    slots = _names(options.labels) or slots_in(study, [options.gold])
+    slots = comma_list(options.labels) or slots_in(study, [options.gold])
     if (options.labels or "").lower() == "all":
         slots = slots_in(study, [options.gold, *systems])
-    single = _names(options.single)
+    single = comma_list(options.single)
     if unknown := [slot for slot in single if slot_key(slot) not in map(slot_key, slots)]:
         raise TagwiseError(f"{listed(unknown)} is not among the slots: {listed(slots)}.")
     query = Query(tuple(slots), tuple(single), options.gold_entities)
@@ -130,7 +214,3 @@ def _content(study: "Study", options: Namespace) -> "Evaluation":
     from tagwise.tasks.content import Content, content_layers
 
     return Content(study, options.gold, _systems(study, options, content_layers(study)))
-
-
-def _names(given: str | None) -> list[str]:
-    return [name.strip() for name in (given or "").split(",") if name.strip()]

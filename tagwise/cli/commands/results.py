@@ -1,0 +1,219 @@
+"""`tagwise export`, `index` and `counts`: using the names."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from tagwise.cli.base import (
+    add_lenses,
+    add_output,
+    add_study,
+    command,
+    goes_to_a_file,
+    open_study,
+    output_file,
+    say,
+    write_csv,
+)
+from tagwise.errors import TagwiseError
+from tagwise.wording import listed
+
+if TYPE_CHECKING:
+    from tagwise.store.study import Study
+
+_WORKBOOK = "workbook"
+_BY_SUFFIX = {".xlsx": "xlsx", ".docx": "docx", ".xml": "tei"}
+
+
+def _export_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        help="jsonl, csv, xlsx, conll, brat, label-studio, nif, tei, "
+        "originals for your own TEI files with the names written in, or workbook for the "
+        "scores and the divergence matrix (default: by the ending of --output, else jsonl)",
+    )
+    add_output(parser)
+    parser.add_argument(
+        "--layers", dest="systems", metavar="A,B", help="the layers to write (default: all)"
+    )
+    parser.add_argument(
+        "--gold", metavar="LAYER", help="for scores and lenses (default: the app's gold)"
+    )
+    parser.add_argument("--labels", metavar="A,B", help="write only these labels (default: all)")
+    parser.add_argument(
+        "--metadata",
+        action="store_true",
+        help="in csv and xlsx, add each name's entry in the index and its document's metadata",
+    )
+    parser.add_argument(
+        "--no-index", action="store_true", help="leave out the index's merges and identifiers"
+    )
+    add_lenses(parser)
+
+
+@command("export", "Write texts and names, or all scores, to a file.", _export_arguments)
+def run_export(options: Namespace) -> None:
+    from tagwise.export.files import export_formats
+
+    suffixes = {name: known.suffix for name, known in export_formats().items()} | {
+        _WORKBOOK: ".xlsx"
+    }
+    output: Path | None = options.output
+    fitting = (name for name, end in suffixes.items() if output and output.suffix.lower() == end)
+    form = options.format or next(fitting, "jsonl")
+    if form not in suffixes:
+        raise TagwiseError(f"There is no format called {form}. Use {listed(suffixes, 'or')}.")
+    _require_file(output, suffixes[form])
+    options.for_excel = goes_to_a_file(output)
+    with open_study(options) as study, output_file(output, study) as out:
+        notes = _write_export(study, form, options, out)
+    for note in notes:
+        say(note)
+
+
+def _require_file(output: Path | None, suffix: str) -> None:
+    """Raises where a format that is not text would go to the terminal."""
+    if not output and suffix in (".zip", ".xlsx", ".docx") and sys.stdout.isatty():
+        raise TagwiseError(f"This format is not text. Add --output NAME{suffix}.")
+
+
+def _write_export(study: "Study", form: str, options: Namespace, out: BinaryIO) -> list[str]:
+    from scoring.lenses import lenses
+    from tagwise.cli.selection import chosen
+    from tagwise.export.files import export_layers
+    from tagwise.query.choices import Choices
+
+    gold = study.layer(options.gold).name if options.gold else Choices.saved(study).gold
+    choices = chosen(study, options, gold)
+    for name in choices.lenses:
+        if gold is None and name in lenses() and lenses()[name].needs_gold:
+            raise TagwiseError(f"The lens {name} needs a gold. Name it with --gold.")
+    if form == _WORKBOOK:
+        from tagwise.export.workbook import write_workbook
+
+        return write_workbook(study, choices, out)
+    as_stored = form == "jsonl" and not options.systems  # The whole study, to be read back.
+    layers = choices.systems if options.systems else None
+    every_label = not options.labels or options.labels.lower() == "all"
+    return export_layers(
+        study,
+        form,
+        out,
+        layers,
+        choices,
+        None if every_label else choices.labels,
+        indexed=not (options.no_index or as_stored),
+        with_metadata=options.metadata,
+        for_excel=options.for_excel,
+    )
+
+
+def _index_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("--layer", help="whose names (default: those that the app opens on)")
+    parser.add_argument("--labels", default="all", metavar="A,B", help="default: all")
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=["csv", "by-document", *_BY_SUFFIX.values()],
+        help="by-document is CSV with the documents' metadata "
+        "(default: by the ending of --output, else csv)",
+    )
+    add_output(parser)
+    parser.add_argument(
+        "--read",
+        type=Path,
+        metavar="FILE",
+        help="first take merges and identifiers from this table, an edited copy of the index",
+    )
+    add_lenses(parser)
+
+
+@command("index", "List a layer's names, with their spellings and counts.", _index_arguments)
+def run_index(options: Namespace) -> None:
+    from tagwise.cli.selection import chosen
+    from tagwise.decide.working_layer import working_layer
+    from tagwise.export.index_files import INDEX_FORMATS
+    from tagwise.names.index import NameIndex
+    from tagwise.names.index_table import read_changes
+    from tagwise.query.choices import Choices
+
+    output: Path | None = options.output
+    form = options.format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "csv")
+    _require_file(output, f".{form}")
+    with open_study(options, final_names=not options.layer) as study:
+        if not (layer := options.layer or working_layer(study)):
+            raise TagwiseError("There are no names to index yet. Run a tagger first.")
+        if study.layer(layer).task != "ner":
+            raise TagwiseError(f"The layer {layer} holds no names. Choose another with --layer.")
+        options.systems = layer
+        choices = replace(chosen(study, options), gold=Choices.saved(study).gold)
+        index = NameIndex(study, choices, layer)
+        if options.read:
+            changes = read_changes(index, options.read.name, options.read.read_bytes())
+            changes.save(study)
+            say(changes.sentence())
+            index = NameIndex(study, choices, layer)
+        if form in INDEX_FORMATS:
+            with output_file(output, study) as out:
+                out.write(INDEX_FORMATS[form].write(index))
+        else:
+            write_csv(index.table() if form == "csv" else index.by_document(), output, study)
+        say(index.sentence())
+
+
+def _counts_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("--layer", required=True, metavar="LAYER", help="whose names to count")
+    parser.add_argument(
+        "--gold", metavar="LAYER", help="a random sample of gold, with which to correct the counts"
+    )
+    parser.add_argument(
+        "--by",
+        metavar="FIELD",
+        help="a field of the metadata, or year, decade or century (as decade:FIELD if several "
+        "fields hold dates)",
+    )
+    parser.add_argument("--labels", metavar="PER,LOC,ORG|all", help="default: PER,LOC,ORG")
+    add_lenses(parser)
+    add_output(parser)
+
+
+@command(
+    "counts", "Count mentions by group, raw and corrected with a gold, as CSV.", _counts_arguments
+)
+def run_counts(options: Namespace) -> None:
+    from tagwise.cli.selection import chosen
+    from tagwise.counts import count_words
+    from tagwise.counts.table import COLUMNS
+    from tagwise.query.choices import Choices
+    from tagwise.query.coverage import part_clause, scope
+    from tagwise.query.document_groups import find_grouping
+
+    with open_study(options) as study:
+        for name in filter(None, (options.layer, options.gold)):
+            if study.layer(name).task != "ner":
+                raise TagwiseError(f"{name} does not hold names.")
+        options.systems = options.layer
+        choices = chosen(study, options, options.gold)
+        if (saved := Choices.saved(study)).gold == options.layer and not options.gold:
+            choices = replace(choices, gold=saved.gold, systems=saved.systems)
+        grouping = find_grouping(study, options.by) if options.by else None
+        counts = count_words.counts_of(study, choices, options.layer, grouping)
+        if counts.documents.empty:
+            raise TagwiseError(f"{options.layer} covers no document yet.")
+        if part_clause(study, [options.layer]):
+            say(f"These are the mentions {scope(study, [options.layer])}.")
+        table = counts.table()
+        by_label = table.groupby("label", sort=False)
+        notes = ((label, n) for label, rows in by_label for n in count_words.cautions(counts, rows))
+        labels_of: dict[str, list[str]] = {}
+        for label, note in notes:
+            labels_of.setdefault(note, []).append(str(label))
+    for note, labels in labels_of.items():
+        say(f"{', '.join(labels)}: {note}")
+    write_csv(table[COLUMNS], options.output, study, decimals=1)
