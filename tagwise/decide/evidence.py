@@ -8,7 +8,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from scoring.counting import COUNTS, Scorer
+from ner_runners.trained import TRAINED
+from ner_runners.training.lessons import decode_lessons
+from scoring.counting import COUNTS, Scorer, within
 from scoring.lenses.annotated_only import ANNOTATED_ONLY
 from scoring.modes import MODES, Mode
 from scoring.scores import Floats
@@ -19,8 +21,8 @@ from tagwise.compare.offset_audit import marked_parts
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.model import Annotation, Document, Mention, Span
 from tagwise.corpus.regions import shared_regions
-from tagwise.decide.learning_curve import room_to_gain
 from tagwise.decide.passages import passages_in
+from tagwise.jobs.plan import stored_settings
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.choices import Choices
@@ -28,12 +30,14 @@ from tagwise.query.coverage import without_positions
 from tagwise.query.derived_tables import derived_table, only
 from tagwise.query.view import View
 from tagwise.store.study import Study
+from tagwise.store.tagger_data import OPTION, read_data
 
 Source = Literal["gold", "answers", "agreement"]
-
 ENOUGH_UNITS = 10
 """Fewer documents or passages than this say too little about the rest."""
 _MOST = 0.8
+STEEPEST = 0.5
+"""Errors are taken to fall at most with this power of the amount that a model learns from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +89,7 @@ def gold_evidence(study: Study, choices: Choices) -> Evidence:
             units, unit = _by_passage(comparison), "passage"
             centre, draws = paired_bootstrap(units, choices.beta)
             draws += scores - centre
-        room = tuple(room_to_gain(comparison, system) for system in choices.systems)
+        room = tuple(_room_to_gain(comparison, system) for system in choices.systems)
         estimates = Estimates(choices.systems, scores, draws, room=room)
         enough = int(units.any(axis=(1, 2)).sum()) >= ENOUGH_UNITS
         return Evidence(
@@ -206,3 +210,37 @@ def _split_by_span(
         if keep_all or spans[number][0] <= mention.start < spans[number][1]:
             by_span[number].append(mention)
     return [Annotation(tuple(inside)) for inside in by_span]
+
+
+def _room_to_gain(comparison: Comparison, system: str) -> float:
+    """Returns the largest share of a trained model's scored errors that it may really avoid.
+
+    In the passages that it learned from, its layer holds the names of copies that learned from
+    less, so its cross-validated score may be too low.
+    """
+    settings = stored_settings(comparison.view.study.layer(system))
+    if not settings or settings.tagger != TRAINED.name or "folds" not in settings.options:
+        return 0
+    seen_by_a_copy = 1 - 1 / settings.options["folds"]
+    share = _share_learned(comparison, str(settings.options.get(OPTION)))
+    return float(share * (1 - seen_by_a_copy**STEEPEST))
+
+
+def _share_learned(comparison: Comparison, key: str) -> float:
+    """The share of the gold's scored names that stand in the lessons with this key."""
+    view, gold = comparison.view, comparison.gold
+    lessons = decode_lessons(read_data(view.study, key) or b"[]")
+
+    def count(batch: Sequence[Annotated]) -> pd.DataFrame:
+        rows = []
+        for document, layers in batch:
+            here = (x for x in lessons if document.text.startswith(x.text, x.start))
+            spans = [(x.start, x.start + len(x.text)) for x in here]
+            names = [m for m in layers[gold].mentions if m.label in comparison.choices.labels]
+            rows.append((document.id, len(names), len(within(names, spans)) if spans else 0))
+        table = pd.DataFrame(rows, columns=["document", "names", "learned"])
+        return table.astype({"names": int, "learned": int})
+
+    name = "learned from", key, comparison.choices.labels
+    rows = only(derived_table(view, name, [gold], count), document=list(comparison.documents))
+    return float(rows["learned"].sum() / max(1, rows["names"].sum()))

@@ -1,12 +1,14 @@
 """Which candidate to use, going by the best evidence at hand."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from scoring.spot_check.pool import ESTIMATED_MODES
+from scoring.error_classes import CLASSES
+from scoring.spot_check.pool import ESTIMATED_MODES, PooledName
 from scoring.spot_check.sample import SURE
 from scoring.uncertainty import RankTest, signed_rank_test
 from tagwise.compare.rankings import measure_name
@@ -19,29 +21,80 @@ from tagwise.decide.evidence import (
     single_taggers,
     standard_comparison,
 )
-from tagwise.decide.examples import Example, examples
 from tagwise.decide.running_cost import Effort, effort
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.errors import TagwiseError
+from tagwise.explain.mistakes import typical_mistakes
 from tagwise.judgements.answers import saved_answers
 from tagwise.query.catalogue import covered_by_all
 from tagwise.query.choices import Choices, labels_in
+from tagwise.query.context import Context, in_context
 from tagwise.query.coverage import characters_read, without_positions
 from tagwise.query.short_names import short_names
 from tagwise.query.study_labels import study_labels
 from tagwise.store.study import Study
 from tagwise.wording import listed
 
+_MOST_EXAMPLES = 6
+_JUDGED = {"wrong": "Not a name", "extent": "Wrong start or end", "label": "Wrong label"}
 Outcome = Literal["clear", "safe", "close", "early", "alone"]
 """The leader beats all others; is at worst a point behind; is level with others; may yet lose by
 much; or has no rival."""
 Ground = Literal["score", "privacy", "speed", "simplicity"]
-
 CLOSE = 5.0
 """Speed or privacy decides only where the interval rules out a loss of this many points."""
 POOR, _HOPE = 60.0, 70.0
 """A score under the first is too poor for the goal, if its interval ends under the second."""
 _FASTER = 1.25
+
+
+class Example(NamedTuple):
+    kind: str
+    label: str
+    times: int
+    document: str
+    context: Context
+
+
+def examples(study: Study, choices: Choices, source: Source, system: str) -> list[Example]:
+    """Returns examples of a candidate's errors, the most repeated first.
+
+    Without gold or answers they are names that it alone found.
+    """
+    if source == "gold":
+        mistakes = typical_mistakes(standard_comparison(study, choices), system, _MOST_EXAMPLES)
+        return [
+            Example(CLASSES[m.error], m.label, m.count, m.document, m.example) for m in mistakes
+        ]
+    check = SpotCheck(study, choices)
+    if check.design is None:
+        return []
+    pool = check.design.pool
+    weights = pool.shares["exact"].weights[:, : len(pool.systems)]
+    was_found = weights[:, pool.systems.index(system)] > 0
+    kinds: dict[PooledName, str] = {}
+    if source == "agreement":
+        for row in (was_found & (weights.sum(axis=1) == 1)).nonzero()[0].tolist():
+            kinds[pool.candidates[row]] = "Found by no other tagger"
+    else:
+        shares = pool.shares[check.mode.name]
+        covered = set(shares.same_as[was_found].tolist())
+        for candidate, (judgement, _) in check.answers.items():
+            row = pool.rows.get(candidate)
+            forgiven = judgement == "extent" and check.mode.name == "partial"
+            if row is not None and was_found[row] and judgement in _JUDGED and not forgiven:
+                kinds[candidate] = _JUDGED[judgement]
+            elif row is not None and judgement == "right" and shares.same_as[row] not in covered:
+                kinds[candidate] = "Missed"
+    texts = {d.id: d.text for d in study.documents({c.document for c in kinds})}
+    keys = {c: (kind, c.label, texts[c.document][c.start : c.end]) for c, kind in kinds.items()}
+    first = {key: candidate for candidate, key in reversed(keys.items())}
+    shown = []
+    for key, times in Counter(keys.values()).most_common(_MOST_EXAMPLES):
+        document, start, end, label = first[key]
+        context = in_context(texts[document], start, end, key[2])
+        shown.append(Example(key[0], label, times, document, context))
+    return shown
 
 
 class NoEvidenceError(TagwiseError):

@@ -1,27 +1,35 @@
-"""One job's work: which texts go next, and saving what comes back."""
+"""One job's work: which texts go next, what is known already, and saving what comes back."""
 
+import hashlib
 import json
+import sqlite3
 import time
 from collections import Counter, deque
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ner_runners.base import OWN, Failure, Passage
+from ner_runners.base import OWN, Failure, Passage, Settings
+from ner_runners.llm.reply import subject
 from tagwise.corpus.model import Annotation
 from tagwise.corpus.model_names import model_title, without_path
 from tagwise.errors import SetupError, TagwiseError
 from tagwise.jobs import policy, status
-from tagwise.jobs.cache import AnswerCache
 from tagwise.jobs.character_limit import CUT_AT, beginning
 from tagwise.jobs.engine import NO_MEMORY, Tagged
-from tagwise.jobs.plan import JobPlan, model_folder
-from tagwise.jobs.replies import Replies
+from tagwise.jobs.plan import JobPlan, model_folder, settings_key
+from tagwise.store.replies import SavedReply
+from tagwise.store.serialization import decode, encode
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import OPTION, read_data
+from tagwise.store.workspace import data_folder
 from tagwise.wording import duration
 
+ANSWERS_KEPT = 400_000
+"""The oldest go first."""
+UNREPORTED = 2_000
+"""The tokens charged to a spending cap for a reply that does not say what it used."""
 BATCH_SECONDS = 6.0
 """Texts that together take less than this are tagged and saved together. A longer batch lets a
 model group more sentences of like length; a shorter one makes for quicker turns."""
@@ -32,8 +40,107 @@ HOPELESS = 12
 """After this many failures in a row, the fault is not in the texts."""
 PATIENT_SECONDS = 10
 """After this long without a reply, the progress bar says that it is waiting for one."""
-
 _IDENTIFYING = ("revision", "endpoint")
+
+
+class AnswerCache:
+    """Earlier answers of local models, by text, model revision and settings, for all studies.
+
+    It holds fingerprints and offsets, never words. If its file is unusable, it knows nothing.
+    It also knows nothing for a model without a revision, which could change unnoticed.
+    """
+
+    def __init__(self, settings: Settings, provenance: Mapping[str, Any]) -> None:
+        deciding = {name: value for name, value in provenance.items() if name != "device"}
+        self._model = settings_key(settings) + json.dumps(deciding, sort_keys=True, default=str)
+        self._usable = bool(provenance.get("revision"))
+        self._path = data_folder() / "answers.sqlite"
+
+    def find(self, passages: Sequence[Passage]) -> dict[Passage, Annotation]:
+        answers = {}
+        if self._usable:
+            with suppress(sqlite3.Error, OSError), self._opened() as file:
+                for passage in passages:
+                    sql = "SELECT body FROM answers WHERE key = ?"
+                    for (body,) in file.execute(sql, (self._key(passage),)):
+                        answers[passage] = decode(body)
+        return answers
+
+    def add(self, answers: Mapping[Passage, Annotation]) -> None:
+        if self._usable and answers:
+            rows = [
+                (self._key(passage), encode(answer))
+                for passage, answer in answers.items()
+                if _is_wordless(answer)
+            ]
+            with suppress(sqlite3.Error, OSError), self._opened() as file:
+                file.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", rows)
+                newest = "(SELECT max(rowid) FROM answers)"
+                file.execute(f"DELETE FROM answers WHERE rowid <= {newest} - ?", (ANSWERS_KEPT,))
+
+    def _key(self, passage: Passage) -> bytes:
+        question = json.dumps([self._model, passage.text, passage.tokens])
+        return hashlib.sha256(question.encode()).digest()
+
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self._path)) as file, file:
+            if not file.execute("PRAGMA user_version").fetchone()[0]:  # It may hold words.
+                file.executescript("DROP TABLE IF EXISTS answers; VACUUM; PRAGMA user_version = 1")
+            file.execute("CREATE TABLE IF NOT EXISTS answers (key BLOB UNIQUE, body BLOB)")
+            yield file
+
+
+def _is_wordless(answer: Annotation) -> bool:
+    """The cache outlives studies, so it takes nothing that removing a text would have to erase."""
+    return answer.extra.keys() <= {"seconds"} and not any(m.text for m in answer.mentions)
+
+
+class Replies:
+    """A job's `ReplyCache`: a service's replies, saved in the study and charged to the host's cap.
+
+    A miss comes just before a request, so it is where to refuse or time one.
+    """
+
+    def __init__(
+        self, study: Study, layer: str, wanted: Callable[[], bool], *, on_our_key: bool
+    ) -> None:
+        self._stored, self._layer = study.replies, layer
+        self._documents: dict[str, str] = {}
+        self._wanted = wanted
+        self._on_our_key = on_our_key
+        self._waiting_since: float | None = None
+
+    def get(self, key: str, /) -> str | None:
+        reply = self._stored.get(key)
+        if reply is None:
+            if not self._wanted():
+                raise TagwiseError("The job was stopped.")
+            if self._on_our_key:
+                policy.current().check_spending()
+            self._waiting_since = time.monotonic()
+        return reply
+
+    def __setitem__(self, key: str, reply: str, /) -> None:
+        self._waiting_since = time.monotonic()  # Other requests may be under way.
+        if self._on_our_key:
+            with suppress(ValueError, TypeError, KeyError):
+                used = json.loads(reply)
+                policy.current().spend(used["input_tokens"] + used["output_tokens"] or UNREPORTED)
+        document = None
+        with suppress(ValueError, TypeError, KeyError):
+            document = self._documents[json.loads(reply)["about"]]
+        self._stored.add(SavedReply(key, reply, self._layer, document))
+
+    def silence(self) -> float:
+        """Returns the seconds since the last request or reply. Before the first, that is 0."""
+        return 0 if self._waiting_since is None else time.monotonic() - self._waiting_since
+
+    def begin_batch(self, passages: Mapping[str, Passage]) -> None:
+        """Learns which documents the next replies are about, and starts the clock afresh."""
+        self._documents = {subject(passage.text): id_ for id_, passage in passages.items()}
+        self._waiting_since = None
 
 
 @dataclass(frozen=True, slots=True)

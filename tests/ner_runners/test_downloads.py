@@ -12,7 +12,7 @@ from ner_runners import taggers
 from ner_runners.base import Settings
 from ner_runners.local import downloads
 from tagwise.errors import TagwiseError
-from tagwise.jobs.lane import download_progress
+from tagwise.jobs.fair_queue import download_progress
 from tests.ner_runners.helpers import load, names, size, spans
 from tests.support import standins
 
