@@ -44,8 +44,8 @@ def in_context(
     return Context(before, _SPACE.sub(" ", text[start:end]), after, start, misplaced)
 
 
-def words_around(text: str, at: int, before: int = 120, after: int = 200) -> Span:
-    """Returns a span of about so many characters around a position, cut between words."""
-    start, end = max(0, at - before), min(len(text), at + after)
-    first, last = _SPACE.search(text, start, at), _SPACE.search(text, end, end + before)
+def words_around(text: str, at: int) -> Span:
+    """Returns about 120 characters before a position and 200 after it, cut between words."""
+    start, end = max(0, at - 120), min(len(text), at + 200)
+    first, last = _SPACE.search(text, start, at), _SPACE.search(text, end, end + 120)
     return first.end() if first and start else start, last.start() if last else end

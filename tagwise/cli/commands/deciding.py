@@ -17,7 +17,7 @@ from tagwise.cli.base import (
     write_csv,
 )
 from tagwise.errors import TagwiseError
-from tagwise.wording import counted
+from tagwise.wording import counted, listed
 
 if TYPE_CHECKING:
     from tagwise.store.study import Study
@@ -60,7 +60,6 @@ def _save_choices(study: "Study", options: Namespace) -> None:
     from tagwise.derived.passage_gold import passage_log
     from tagwise.judgements.answers import saved_answers
     from tagwise.query.choices import Choices, filled_layers, labels_in, save_systems
-    from tagwise.wording import listed
 
     if options.systems:
         systems = layer_names(study, options.systems)
