@@ -11,7 +11,7 @@ from tagwise.ui.corpus.studies import study_list
 from tagwise.ui.corpus.upload import upload_box
 from tagwise.ui.menu import link, next_step
 from tagwise.ui.progress import job_progress
-from tagwise.ui.tagging.start import say_what_it_takes
+from tagwise.ui.tagging.start import offer_new_texts, say_what_it_takes
 from tagwise.ui.text import plain
 from tagwise.wording import counted
 
@@ -42,6 +42,10 @@ def show() -> None:
         if documents:
             link(onward[0], f"{onward[1]} now")
 
+    with st.container():  # Always there, so that the tabs below keep their place and content.
+        if study:
+            job_progress(study, fill_in=False)
+            offer_new_texts(study)
     titles = ["Paste a text", "Upload files", "Your studies"]
     paste, upload, studies = st.tabs(titles, key="corpus-ways", on_change="rerun")
     with paste:
@@ -57,7 +61,6 @@ def show() -> None:
                 open_archive_box()
 
     if study and documents:
-        job_progress(study, fill_in=False)
         st.subheader("What is in this study?")
         if credit := study.settings.credit:
             st.caption(plain(credit))

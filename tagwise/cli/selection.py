@@ -34,7 +34,7 @@ def _resolved(study: Study, options: Namespace, stated: dict[str, Any], *, afres
     stated["lens_options"] = lens_options = study.settings.lens_options
     stated["lenses"] = list(dict.fromkeys(_lens(text, lens_options) for text in options.lens))
     choices = resolve(study, stated, afresh=afresh)
-    used = labels_in(study, [*filter(None, [choices.gold]), *choices.systems], choices.label_map)
+    used = labels_in(study, choices.layers, choices.label_map)
     if labels and (unused := [label for label in choices.labels if label not in used]):
         say(f"No layer uses {listed(unused, 'or')}. They use {listed(used) or 'no labels'}.")
     if stated["lenses"]:

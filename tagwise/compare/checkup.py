@@ -54,7 +54,7 @@ class Finding:
 
 def findings(study: Study, choices: Choices) -> list[Finding]:
     """Returns what is still amiss under these choices, the serious things first."""
-    layers = [*filter(None, [choices.gold]), *choices.systems]
+    layers = choices.layers
     if not choices.systems:
         return []
     survey = surveyed(study, choices)

@@ -43,12 +43,12 @@ class Scheme:
 
 
 def pooled(excerpt: Excerpt, *, by_level: bool = False) -> list[Mark]:
-    """Returns the names of all taggers together, those that most found first. Else the gold's.
+    """Returns the names of all taggers together, those that most found first. Else people's.
 
     Colour says the label or, `by_level`, the paper's level of agreement.
     """
     if not excerpt.systems:
-        return _by_type(excerpt).get(excerpt.choices.gold or "", [])
+        return _by_type(excerpt).get(excerpt.marked_by or "", [])
     taggers, marks = len(excerpt.systems), []
     for candidate in sorted(excerpt.candidates, key=lambda c: (-len(c.voters), c.start - c.end)):
         mark = _labelled(excerpt, Mention(candidate.start, candidate.end, candidate.label))

@@ -34,7 +34,8 @@ class Excerpt:
     ) -> None:
         self.study, self.choices, self.at = study, choices, at
         self.labels = study_labels(study)
-        wanted = [*([choices.gold] if choices.gold else []), *choices.systems]
+        people = [] if choices.gold else _peoples_layers(study, choices)
+        wanted = [*people, *choices.layers]
         view = View(study, choices)
         self.document, self.layers = get_or_compute(
             ("document", id_, *wanted),
@@ -43,7 +44,9 @@ class Excerpt:
             lambda annotated: 300 * sum(len(layer.mentions) for layer in annotated[1].values()),
         )
         self.text = self.document.text
-        self.lacking = [name for name in wanted if name not in self.layers]
+        self.lacking = [name for name in choices.layers if name not in self.layers]
+        self.marked_by = next((n for n in (choices.gold, *people) if n in self.layers), None)
+        """The gold or, without one, other people's work that covers the document."""
         self.gold: Annotation | None = self.layers.get(choices.gold or "")
         self.parts = parts(self.text)
         self.part = max(0, bisect_right([start for start, _ in self.parts], at or 0) - 1)
@@ -123,10 +126,10 @@ class Excerpt:
         if not self.systems:
             none = "None of the chosen taggers" if self.choices.systems else "No tagger"
             unread = f"{none} has read this text yet."
-            if not self.gold:
+            if not self.marked_by:
                 return unread
-            marked = counted(len(self.shown(self.gold.mentions)), "name")
-            return f"{unread} The gold marks {marked} here."
+            marked = counted(len(self.shown(self.layers[self.marked_by].mentions)), "name")
+            return f"{unread} {'The gold' if self.gold else self.marked_by} marks {marked} here."
         if not self.hidden:
             return self._found("here")
         hidden = (
@@ -207,3 +210,9 @@ def parts(text: str, size: int = PART) -> list[Span]:
         cut = next(filter(None, (gap.search(text, low, high) for gap in _BREAKS)), None)
         edges.append(cut.end() if cut else high)
     return list(zip(edges, [*edges[1:], len(text)], strict=True))
+
+
+def _peoples_layers(study: Study, choices: Choices) -> list[str]:
+    """Returns those, such as an edition's own names, that are not compared as taggers."""
+    layers = study.layers().values()
+    return [x.name for x in layers if x.kind == "human" and x.name not in choices.systems]

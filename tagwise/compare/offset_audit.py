@@ -78,7 +78,7 @@ def marked_parts(gold: Annotation, *, stops_early: bool) -> tuple[Span, ...] | N
 
 
 def surveyed(study: Study, choices: Choices) -> Survey:
-    view, layers = View(study, choices), [*filter(None, [choices.gold]), *choices.systems]
+    view, layers = View(study, choices), choices.layers
 
     def read() -> Survey:
         ids = covered_by_all(study, layers)

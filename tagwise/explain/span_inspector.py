@@ -44,7 +44,7 @@ class Place:
 
 def place_at(study: Study, choices: Choices, id_: str, at: int) -> Place:
     view = View(study, choices)
-    document, layers = view.document(id_, [*filter(None, [choices.gold]), *choices.systems])
+    document, layers = view.document(id_, choices.layers)
     seen = dict(layers)
     gold = seen.pop(choices.gold, None) if choices.gold else None
     stored = as_stored(study, choices, document) if gold else {}

@@ -133,6 +133,7 @@ class ImportPlan:
             if shelf.new:
                 with _stand_ins_replaced(study, shelf.new):
                     study.add_documents(map(shelf.document, shelf.new))
+                _note_new_texts(study, shelf.new)
             if described := {i: fields for i, fields in shelf.fields.items() if i not in shelf.new}:
                 study.set_metadata(described)
             self._originals.save(study)
@@ -226,11 +227,17 @@ class ImportPlan:
             raise TagwiseError("A layer needs a name.")
         described = sum(id_ not in shelf.new for id_ in shelf.fields)
         report = Report(self._formats, len(shelf.new), len(self._matcher.matched), described)
-        report.new_ids = list(shelf.new)
         report.lists = list(self.lists.values())
         report.originals = sum(id_ not in shelf.new for id_ in self._originals.ids)
         report.conflicts, report.notes = self._metadata.conflicts, self._notes.sentences()
         return report, self._layers.resolve(report, chosen, names)
+
+
+def _note_new_texts(study: Study, ids: Iterable[str]) -> None:
+    """Remembers what has come since the taggers ran, so that they can be run on just that."""
+    if taggers := [name for name, layer in study.layers().items() if layer.kind == "tagger"]:
+        waiting = set(study.settings.new_texts) - set.intersection(*map(study.covered, taggers))
+        study.settings.new_texts = sorted(waiting.union(ids).intersection(study.ids()))
 
 
 @contextmanager

@@ -53,7 +53,6 @@ class Report:
     lists: list[NameList] = field(default_factory=list)
     """Lists of known names that the study did not have."""
     notes: list[str] = field(default_factory=list)
-    new_ids: list[str] = field(default_factory=list)
 
     @property
     def adds_anything(self) -> bool:

@@ -13,7 +13,7 @@ from tagwise.jobs import policy
 from tagwise.jobs.character_limit import fitting
 from tagwise.jobs.control import start
 from tagwise.jobs.order import lengths_in_order
-from tagwise.jobs.plan import JobPlan, plan
+from tagwise.jobs.plan import JobPlan
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.wording import byte_size, counted
@@ -100,11 +100,6 @@ def scopes(study: Study, gold: str | None) -> dict[str, Scope]:
         covered = study.covered(gold)
         offered["gold"] = Scope(f"The {len(covered):,} with gold", covered)
     return offered
-
-
-def to_send(study: Study, settings: Settings, scope: Scope) -> JobPlan:
-    """Returns what a job with these settings would still have to tag."""
-    return plan(study, settings, only=scope.ids)
 
 
 def destination(settings: Settings) -> str:

@@ -33,6 +33,11 @@ class Choices:
     label_map: Mapping[str, str] = field(default_factory=dict)
     """The user's edits to the default map."""
 
+    @property
+    def layers(self) -> list[str]:
+        """The gold, if there is one, and the systems."""
+        return [self.gold, *self.systems] if self.gold else list(self.systems)
+
     @classmethod
     def saved(cls, study: Study) -> "Choices":
         """Returns the choices as they were made in the app."""

@@ -95,7 +95,7 @@ def prompt_labels(study: Study, usual: Sequence[str], typed: Sequence[str] = ())
 
 def hidden_labels_note(study: Study, choices: Choices) -> str:
     """Returns a sentence on the labels that the chosen layers use and that do not count, if any."""
-    used = labels_in(study, [*filter(None, [choices.gold]), *choices.systems], choices.label_map)
+    used = labels_in(study, choices.layers, choices.label_map)
     hidden = [name or "(no label)" for name in used if name not in choices.labels]
     if len(hidden) > 4:
         hidden[3:] = [counted(len(hidden) - 3, "other label")]

@@ -33,6 +33,7 @@ def adopt_older_records(study: "Study") -> None:
     for layer in older.values():
         study.save_layer(_with_origin(layer, older))
     _adopt_settings(study, settings)
+    _withdraw_peoples_work(study, older)
     ids = {None, *study.ids(None)}
     judgements = [
         *_answers(take("spot check answer")),
@@ -91,6 +92,17 @@ def _adopt_settings(study: "Study", settings: Mapping[str, Any]) -> None:
         lost_its_tagger = layer.kind == "corrected" and layer.is_detached and layer.made_from
         if lost_its_tagger and "file" not in layer.provenance:
             study.settings[Saved.chosen_layer] = layer.name
+
+
+def _withdraw_peoples_work(study: "Study", older: Mapping[str, Layer]) -> None:
+    """It was a candidate without anyone saying so, and so was what had been combined from it."""
+    withdrawn: set[str] = set()
+    for name, layer in study.layers().items():
+        was_a_tagger = layer.by_people and not older[name].by_people
+        if was_a_tagger or (layer.is_combined and withdrawn.intersection(layer.inputs)):
+            withdrawn.add(name)
+    if withdrawn:
+        study.settings.shown |= dict.fromkeys(sorted(withdrawn), False)
 
 
 def _answers(records: Mapping[str, Any]) -> Iterator[Judgement]:

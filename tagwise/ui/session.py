@@ -13,6 +13,8 @@ from tagwise.ui.menu import link
 from tagwise.ui.text import plain
 
 _OPEN, _ADD = "open study", "add to the ready-made study"
+PREPARED_FILE = "prepared file"
+"""The key of this tab's latest download, which is deleted from the disk when it is dropped."""
 _NEW = "_new"
 """In the address, for a study that has no text yet. The app gives no study's file such a name."""
 

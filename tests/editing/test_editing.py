@@ -8,7 +8,7 @@ from tagwise.corpus.model import Layer, Mention
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.derived import gold_versions
 from tagwise.derived.votes import add_vote
-from tagwise.editing import changes as editing
+from tagwise.editing import changes
 from tagwise.errors import TagwiseError
 from tagwise.jobs import Job, jobs, status
 from tagwise.judgements.answers import saved_answers
@@ -46,7 +46,7 @@ def test_nothing_knows_a_renamed_layer_by_its_old_name(letters, cli):
 
 def test_a_new_name_neither_makes_nor_unmakes_the_gold(letters):
     letters.save_layer(Layer("gold", "imported"))
-    editing.rename_layer(letters, "gold", "ours")
+    changes.rename_layer(letters, "gold", "ours")
     assert Choices.saved(letters).gold == "ours"
 
 
@@ -69,9 +69,9 @@ def test_a_mistaken_command_changes_nothing(letters, cli, arguments, message):
 def test_a_layer_that_is_being_tagged_is_left_alone(letters):
     status.open_job(letters, Job("first", "running"))
     with pytest.raises(TagwiseError, match="still tagging"):
-        editing.rename_layer(letters, "first", "other")
+        changes.rename_layer(letters, "first", "other")
     with pytest.raises(TagwiseError, match="still tagging"):
-        editing.remove_documents(letters, ["a"])
+        changes.remove_documents(letters, ["a"])
 
 
 def test_removing_the_gold_says_so_and_puts_no_other_in_its_place(letters, cli):
@@ -82,7 +82,7 @@ def test_removing_the_gold_says_so_and_puts_no_other_in_its_place(letters, cli):
 
 def test_a_tagger_that_was_left_out_and_removed_is_compared_when_it_runs_again(letters):
     save_systems(letters, ["second"])
-    editing.remove_layer(letters, "first")
+    changes.remove_layer(letters, "first")
     copy_layer(letters, "second", Layer("first", "tagger"))
     assert Choices.saved(letters).systems == ("second", "first")
 
@@ -100,7 +100,7 @@ def test_a_removed_document_takes_its_answers_along(letters, cli):
 def test_a_title_is_edited_where_the_source_had_it(letters):
     letters.set_metadata({"a": {"Name": "Jan|Johan de Witt"}})
     for id_ in "ab":
-        editing.set_title(letters, id_, " A\nletter ")
+        changes.set_title(letters, id_, " A\nletter ")
     assert catalogue(letters)["title"].tolist() == ["A letter", "A letter", "c"]
     assert letters.document("a").metadata == {"Name": "A letter|Johan de Witt"}
     assert letters.document("b").metadata["collection"] == "VOC"

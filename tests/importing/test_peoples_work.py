@@ -4,13 +4,16 @@ import json
 
 import pytest
 
+from tagwise.corpus.model import Layer
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
 from tagwise.importing import add_files
 from tagwise.judgements.answers import Answer
 from tagwise.query.choices import Choices, save_systems
+from tagwise.store.older_records import adopt_older_records
 from tagwise.store.study import Study
 from tests.support.app import running_app
+from tests.support.pages import open_page
 from tests.support.studies import fill
 from tests.support.tab import Tab
 
@@ -89,6 +92,20 @@ def test_the_app_offers_to_tag_just_the_new_letters(study, home, cli, tmp_path):
     assert cli("tag", study.path, "--tagger", "list", "--model", tmp_path / "places.txt").code == 0
     with running_app(home) as app, Tab(app.url) as tab:
         tab.upload("Your files", *letters("", [2])[0]).click("Add to the study")
-        assert "only the 1 new text" in tab.text
+        assert "only the 1 new text" in tab.visit("Read").visit("Corpus").text
         tab.click("Tag the new texts")
         tab.visit("Taggers").wait_for("3 names in 3 texts")
+
+
+def test_read_shows_the_editors_names_before_any_tagger_has_run(study):
+    add_files(study, letters("may/", range(2)))
+    assert any("may marks 1 name here" in text.value for text in open_page("read", study).markdown)
+
+
+def test_an_older_studys_editors_and_what_was_combined_from_them_stop_competing(study):
+    fill(study, {name: {"a": "[Anna|PER]"} for name in ("editors", "one", "vote")})
+    study.save_layer(Layer("editors", "imported", {"format": "TEI"}))
+    study.save_layer(Layer("vote", "vote", {"members": ["editors", "one"]}))
+    study.records("setting")["shown"] = dict.fromkeys(study.layers(), True)
+    adopt_older_records(study)
+    assert Choices.saved(study).systems == ("one",)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from tagwise.editing import changes as editing
+from tagwise.editing import changes
 from tagwise.errors import TagwiseError
 from tagwise.query.catalogue import catalogue, search_titles
 from tagwise.query.choices import Choices, filled_layers
 from tagwise.store.study import Study
 from tagwise.ui.glossary import explain
 from tagwise.ui.remembered import bound
+from tagwise.ui.session import PREPARED_FILE
 from tagwise.ui.text import plain
 from tagwise.wording import counted, listed, shortened
 
@@ -31,7 +32,7 @@ def change_documents(study: Study, ids: Sequence[str], query: str) -> None:
                 with st.form(f"title {id_!a}", border=False):
                     title = st.text_input("The document's title", titles[id_], width=360)
                     if st.form_submit_button("Save the title"):
-                        _attempt(editing.set_title, study, id_, title)
+                        _attempt(changes.set_title, study, id_, title)
         matching = search_titles(titles, query.strip()) & bool(query.strip())
         doomed = chosen or titles.index[matching].tolist()
         label = "Remove" if chosen or not doomed else f"Remove all {len(doomed):,} found"
@@ -39,10 +40,10 @@ def change_documents(study: Study, ids: Sequence[str], query: str) -> None:
             few = listed(f"“{shortened(titles[id_], 40)}”" for id_ in doomed[:3])
             which = few if len(doomed) <= 3 else counted(len(doomed), "document")
             st.write(plain(f"Remove {which}, with all names and answers? This cannot be undone."))
-            if loss := doomed and editing.document_losses(study, doomed):
+            if loss := doomed and changes.document_losses(study, doomed):
                 st.warning(plain(loss))
             if st.button(f"Yes, remove {counted(len(doomed), 'document')}"):
-                _attempt(editing.remove_documents, study, doomed)
+                _attempt(changes.remove_documents, study, doomed)
 
 
 def choose_gold(study: Study, choices: Choices) -> None:
@@ -65,13 +66,13 @@ def change_layer(study: Study, name: str) -> None:
     with st.popover("Rename it", key=f"rename layer {name}"), st.form(f"name {name}", border=False):
         new = st.text_input("The layer's name", name, width=360)
         if st.form_submit_button("Save the name"):
-            _attempt(editing.rename_layer, study, name, new)
+            _attempt(changes.rename_layer, study, name, new)
     with st.popover("Remove it", icon=":material/delete:", key=f"remove {name}"):
         st.write(plain(f"Remove “{name}” and all of its names? This cannot be undone."))
-        for loss in editing.layer_losses(study, name):
+        for loss in changes.layer_losses(study, name):
             st.warning(plain(loss))
         if st.button("Yes, remove the layer", key=f"really remove {name}"):
-            _attempt(editing.remove_layer, study, name)
+            _attempt(changes.remove_layer, study, name)
 
 
 def _attempt(change: Callable[..., object], *arguments: object) -> None:
@@ -82,4 +83,5 @@ def _attempt(change: Callable[..., object], *arguments: object) -> None:
     except TagwiseError as error:
         st.error(plain(error))
     else:
+        st.session_state.pop(PREPARED_FILE, None)
         st.rerun()

@@ -109,8 +109,6 @@ def show_added(report: Report) -> None:
     st.success(plain(report.summary()), icon=":material/check:")
     if report.lists:
         link("taggers", "See what the list finds, on the Taggers page")
-    if report.new_ids and (study := session.current_study()):
-        start.offer_new_texts(study, report.new_ids)
 
 
 def save_plan(plan: ImportPlan, title: str, names: Mapping[str, str] | None = None) -> Report:
@@ -169,7 +167,9 @@ def _confirm(
     _preview(plan)
     layers = [entry for entry in report.layers if entry.new_documents]
     with st.form(f"{key} form", border=False, enter_to_submit=False):
-        if layers:
+        if joined := [entry.layer.name for entry in layers if not entry.is_new]:
+            st.write(plain(f"These names join {listed(joined)}. Another name keeps them apart."))
+        elif layers:
             st.write("Each source of annotations becomes a layer. You can change its name.")
         names = {entry.found_as: _layer_name(key, entry) for entry in layers[:_NAMED]}
         names = {

@@ -10,10 +10,10 @@ import streamlit as st
 
 from tagwise.corpus.formats.label_studio_writer import HOW_TO_CONFIGURE
 from tagwise.errors import TagwiseError
+from tagwise.ui.session import PREPARED_FILE
 from tagwise.ui.text import plain
 from tagwise.wording import byte_size, counted
 
-_PREPARED = "prepared file"
 _SAID_ALOUD, _LISTED = 4, 200
 _STYLE = """<style>
 [data-test-script-state]:not([data-test-script-state="notRunning"]) .st-key-prepared-file {
@@ -45,7 +45,7 @@ def prepare(
 
     It is made at once or, with a `button`, on a click.
     """
-    file: PreparedFile | None = st.session_state.get(_PREPARED)
+    file: PreparedFile | None = st.session_state.get(PREPARED_FILE)
     if file and file.state == state:
         return file
     place = st.empty()
@@ -62,7 +62,7 @@ def prepare(
         place.error(plain(f"The file could not be made: {error.strerror}. Free some disk space."))
         return None
     place.empty()
-    file = st.session_state[_PREPARED] = PreparedFile(state, folder, notes)
+    file = st.session_state[PREPARED_FILE] = PreparedFile(state, folder, notes)
     return file
 
 

@@ -12,7 +12,7 @@ from tagwise.errors import TagwiseError
 from tagwise.jobs import busy, hardware, offers, policy, selection
 from tagwise.jobs.language import LANGUAGES, language, language_warning
 from tagwise.jobs.offers import ModelOffer
-from tagwise.jobs.plan import stored_settings
+from tagwise.jobs.plan import plan, stored_settings
 from tagwise.jobs.selection import JobRequest, Scope
 from tagwise.jobs.unavailable import unavailable
 from tagwise.query.choices import Choices
@@ -136,7 +136,7 @@ def _language_model(study: Study, tagger: Tagger, code: str, scope: Scope) -> li
             with st.expander("The prompt that goes with each text"):
                 options = prompt_fields(study)
             settings = Settings(tagger.name, model, code, {"base_url": endpoint, **options})
-            planned = selection.to_send(study, settings, scope)
+            planned = plan(study, settings, only=scope.ids)
         except TagwiseError as error:
             st.error(plain(error))
             return []

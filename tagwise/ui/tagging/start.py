@@ -1,12 +1,10 @@
 """From a text to its names in one click."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from tagwise.decide.running_cost import able_to_tag, tagger_of
 from tagwise.errors import TagwiseError
-from tagwise.jobs import resume
+from tagwise.jobs import busy, resume
 from tagwise.jobs.first_look import promise, start_first_look
 from tagwise.jobs.language import language
 from tagwise.store.study import Study
@@ -49,12 +47,13 @@ def say_what_started() -> None:
         st.info(plain(f"Your text is saved. {reason}"))
 
 
-def offer_new_texts(study: Study, ids: Sequence[str]) -> None:
-    """Offers to have the taggers that are compared read just these texts.
+def offer_new_texts(study: Study) -> None:
+    """Offers to have the taggers that are compared read just the texts that were added later.
 
     A service is started on the Taggers page, after consent.
     """
-    waiting = able_to_tag(study, ids)
+    ids = [] if busy(study) else study.settings.new_texts
+    waiting = able_to_tag(study, ids) if ids else []
     services = [name for name in waiting if (tagger := tagger_of(study, name)) and tagger.remote]
 
     def tag() -> None:

@@ -11,7 +11,8 @@ from tagwise.errors import TagwiseError
 from tagwise.jobs import policy, start
 from tagwise.jobs.character_limit import fitting
 from tagwise.jobs.language import language as language_of
-from tagwise.jobs.selection import scopes, sending_note, to_send
+from tagwise.jobs.plan import plan
+from tagwise.jobs.selection import scopes, sending_note
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.tasks.saved import saved_linking, saved_slots
@@ -139,7 +140,7 @@ def _send(study: Study, settings: Settings, key: str | None, gold: str | None) -
         scope = offered[
             st.radio("On which texts?", titles, format_func=titles.get, horizontal=True, **saved)
         ]
-    planned = to_send(study, settings, scope)
+    planned = plan(study, settings, only=scope.ids)
     sentence(sending_note(planned))
     if st.button("Send the texts and run", type="primary", disabled=not planned.texts):
         with showing_refusal():
