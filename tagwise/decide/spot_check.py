@@ -95,6 +95,12 @@ class SpotCheck:
         key = "spot check pool", choices.systems, tuple(self.taggers), choices.labels, self._apart
         return get_or_compute((*key, hash(tuple(self.documents.items()))), state, build, size)
 
+    @property
+    def unasked_documents(self) -> int:
+        """How many documents were tagged after the check began, in batches without any answer."""
+        answered = {self.documents.get(name.document) for name in self.answers}
+        return sum(batch not in answered for batch in self.documents.values())
+
     def sample(self, mode: str | None = None, design: Design | None = None) -> Sample:
         design = design or self.design
         assert design is not None

@@ -7,6 +7,7 @@ from tagwise.decide.evidence import majority
 from tagwise.decide.goals import current_goal
 from tagwise.decide.gold_making import unmarked_labels
 from tagwise.decide.running_cost import members
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import POOR, Verdict
 from tagwise.query.coverage import characters_read, shared_parts
 from tagwise.wording import counted, duration, listed
@@ -54,6 +55,13 @@ def cautions(verdict: Verdict) -> list[str]:
         unmarked := unmarked_labels(verdict.study, verdict.choices)
     ):
         reasons.append(f"Some passages were marked without {listed(unmarked)}: scores are too low.")
+    if verdict.evidence.source == "answers" and (
+        unasked := SpotCheck(verdict.study, verdict.choices).unasked_documents
+    ):
+        reasons.append(
+            f"No answer is about the {counted(unasked, 'document')} tagged later. The scores take "
+            "them to be like the others, so judge some of their names too."
+        )
     estimates = verdict.evidence.estimates
     for system, room in zip(estimates.systems, estimates.room, strict=False):
         if (gain := round(room * (100 - estimates.f(system)))) >= 1:
@@ -105,7 +113,9 @@ def _basis(verdict: Verdict) -> str:
     if shared_parts(verdict.study, verdict.choices.systems):
         text = f"the parts that were read of {text}"
     if evidence.source == "answers":
-        return f"This rests on {counted(evidence.names, 'answer')} about names drawn from {text}."
+        return (
+            f"This rests on {counted(evidence.names, 'answer')}, a sample of the names in {text}."
+        )
     if evidence.source == "gold":
         return f"This rests on {counted(evidence.names, 'gold name')} in {text}."
     return f"This rests on {text}."

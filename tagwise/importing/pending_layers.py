@@ -1,6 +1,6 @@
 """The annotations of an import, from when they are matched until they are saved as layers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from posixpath import dirname
@@ -12,6 +12,7 @@ from tagwise.importing.joining import BATCH, continued_layer, join_layer
 from tagwise.importing.naming import Part, name_layers
 from tagwise.importing.report import Report
 from tagwise.importing.spool import Spool
+from tagwise.query.choices import versions
 from tagwise.store.serialization import decode, encode
 from tagwise.store.study import Study
 from tagwise.wording import counted, listed
@@ -107,8 +108,12 @@ class PendingLayers:
                     replace(layer, inputs=tuple(map(saved_as.__getitem__, layer.inputs)))
                 )
         for entry, tickets in zip(report.layers, annotations, strict=True):
+            later = (
+                [] if entry.is_new else _later_versions(study, entry.layer.name, saved_as.values())
+            )
             for batch in self._batches(tickets):
-                study.put(entry.layer.name, batch)
+                for name in (entry.layer.name, *later):
+                    study.put(name, batch)
 
     def _naming_notes(self, parts: list[Part], wanted: str, name: str) -> Iterator[str]:
         other = continued_layer(self._study, parts)
@@ -129,3 +134,9 @@ class PendingLayers:
         items = iter(tickets.items())
         while batch := {id_: self._load(ticket) for id_, ticket in islice(items, BATCH)}:
             yield batch
+
+
+def _later_versions(study: Study, gold: str, in_the_files: Collection[str]) -> list[str]:
+    """New documents join these too, so that they differ from the gold by corrections alone."""
+    others = (name for name in study.layers() if name not in in_the_files)
+    return [name for name in others if gold in versions(study, name)]

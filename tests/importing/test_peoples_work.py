@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from tagwise.corpus.model import Layer
+from tagwise.corpus.model import Layer, Mention
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
+from tagwise.decide.verdict_words import cautions
+from tagwise.derived.gold_versions import put_in_place
 from tagwise.importing import add_files
 from tagwise.judgements.answers import Answer
 from tagwise.query.choices import Choices, save_systems
@@ -14,7 +16,7 @@ from tagwise.store.older_records import adopt_older_records
 from tagwise.store.study import Study
 from tests.support.app import running_app
 from tests.support.pages import open_page
-from tests.support.studies import fill
+from tests.support.studies import fill, undo_last
 from tests.support.tab import Tab
 
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body>
@@ -109,3 +111,22 @@ def test_an_older_studys_editors_and_what_was_combined_from_them_stop_competing(
     study.records("setting")["shown"] = dict.fromkeys(study.layers(), True)
     adopt_older_records(study)
     assert Choices.saved(study).systems == ("one",)
+
+
+def test_later_letters_also_join_the_corrected_version_of_the_gold(edition):
+    edition.settings.gold = "may"
+    version = put_in_place(edition, "letter 0", Mention(10, 15, "LOC"))
+    add_files(edition, letters("june/", range(12, 20)))
+    assert (Choices.saved(edition).gold, edition.size(version)[:2]) == (version, (20, 21))
+    undo_last(edition, "gold correction")
+    assert (Choices.saved(edition).gold, version in edition.layers()) == ("may", False)
+
+
+def test_the_verdict_says_when_no_answer_is_about_the_letters_tagged_later(edition):
+    assert not any(
+        "tagged later" in x for x in cautions(Verdict.of(edition, Choices.saved(edition)))
+    )
+    later = {f"letter {n}": f"[Anna|PER] left Delft on day {n}." for n in range(12, 20)}
+    fill(edition, {"one": later, "two": later})
+    said = " ".join(cautions(Verdict.of(edition, Choices.saved(edition))))
+    assert "No answer is about the 8 documents tagged later" in said

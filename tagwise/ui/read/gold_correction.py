@@ -28,6 +28,7 @@ from tagwise.ui.failures import keeping_refusal, show_kept_refusal
 from tagwise.ui.menu import link
 from tagwise.ui.names.annotator import HOW, Marking, annotator
 from tagwise.ui.presses import once
+from tagwise.ui.read.document_picker import point_at
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain
 from tagwise.undo import undo
@@ -104,12 +105,15 @@ def _readings(study: Study, place: Place) -> None:
         verdict = f" · {CLASSES[reading.error]}" if reading.error else ""
         with _row(place, reading, listed(reading.systems) + verdict):
             if place.correctable:
-                take = partial(
-                    gold_versions.put_in_place, study, id_, Mention(*reading.mention.key)
-                )
+                take = partial(_take, study, id_, Mention(*reading.mention.key))
                 _change("Make this the gold", take, f"gold-take-{number}")
     if place.silent:
         st.caption(plain(f"No name here from {listed(place.silent, 'or')}."))
+
+
+def _take(study: Study, document: str, name: Mention) -> None:
+    gold_versions.put_in_place(study, document, name)
+    point_at(name.start)  # The words that were clicked may no longer be a name.
 
 
 def _row(place: Place, reading: SpanReading, who: str) -> DeltaGenerator:
