@@ -87,7 +87,9 @@ class CorrectedLayer:
     @cached_property
     def judged(self) -> dict[str, list[Judged]]:
         """The spot check's answers, by document. A name with the wrong edges stays, unless the user
-        said where they should be."""
+        said where they should be. Names that were corrected earlier are not answered over again."""
+        if self.source and self.study.layer(self.source).kind == "corrected":
+            return {}
         judged = defaultdict(list)
         for (document, start, end, label), (ruling, fix) in saved_answers(self.study).items():
             if fix or ruling in ("right", "wrong", "label"):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tagwise.decide.running_cost import tagger_of
 from tagwise.decide.training import is_trained
-from tagwise.derived.corrected_layer import open_layer
+from tagwise.derived.corrected_layer import correction_count, open_layer
 from tagwise.editing.traces import erase_leftovers, traces_erased, trained_on
 from tagwise.errors import TagwiseError
 from tagwise.jobs import jobs
@@ -76,14 +76,16 @@ def remove_layer(study: Study, name: str) -> None:
     with study.transaction():
         _require_idle(study, name)
         was_gold, successor = Choices.saved(study).gold == name, _earlier_version(study, name)
-        corrected = open_layer(study)
+        corrected, has_corrections = open_layer(study), correction_count(study) > 0
         tagger = tagger_of(study, name)
         study.remove_layer(name)
         drop_unused_data(study)
         if tagger and tagger.remote:
             study.replies.drop_without("layer")
-        if corrected and name in corrected.inputs:
+        if corrected and name in corrected.inputs and has_corrections:
             study.settings.chosen_layer = corrected.name
+        elif corrected and name in corrected.inputs:  # It held only answers, and those stay.
+            study.remove_layer(corrected.name)
         if was_gold and Choices.saved(study).gold != successor:
             study.settings.gold = successor
         study.has_leftovers = True
@@ -97,13 +99,23 @@ def layer_losses(study: Study, name: str) -> list[str]:
         earlier = _earlier_version(study, name)
         then = f"“{earlier}” is the gold again" if earlier else "the study has no gold to score by"
         said.append(f"This layer is the gold. Without it, {then}.")
-    made_of_it = [layer.name for layer in study.layers().values() if name in layer.inputs]
-    if made_of_it:
+    followers = [layer for layer in study.layers().values() if name in layer.inputs]
+    if made_of_it := [layer.name for layer in followers if layer.kind != "corrected"]:
         said.append(f"What was made from it stays, but gets no new texts: {listed(made_of_it)}.")
+    if any(layer.kind == "corrected" for layer in followers) and correction_count(study):
+        said.append(
+            "Your corrected names stay as they are, but their corrections can no longer be undone "
+            "or applied to other texts. To keep that, first start them from another layer on Read."
+        )
+    if name in study.settings.spot_check_taggers and study.judgements.count("answer"):
+        said.append(
+            "The spot check's questions were drawn with it, so some answers may stop counting. "
+            "If you only untick it under Taggers, they all count."
+        )
     if is_trained(study.layer(name)):
         said.append("The model that was trained for it is deleted too.")
     if study.layer(name).kind == "corrected":
-        said.append("It holds the corrections that you made on the Read page.")
+        said.append("It holds your corrections from Read. Answers to the spot check stay in use.")
     return said
 
 

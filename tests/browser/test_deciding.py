@@ -131,7 +131,7 @@ def test_a_passage_is_marked_by_mouse_and_by_keyboard_after_an_emoji(study, app,
     page.mouse.up()
     page.keyboard.press("p")
     expect(marks).to_have_text(["Anna"])
-    while "gold draft" not in study.settings:
+    while not study.judgements.count("draft"):
         page.wait_for_timeout(50)
     page.reload()
     expect(marks).to_have_text(["Anna"])

@@ -25,6 +25,10 @@ def current(study, suggest=False):
     return gold_making.current_passage(study, Choices.saved(study), suggest=suggest)
 
 
+def place(passage):
+    return passage.document, passage.slot
+
+
 def annotate(study, truth, number):
     for _ in range(number):
         passage = current(study)
@@ -46,7 +50,7 @@ def test_finished_passages_are_the_golds_regions_and_only_they_are_scored(study)
     annotate(study, add_letters(study, range(40), {"perfect": 0, "fair": 0.35}, sentences=40), 25)
     verdict = Verdict.of(study, Choices.saved(study))
     stored = study.annotations("my gold", study.ids())
-    assert study.layer("my gold").kind == "human" and verdict.choices.gold == "my gold"
+    assert study.layer("my gold").kind == "passages" and verdict.choices.gold == "my gold"
     assert sum(len(own.regions) for own in stored.values()) == 25
     assert len(verdict.evidence.units) == len(stored) < 25
     assert verdict.evidence.estimates.f("perfect") == 100
@@ -75,7 +79,7 @@ def test_reopening_and_skipping(study):
     annotate(study, truth, 1)
     marked = study.annotations("my gold", ["letter 0"])["letter 0"].mentions
     undo_last(study, "passage")
-    assert (current(study).key, current(study).mentions) == (first.key, marked)
+    assert (place(current(study)), current(study).mentions) == (place(first), marked)
     assert not study.covered("my gold")
     gold_making.skip(study, current(study))
     annotate(study, truth, 1)

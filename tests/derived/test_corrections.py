@@ -14,7 +14,7 @@ from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.derived import corrected_layer as storing
 from tagwise.derived.corrected_layer import last_correction, saved_corrections
 from tagwise.derived.rule_preview import RulePreview
-from tagwise.editing.changes import remove_layer
+from tagwise.editing.changes import layer_losses, remove_layer
 from tagwise.judgements.answers import Answer, save_answers, start_over
 from tagwise.judgements.corrections import Correction
 from tagwise.query.choices import Choices
@@ -210,3 +210,16 @@ def test_corrections_made_one_by_one_equal_those_made_again_at_once(steps):
         for name in {CORRECTED}.intersection(study.layers()):
             study.save_note(name, "made at", None)
         assert list(corrected(study).each(["a", "b"])) == one_by_one
+
+
+@pytest.mark.parametrize("corrections", [0, 1])
+def test_removing_the_tagger_leaves_no_second_layer_of_corrected_names(tagged, corrections):
+    fill(tagged, {"other": TAGGED}).settings.chosen_layer = "tagger"
+    answer(tagged, ["a", 0, 5, "PER"], "right")
+    for _ in range(corrections):
+        corrected(tagged).correct("a", Edit(0, 5, None))
+    before = names(tagged, "a")
+    assert bool(layer_losses(tagged, "tagger")) == bool(corrections)
+    remove_layer(tagged, "tagger")
+    assert names(tagged, "a") == before
+    assert list(tagged.layers()) == ["other", CORRECTED]
