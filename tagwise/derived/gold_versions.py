@@ -157,7 +157,8 @@ def _new_version(study: Study, parent: str) -> str:
     name = next(new for n in numbers if (new := f"{stem} (version {n})") not in taken)
     if is_open(study, parent):
         close_version(study, parent)
-    study.save_layer(Layer(name, "version", {"open": True}, inputs=(parent,)))
+    kind_of_file = {k: v for k, v in study.layer(parent).provenance.items() if k == "format"}
+    study.save_layer(Layer(name, "version", {"open": True, **kind_of_file}, inputs=(parent,)))
     study.copy_annotations(parent, name)
     study.settings.gold = name
     if parent in (shown := study.settings.shown):

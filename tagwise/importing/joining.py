@@ -100,6 +100,7 @@ def _kin(existing: dict[str, Layer], parts: list[Part]) -> list[str]:
         for name, layer in existing.items()
         if not first.named
         and _same_origin(layer, first.layer)
+        and not layer.inputs
         and layer.task == first.layer.task
         and layer.provenance.get("format") == first.format
     ]
@@ -112,7 +113,7 @@ def _is_own_name(part: Part) -> bool:
 
 def _same_origin(layer: Layer, other: Layer) -> bool:
     """Whether names from files are people's is a guess, which the user may have overruled."""
-    return layer.kind == other.kind or {layer.kind, other.kind} == {"imported", "human"}
+    return layer.kind == other.kind or {layer.kind, other.kind} <= {"imported", "human", "version"}
 
 
 def _may_follow(parts: list[Part], layer: str, wanted: str, *, alone: bool) -> bool:

@@ -9,6 +9,7 @@ from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
 from tagwise.decide.verdict_words import cautions
 from tagwise.derived.gold_versions import put_in_place
+from tagwise.editing.changes import remove_layer
 from tagwise.importing import add_files
 from tagwise.judgements.answers import Answer
 from tagwise.query.choices import Choices, save_systems
@@ -130,3 +131,15 @@ def test_the_verdict_says_when_no_answer_is_about_the_letters_tagged_later(editi
     fill(edition, {"one": later, "two": later})
     said = " ".join(cautions(Verdict.of(edition, Choices.saved(edition))))
     assert "No answer is about the 8 documents tagged later" in said
+
+
+def test_later_letters_join_a_version_whose_first_gold_was_removed(edition):
+    edition.settings.gold = "may"
+    version = put_in_place(edition, "letter 0", Mention(10, 15, "LOC"))
+    remove_layer(edition, "may")
+    add_files(edition, letters("june/", range(12, 20)))
+    add_files(edition, letters("july/", [20]), layer=version)
+    assert (list(edition.layers()), edition.size(version).documents) == (
+        ["one", "two", version],
+        21,
+    )
