@@ -25,18 +25,18 @@ def label_words(text: str, layers: Sequence[Annotation | None]) -> Counter[tuple
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
 
     def label(annotation: Annotation | None) -> list[Touching]:
-        found: list[Touching] = [None] * len(spans)
+        by_word: list[Touching] = [None] * len(spans)
         if annotation is None:
-            return found
+            return by_word
         for start, end in [(0, len(text))] if annotation.regions is None else annotation.regions:
             first, last = bisect_left(starts, start), bisect_left(starts, end)
-            found[first:last] = [()] * (last - first)
+            by_word[first:last] = [()] * (last - first)
         placed = (m for m in annotation.mentions if m.inside(text))
-        for mention in sorted(placed, key=lambda m: (m.end - m.start, m[:3]), reverse=True):
+        for mention in sorted(placed, key=lambda m: (m.end - m.start, m.key), reverse=True):
             for i in range(bisect_right(ends, mention.start), bisect_left(starts, mention.end)):
-                if (labels := found[i]) is not None and mention.label not in labels:
-                    found[i] = (*labels, mention.label)
-        return found
+                if (labels := by_word[i]) is not None and mention.label not in labels:
+                    by_word[i] = (*labels, mention.label)
+        return by_word
 
     return Counter(zip(*map(label, layers), strict=True))
 
@@ -47,8 +47,10 @@ def rate_words(labelled: Mapping[tuple[Touching, ...], int], labels: Collection[
     A word has the label of the longest mention that touches it and has one of these labels.
     """
 
-    def rate(found: Touching) -> Rating:
-        return None if found is None else next(filter(labels.__contains__, found), NO_NAME)
+    def rate(touching: Touching) -> Rating:
+        if touching is None:
+            return None
+        return next((label for label in touching if label in labels), NO_NAME)
 
     ratings: Counter[tuple[Rating, ...]] = Counter()
     for pattern, count in labelled.items():
@@ -57,9 +59,9 @@ def rate_words(labelled: Mapping[tuple[Touching, ...], int], labels: Collection[
 
 
 def cohen_kappa(ratings: Ratings, first: int, second: int) -> float | None:
-    """Returns Cohen's kappa.
+    """Returns Cohen's kappa for two of the layers, on the words that both cover.
 
-    For two of the layers, on the words that both cover. None where chance explains it all.
+    None where chance explains it all.
     """
     left: Counter[Rating] = Counter()
     right: Counter[Rating] = Counter()
@@ -69,16 +71,17 @@ def cohen_kappa(ratings: Ratings, first: int, second: int) -> float | None:
         if a is not None and b is not None:
             left[a] += count
             right[b] += count
-            same += count * (a == b)
+            if a == b:
+                same += count
     total = left.total()
     by_chance = sum(count * right[rating] for rating, count in left.items())
     return None if by_chance == total**2 else (total * same - by_chance) / (total**2 - by_chance)
 
 
 def krippendorff_alpha(ratings: Ratings) -> float | None:
-    """Returns Krippendorff's alpha.
+    """Returns Krippendorff's nominal alpha, on the words that at least two layers cover.
 
-    Nominal, on the words that at least two layers cover. None where all ratings are alike.
+    None where all ratings are alike.
     """
     used: Counter[Rating] = Counter()
     differing = 0.0

@@ -33,12 +33,15 @@ def frequencies(tables: Sequence[MentionTable]) -> dict[str, NDArray[Any]]:
     )
     unplaced = (start == UNPLACED) & (end == UNPLACED)  # These are told apart by their names.
     end[unplaced] = end.max(initial=0) + 1 + np.unique(key[unplaced], return_inverse=True)[1]
-    rows, of = distinct(group, start, end)
-    found = np.zeros((len(tables), len(rows)), dtype=bool)
-    found[np.repeat(np.arange(len(tables)), [len(table.key) for table in tables]), of] = True
-    kinds: dict[str, Any] = {str(number): own for number, own in enumerate(found)}
-    kinds |= {"candidates": found.any(axis=0), "disputed": ~found.all(axis=0)}
-    return {name: np.bincount(rows[:, 0], own, tables[0].size) for name, own in kinds.items()}
+    rows, row_of = distinct(group, start, end)
+    gave = np.zeros((len(tables), len(rows)), dtype=bool)
+    gave[np.repeat(np.arange(len(tables)), [len(table.key) for table in tables]), row_of] = True
+    flags_by_column: dict[str, Any] = {str(number): flags for number, flags in enumerate(gave)}
+    flags_by_column |= {"candidates": gave.any(axis=0), "disputed": ~gave.all(axis=0)}
+    return {
+        name: np.bincount(rows[:, 0], flags, tables[0].size)
+        for name, flags in flags_by_column.items()
+    }
 
 
 def divergence(counts: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -49,11 +52,10 @@ def divergence(counts: NDArray[np.int64]) -> NDArray[np.float64]:
 
 
 def candidates(layers: Mapping[str, Sequence[Mention]]) -> list[SpanSupport]:
-    """Returns every distinct mention of one document, in the order of the text, with who voted for
-    it."""
+    """Returns one document's distinct mentions in text order, with the layers that gave each."""
     voters: dict[tuple[int, int, str], list[str]] = defaultdict(list)
     for name, mentions in layers.items():
-        for key in {(m.start, m.end, m.label) for m in mentions}:
+        for key in {mention.key for mention in mentions}:
             voters[key].append(name)
     return [
         SpanSupport(*key, tuple(names), level(len(names), len(layers)))
@@ -62,6 +64,9 @@ def candidates(layers: Mapping[str, Sequence[Mention]]) -> list[SpanSupport]:
 
 
 def level(votes: int, taggers: int) -> str:
-    """Returns a level lower for each tagger that did not find a name. A lone vote is the lowest."""
+    """Returns a name's level of agreement: one lower for each tagger that did not find it.
+
+    A lone vote is the lowest.
+    """
     lowest = len(LEVELS) - 1
     return LEVELS[lowest if votes == 1 < taggers else min(taggers - votes, lowest)]

@@ -64,12 +64,12 @@ class Verdicts:
         self.error = np.full(len(rows), CODES[alone], np.int8)
         self.against = np.full(len(rows), -1)
 
-    def settle(self, error: int | Ints, own: Ints, others: Ints) -> None:
+    def settle(self, error: int | Ints, rows: Ints, others: Ints) -> None:
         """Gives rows their class. A row keeps the first verdict that it gets."""
-        rows, first = np.unique(own, return_index=True)
-        first = first[self.against[rows] < 0]
-        self.error[own[first]] = np.broadcast_to(error, own.shape)[first]
-        self.against[own[first]] = others[first]
+        distinct, first = np.unique(rows, return_index=True)
+        first = first[self.against[distinct] < 0]
+        self.error[rows[first]] = np.broadcast_to(error, rows.shape)[first]
+        self.against[rows[first]] = others[first]
 
 
 def classify(
@@ -78,7 +78,7 @@ def classify(
     """Returns the class of each gold and of each predicted mention, under exact matching.
 
     Mentions that differ only in their claimed text, confidence or link are all there, with the same
-    class. Count them once, by `mention[:3]`.
+    class. Count them once, by `mention.key`.
     """
     tables = tabulate(*([pack("", Annotation(tuple(side)))] for side in (gold, predicted)))
     verdicts, names = judge(*(table.places.rows for table in tables)), list(CLASSES)
@@ -121,9 +121,10 @@ def judge(gold: Ints, predicted: Ints) -> tuple[Verdicts, Verdicts]:
 
 
 def _one_for_several(error: int, wholes: Verdicts, parts: Verdicts, w: Ints, p: Ints) -> None:
-    """A mention over several that stand side by side, of which at least one has its label.
+    """Settles each mention that spans several side by side, of which at least one has its label.
 
-    `w` and `p` are pairs that overlap. A whole that comes earlier has the first pick of the parts.
+    `w` and `p` are the rows of wholes and parts that overlap, pair by pair. A whole that comes
+    earlier has the first pick of the parts.
     """
     free = (wholes.against[w] < 0) & (parts.against[p] < 0)
     _, first, of, sizes = np.unique_all(w)
@@ -135,20 +136,22 @@ def _one_for_several(error: int, wholes: Verdicts, parts: Verdicts, w: Ints, p: 
     whole_of: dict[int, int] = {}
     part_of: dict[int, int] = {}
     for whole, near in groupby(pairs, itemgetter(0)):
-        row, with_label, reached = [], [], 0
+        side_by_side, with_label, reached = [], [], 0
         for _, part, begins, ends, same in near:
             if begins >= reached and part not in whole_of:
-                row.append(part)
-                with_label += [part] * same
+                side_by_side.append(part)
+                if same:
+                    with_label.append(part)
                 reached = ends
-        if len(row) > 1 and with_label:
+        if len(side_by_side) > 1 and with_label:
             part_of[whole] = with_label[0]
-            whole_of.update(dict.fromkeys(row, whole))
-    for side, found in ((wholes, part_of), (parts, whole_of)):
-        side.settle(error, np.fromiter(found, np.int64), np.fromiter(found.values(), np.int64))
+            whole_of.update(dict.fromkeys(side_by_side, whole))
+    for side, against in ((wholes, part_of), (parts, whole_of)):
+        side.settle(error, np.fromiter(against, np.int64), np.fromiter(against.values(), np.int64))
 
 
 def _edges(gold: Ints, predicted: Ints) -> Ints:
+    """Returns for each pair of rows whether the prediction is too long, too short or shifted."""
     before, after = gold[:, 1] - predicted[:, 1], predicted[:, 2] - gold[:, 2]
     kinds = [(before >= 0) & (after >= 0), (before <= 0) & (after <= 0)]
     return np.select(kinds, [CODES["too long"], CODES["too short"]], CODES["shifted"])

@@ -46,11 +46,13 @@ def chance_of_difference(right: Floats, total: Floats, groups: Ints) -> float:
     right, groups, total = right[total > 0], groups[total > 0], total[total > 0]
     if len(set(groups)) < 2:
         return 1.0
-    surplus, chance = right - total * right.sum() / total.sum(), np.random.default_rng(0)
+    surplus, random = right - total * right.sum() / total.sum(), np.random.default_rng(0)
 
-    def spread(of: Ints) -> float:
-        return float((np.bincount(of, surplus) ** 2 / np.bincount(of, total).clip(1e-9)).sum())
+    def spread(grouping: Ints) -> float:
+        return float(
+            (np.bincount(grouping, surplus) ** 2 / np.bincount(grouping, total).clip(1e-9)).sum()
+        )
 
     seen = spread(groups) - 1e-9
-    as_large = sum(spread(chance.permutation(groups)) >= seen for _ in range(_SHUFFLES))
+    as_large = sum(spread(random.permutation(groups)) >= seen for _ in range(_SHUFFLES))
     return (as_large + 1) / (_SHUFFLES + 1)

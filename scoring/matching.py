@@ -31,15 +31,14 @@ def pair_partial(gold: Ints, predicted: Ints, overlaps: Pairs | None = None) -> 
 def overlapping(gold: Ints, predicted: Ints) -> Pairs:
     """Returns all pairs that share a character."""
     sides = [np.flatnonzero(is_span(rows)) for rows in (gold, predicted)]
-    starts, ends = (
-        np.concatenate(
-            [
-                ((t[:, 0] << 32) + t[:, i])[own]
-                for t, own in zip((gold, predicted), sides, strict=True)
-            ]
-        )
-        for i in (1, 2)
-    )
+
+    def offsets(column: int) -> Ints:
+        """Returns that edge of both sides' spans, on one axis that runs through all groups."""
+        gold_edges = (gold[:, 0] << 32) + gold[:, column]
+        predicted_edges = (predicted[:, 0] << 32) + predicted[:, column]
+        return np.concatenate([gold_edges[sides[0]], predicted_edges[sides[1]]])
+
+    starts, ends = offsets(1), offsets(2)
     # In the order of their starts, a span overlaps those of the other side that start before it
     # ends. Counting each side along that order says which those are.
     order = np.argsort(starts, kind="stable")
@@ -53,22 +52,19 @@ def overlapping(gold: Ints, predicted: Ints) -> Pairs:
 
 
 def is_span(rows: Ints) -> Flags:
-    """Returns which rows are real spans.
-
-    Other offsets hold no character, so they overlap nothing.
-    """
+    """Returns which rows are real spans. The others hold no character, and overlap nothing."""
     return (rows[:, 1] >= 0) & (rows[:, 1] < rows[:, 2])
 
 
 def _ranges(low: Ints, high: Ints) -> Pairs:
-    """Each row's number with each number from its `low` up to its `high`."""
+    """Returns pairs of a row's number and each number from its `low` up to its `high`."""
     sizes = high - low
     rows = np.repeat(np.arange(len(sizes)), sizes)
     return rows, np.arange(len(rows)) + (high - sizes.cumsum())[rows]
 
 
 def _one_to_one(g: Ints, p: Ints, golds: int, predictions: int) -> Pairs:
-    """Most pairs have no rival, and only the others need a search."""
+    """Returns as many of the pairs as share no row. Only those with a rival need a search."""
     rivals = (np.bincount(g, minlength=golds)[g] > 1) | (
         np.bincount(p, minlength=predictions)[p] > 1
     )

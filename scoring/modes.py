@@ -39,8 +39,7 @@ class Mode:
         return np.stack([hits, given - hits, expected - hits], axis=1)
 
     def matched(self, gold: MentionTable, predicted: MentionTable) -> tuple[list[bool], list[bool]]:
-        """Returns, for each mention of the gold and of the prediction, whether it is part of a
-        hit."""
+        """Returns for each gold and each predicted mention whether it is part of a hit."""
         golds, predictions, (g, p) = self._pair(gold, predicted)
         return np.isin(golds.of, g).tolist(), np.isin(predictions.of, p).tolist()
 
@@ -48,11 +47,8 @@ class Mode:
         self, gold: MentionTable, predicted: MentionTable, overlaps: Pairs | None = None
     ) -> tuple[Items, Items, Pairs]:
         golds, predictions = (t.spans if self.pairing else t.names for t in (gold, predicted))
-        return (
-            golds,
-            predictions,
-            (self.pairing or pair_exact)(golds.rows, predictions.rows, overlaps),
-        )
+        pairing = self.pairing or pair_exact
+        return golds, predictions, pairing(golds.rows, predictions.rows, overlaps)
 
 
 MODES = {

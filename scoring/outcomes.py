@@ -18,7 +18,7 @@ NOTHING = "(nothing)"
 
 
 class _Side(NamedTuple):
-    """For each unit that a mode counts in the gold, or in the prediction."""
+    """Columns with a row for each unit that a mode counts, in the gold or in the prediction."""
 
     mention: Ints
     """Counting on from the gold's mentions into the prediction's."""
@@ -28,32 +28,34 @@ class _Side(NamedTuple):
     """The label that it is held against, or -1."""
 
 
-def itemise(gold: MentionTable, found: MentionTable, mode: Mode) -> pl.DataFrame:
+def itemise(gold: MentionTable, predicted: MentionTable, mode: Mode) -> pl.DataFrame:
     """Returns a row for each TP, FP and FN: the gold's mention for `fn`, and else the tagger's.
 
     Columns: `document`; `outcome`; `error`, its class, which under a lenient mode may be an error
     although it counts as right; `start`, `end`, `label` and `name`; and `other`, the label of the
     mention on the other side that it is held against.
     """
-    gold, found = gold.within(gold), found.within(gold)
-    golds, founds = _by_place(gold, found, mode.pairing) if mode.pairing else _by_name(gold, found)
+    gold, predicted = gold.within(gold), predicted.within(gold)
+    golds, predictions = (
+        _by_place(gold, predicted, mode.pairing) if mode.pairing else _by_name(gold, predicted)
+    )
     missed = ~golds.hit
-    shown = np.concatenate([founds.mention, golds.mention[missed]])
+    shown = np.concatenate([predictions.mention, golds.mention[missed]])
 
     def column(name: str) -> Ints:
-        return np.concatenate([getattr(gold, name), getattr(found, name)]).take(shown)
+        return np.concatenate([getattr(gold, name), getattr(predicted, name)]).take(shown)
 
     labels = pl.Series([NOTHING, *gold.labels])
     return pl.DataFrame(
         {
             "document": column("document"),
-            "outcome": _named([~founds.hit, np.full(missed.sum(), 2)], OUTCOMES),
-            "error": _named([founds.error, golds.error[missed]], CLASSES),
+            "outcome": _named([~predictions.hit, np.full(missed.sum(), 2)], OUTCOMES),
+            "error": _named([predictions.error, golds.error[missed]], CLASSES),
             "start": column("start").astype(np.int32),
             "end": column("end").astype(np.int32),
             "label": labels.gather(column("label") + 1),
-            "name": pl.concat([gold.shown_names, found.shown_names]).gather(shown),
-            "other": labels.gather(np.concatenate([founds.other, golds.other[missed]]) + 1),
+            "name": pl.concat([gold.shown_names, predicted.shown_names]).gather(shown),
+            "other": labels.gather(np.concatenate([predictions.other, golds.other[missed]]) + 1),
         }
     )
 
@@ -63,60 +65,68 @@ def _named(codes: list[NDArray[Any]], names: Collection[str]) -> pl.Series:
     return known.gather(np.concatenate(codes).astype(np.uint32))
 
 
-def _by_place(gold: MentionTable, found: MentionTable, pairing: Pairing) -> list[_Side]:
-    verdicts = judge(gold.places.rows, found.places.rows)
-    hits = _hits(gold.spans.rows, found.spans.rows, pairing)
+def _by_place(gold: MentionTable, predicted: MentionTable, pairing: Pairing) -> list[_Side]:
+    """Returns the gold's and the prediction's side, for a mode that pairs spans."""
+    verdicts = judge(gold.places.rows, predicted.places.rows)
+    hits = _hits(gold.spans.rows, predicted.spans.rows, pairing)
 
-    def side(table: MentionTable, hit: Flags, own: Verdicts, other: Verdicts) -> _Side:
+    def side(table: MentionTable, hit: Flags, judged: Verdicts, opposite: Verdicts) -> _Side:
         mention = _one_each(table.places, np.zeros_like(table.label))
-        labels = np.append(other.rows[:, 3], -1)
-        return _Side(mention, hit[table.spans.of[mention]], own.error, labels[own.against])
+        labels = np.append(opposite.rows[:, 3], -1)
+        return _Side(mention, hit[table.spans.of[mention]], judged.error, labels[judged.against])
 
-    golds, founds = map(side, (gold, found), hits, verdicts, verdicts[::-1])
-    founds.mention[:] += len(gold.label)
-    correct = founds.error == CODES["correct"]
-    founds.mention[correct] = golds.mention[verdicts[1].against[correct]]  # In the gold's words.
-    return [golds, founds]
+    golds, predictions = map(side, (gold, predicted), hits, verdicts, verdicts[::-1])
+    predictions.mention[:] += len(gold.label)
+    correct = predictions.error == CODES["correct"]
+    predictions.mention[correct] = golds.mention[
+        verdicts[1].against[correct]
+    ]  # In the gold's words.
+    return [golds, predictions]
 
 
-def _hits(gold: Ints, found: Ints, pairing: Pairing) -> list[Flags]:
-    """Which spans of each side are paired.
+def _hits(gold: Ints, predicted: Ints, pairing: Pairing) -> list[Flags]:
+    """Returns which spans of the gold, and which of the prediction, are paired.
 
     Of the largest pairings, that one is taken in which equal mentions go together, if there is one.
     """
-    equal = _paired(gold, found, pair_exact)
+    equal = _paired(gold, predicted, pair_exact)
     if pairing is pair_exact:
         return equal
-    largest = _paired(gold, found, pairing)
-    equal = [hit & is_span(rows) for hit, rows in zip(equal, (gold, found), strict=True)]
-    for hit, rest in zip(equal, _paired(gold[~equal[0]], found[~equal[1]], pairing), strict=True):
+    largest = _paired(gold, predicted, pairing)
+    equal = [hit & is_span(rows) for hit, rows in zip(equal, (gold, predicted), strict=True)]
+    for hit, rest in zip(
+        equal, _paired(gold[~equal[0]], predicted[~equal[1]], pairing), strict=True
+    ):
         hit[~hit] = rest
     groups, short = np.unique(gold[:, 0], return_inverse=True)
     short = groups[np.bincount(short, largest[0]) > np.bincount(short, equal[0])]
-    sides = zip((gold, found), largest, equal, strict=True)
+    sides = zip((gold, predicted), largest, equal, strict=True)
     return [np.where(np.isin(rows[:, 0], short), most, hit) for rows, most, hit in sides]
 
 
-def _paired(gold: Ints, found: Ints, pairing: Pairing) -> list[Flags]:
-    sides = zip((gold, found), pairing(gold, found), strict=True)
+def _paired(gold: Ints, predicted: Ints, pairing: Pairing) -> list[Flags]:
+    sides = zip((gold, predicted), pairing(gold, predicted), strict=True)
     return [np.bincount(paired, minlength=len(rows)) > 0 for rows, paired in sides]
 
 
-def _by_name(gold: MentionTable, found: MentionTable) -> list[_Side]:
-    """A bag has no edges to get wrong. Each name stands at its first mention."""
-    tables, hits = (gold, found), _paired(gold.names.rows, found.names.rows, pair_exact)
+def _by_name(gold: MentionTable, predicted: MentionTable) -> list[_Side]:
+    """Returns the gold's and the prediction's side, for the bag of names.
+
+    A bag has no edges to get wrong. Each name stands at its first mention.
+    """
+    tables, hits = (gold, predicted), _paired(gold.names.rows, predicted.names.rows, pair_exact)
     group, name = np.concatenate([table.names.rows for table in tables]).T
     document, label = np.divmod(group, max(1, len(gold.labels)))
     _, word = np.unique(sort_keys(np.stack([document, name], axis=1)), return_inverse=True)
     hit, in_gold = np.concatenate(hits), np.arange(len(word)) < len(hits[0])
     sides = []
-    for table, own, alone in ((gold, in_gold, "missed"), (found, ~in_gold, "spurious")):
+    for table, on_side, alone in ((gold, in_gold, "missed"), (predicted, ~in_gold, "spurious")):
         instead = np.full(len(word), -1)
-        np.maximum.at(instead, word[~own & ~hit], label[~own & ~hit])
-        other = np.where(hit, label, instead[word])[own]
+        np.maximum.at(instead, word[~on_side & ~hit], label[~on_side & ~hit])
+        other = np.where(hit, label, instead[word])[on_side]
         kinds = [CODES["correct"], CODES["wrong label"]]
-        error = np.select([hit[own], other >= 0], kinds, CODES[alone]).astype(np.int8)
-        sides.append(_Side(_one_each(table.names, -table.start), hit[own], error, other))
+        error = np.select([hit[on_side], other >= 0], kinds, CODES[alone]).astype(np.int8)
+        sides.append(_Side(_one_each(table.names, -table.start), hit[on_side], error, other))
     sides[1].mention[:] += len(gold.label)
     return sides
 

@@ -26,47 +26,58 @@ def count_as_paper(
     A label without gold in that text is skipped, as is a prediction that starts past the text.
     """
     counts = np.zeros((len(texts), len(labels), 3), dtype=np.int64)
-    for row, text, golds, founds in zip(counts, texts, gold, predicted, strict=True):
+    for row, text, golds, predictions in zip(counts, texts, gold, predicted, strict=True):
         for label in {mention.label for mention in golds}:
-            found = [m for m in founds if m.label == label and m.start < len(text)]
-            row[labels.index(label)] = rule(text, [m for m in golds if m.label == label], found)
+            with_label = [m for m in predictions if m.label == label and m.start < len(text)]
+            row[labels.index(label)] = rule(
+                text, [m for m in golds if m.label == label], with_label
+            )
     return counts.reshape(-1, 3)
 
 
-def exact(text: str, gold: Sequence[Mention], found: Sequence[Mention]) -> tuple[int, int, int]:
+def exact(text: str, gold: Sequence[Mention], predicted: Sequence[Mention]) -> tuple[int, int, int]:
     """Counts exact matches as the paper does.
 
     A gold mention is a miss only if a prediction shares an edge with it.
     """
-    golds, founds = _spans(gold), _spans(found)
-    shared = _shared_edges(golds, founds)
-    return len(golds & founds), len(founds - golds), sum(shared[s] > 0 for s in golds - founds)
+    golds, predictions = _spans(gold), _spans(predicted)
+    shared = _shared_edges(golds, predictions)
+    return (
+        len(golds & predictions),
+        len(predictions - golds),
+        sum(shared[s] > 0 for s in golds - predictions),
+    )
 
 
-def partial(text: str, gold: Sequence[Mention], found: Sequence[Mention]) -> tuple[int, int, int]:
+def partial(
+    text: str, gold: Sequence[Mention], predicted: Sequence[Mention]
+) -> tuple[int, int, int]:
     """Counts partial matches as the paper does.
 
-    Each edge-sharing pair is a hit, and each inexact prediction a false alarm as well.
-
-    A mention that the gold lists twice is hit twice.
+    Each edge-sharing pair is a hit, and each inexact prediction a false alarm as well. A mention
+    that the gold lists twice is hit twice.
     """
-    golds, founds = _spans(gold), _spans(found)
-    shared = _shared_edges(golds, founds)
-    first = min((start for start, _ in founds), default=float("inf"))
+    golds, predictions = _spans(gold), _spans(predicted)
+    shared = _shared_edges(golds, predictions)
+    first = min((start for start, _ in predictions), default=float("inf"))
     misses = sum(not shared[span] and first <= span[1] for span in golds)
-    return sum(shared[m.start, m.end] for m in gold), len(founds - golds), misses
+    return sum(shared[m.start, m.end] for m in gold), len(predictions - golds), misses
 
 
-def bag(text: str, gold: Sequence[Mention], found: Sequence[Mention]) -> tuple[int, int, int]:
+def bag(text: str, gold: Sequence[Mention], predicted: Sequence[Mention]) -> tuple[int, int, int]:
     """Counts the bag of names as the paper does. Claimed texts are compared as they are."""
-    golds, founds = ({mention.name(text) for mention in side} for side in (gold, found))
-    return len(golds & founds), len(founds - golds), len(golds - founds)
+    golds, predictions = ({mention.name(text) for mention in side} for side in (gold, predicted))
+    return len(golds & predictions), len(predictions - golds), len(golds - predictions)
 
 
 def _spans(mentions: Sequence[Mention]) -> set[Span]:
     return {(mention.start, mention.end) for mention in mentions}
 
 
-def _shared_edges(golds: set[Span], founds: set[Span]) -> dict[Span, int]:
-    starts, ends = Counter(start for start, _ in founds), Counter(end for _, end in founds)
-    return {span: starts[span[0]] + ends[span[1]] - (span in founds) for span in golds}
+def _shared_edges(golds: set[Span], predictions: set[Span]) -> dict[Span, int]:
+    """Returns for each gold span how many predictions share its start or its end."""
+    starts, ends = (
+        Counter(start for start, _ in predictions),
+        Counter(end for _, end in predictions),
+    )
+    return {span: starts[span[0]] + ends[span[1]] - (span in predictions) for span in golds}

@@ -32,8 +32,8 @@ class Estimate(NamedTuple):
     high: float
 
 
-def corrected_count(sample: Sample, found: float, words: float) -> Estimate | None:
-    """Returns the mentions in texts of so many words, in which the tagger found so many.
+def corrected_count(sample: Sample, tagged: float, words: float) -> Estimate | None:
+    """Estimates the true number of mentions in texts of `words` words, from the `tagged` number.
 
     The sample is drawn from those texts, each passage with the same chance. Too few give None.
     """
@@ -44,36 +44,34 @@ def corrected_count(sample: Sample, found: float, words: float) -> Estimate | No
         return Estimate(seen, seen, seen)
     if size < FEWEST_PASSAGES or unread >= words:
         return None
-    gold, predicted = (_beyond_length(own, sample.words) for own in (sample.gold, sample.found))
+    gold, predicted = (
+        _beyond_length(counts, sample.words) for counts in (sample.gold, sample.found)
+    )
     # One made-up passage on which the tagger is right steadies the weight for a rare label.
     weight = np.clip((gold @ predicted + 1) / (predicted @ predicted + 1), 0, 1)
     errors, scale = gold - weight * predicted, unread / sample.words.sum()
     missed = seen - weight * sample.found.sum()
-    value = seen + max(0, weight * (found - sample.found.sum()) + scale * missed)
+    value = seen + max(0, weight * (tagged - sample.found.sum()) + scale * missed)
     # Errors are counts, so more of them would also vary more: a score interval, as for Poisson's.
     quantile, spread = stdtrit(size - 2, 0.975), errors @ errors
     skew = (errors**3).sum() / (spread + 1)
     # A label that most passages lack comes in bursts, and the largest may not have been drawn.
     unseen = np.mean(sample.gold == 0) ** 3 * (sample.gold @ sample.gold + 1) / (seen + 1)
-    jumps = (
-        (np.array([max(_LEAST_JUMP, -skew), max(_LEAST_JUMP, skew) + unseen]))
-        * quantile**2
-        / 2
-        * scale
-    )
+    per_error = np.array([max(_LEAST_JUMP, -skew), max(_LEAST_JUMP, skew) + unseen])
+    jumps = per_error * quantile**2 / 2 * scale
     variance = spread * size / (size - 2) * scale * (scale + 1)
     down, up = jumps + np.sqrt(jumps**2 + quantile**2 * variance)
     return Estimate(value, max(seen, value - down), value + up)
 
 
-def scaled_count(sample: Sample, found: float, words: float) -> Estimate | None:
+def scaled_count(sample: Sample, tagged: float, words: float) -> Estimate | None:
     """Returns the tagger's count times the gold's ratio to it, for a sample of texts' beginnings.
 
     What follows, such as a bibliography, has names at another rate, so words say nothing of it.
     """
-    if not 0 < sample.found.sum() < found:
-        return corrected_count(sample, found, words)
-    return corrected_count(sample._replace(words=sample.found), found, found)
+    if not 0 < sample.found.sum() < tagged:
+        return corrected_count(sample, tagged, words)
+    return corrected_count(sample._replace(words=sample.found), tagged, tagged)
 
 
 def _beyond_length(counts: Floats, words: Floats) -> Floats:

@@ -51,12 +51,12 @@ class Score:
         return float(from_counts(np.array([self.tp, self.fp, self.fn], float), 1)[number])
 
 
-def measures(right: Floats, found: Floats, real: Floats, beta: float) -> Floats:
+def measures(right: Floats, predicted: Floats, real: Floats, beta: float) -> Floats:
     """Returns precision, recall and F-beta along a new last axis. A ratio of nothing is 0.
 
     F weighs recall `beta` times as much as precision: 0 gives precision, infinity recall.
     """
-    totals = [share * real + (1 - share) * found for share in (0, 1, recall_share(beta))]
+    totals = [share * real + (1 - share) * predicted for share in (0, 1, recall_share(beta))]
     return np.stack([100 * right / np.where(total > 0, total, 1) for total in totals], axis=-1)
 
 
@@ -68,8 +68,8 @@ def from_counts(counts: Floats, beta: float) -> Floats:
 
 def f_score(precision: float, recall: float, beta: float = 1) -> float:
     """Returns the F-beta of counts that would give this precision and recall."""
-    right, found, real = np.array([precision * recall / 100, recall, precision])
-    return float(measures(right, found, real, beta)[2])
+    right, predicted, real = np.array([precision * recall / 100, recall, precision])
+    return float(measures(right, predicted, real, beta)[2])
 
 
 def recall_share(beta: float) -> float:
@@ -83,11 +83,11 @@ def with_ratios(counts: pd.DataFrame, beta: float = 1) -> pd.DataFrame:
     return counts.assign(**dict(zip([*RATIOS, "f"], ratios.T, strict=True)))
 
 
-def _ratios(counts: NDArray[np.float64], beta: float) -> NDArray[np.float64]:
+def _ratios(counts: Floats, beta: float) -> Floats:
     return np.column_stack([from_counts(counts, 1), from_counts(counts, beta)[:, 2]])
 
 
-def _sums(counts: pd.DataFrame, by: str) -> tuple[list[str], NDArray[np.float64]]:
+def _sums(counts: pd.DataFrame, by: str) -> tuple[list[str], Floats]:
     """Each value of the column that has a row, and its summed counts."""
     column = counts[by].array
     groups = column if isinstance(column, pd.Categorical) else pd.Categorical(column)
@@ -104,17 +104,18 @@ def score_table(
     beta: float = 1,
     average: str = "labels",
 ) -> pd.DataFrame:
-    """Returns, for each system a row a label, then `micro` and `macro`, from its counts by
-    document.
+    """Returns each system's scores from its counts: a row a label, then `micro` and `macro`.
 
     A label that neither the gold nor any of the systems has gets no row, and no part in `macro`.
     `total` tells those two rows from labels that happen to be called the same.
     """
     sums = {name: dict(zip(*_sums(rows, "label"), strict=True)) for name, rows in counts.items()}
-    present = [label for label in labels if any(label in found for found in sums.values())]
+    present = [
+        label for label in labels if any(label in label_sums for label_sums in sums.values())
+    ]
     records = []
-    for system, found in sums.items():
-        by_label = np.array([found.get(label, (0, 0, 0)) for label in present]).reshape(-1, 3)
+    for system, label_sums in sums.items():
+        by_label = np.array([label_sums.get(label, (0, 0, 0)) for label in present]).reshape(-1, 3)
         rows = np.vstack([by_label, by_label.sum(axis=0), by_label.sum(axis=0)])
         ratios = _ratios(rows, beta)
         parts = ratios[:-2]

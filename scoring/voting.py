@@ -7,10 +7,9 @@ from tagwise.corpus.model import UNPLACED, Annotation, Mention, squeeze
 
 
 def vote(text: str, ballots: Iterable[Annotation], at_least: int) -> tuple[Mention, ...]:
-    """Returns the spans of the text that at least so many gave, with the same start, end and
-    label."""
+    """Returns the mentions that at least so many ballots have with one start, end and label."""
     votes = Counter(
-        span for ballot in ballots for span in {m[:3] for m in ballot.mentions if m.inside(text)}
+        span for ballot in ballots for span in {m.key for m in ballot.mentions if m.inside(text)}
     )
     return tuple(Mention(*span) for span in sorted(votes) if votes[span] >= at_least)
 
@@ -26,8 +25,7 @@ def vote_on_names(text: str, ballots: Iterable[Annotation], at_least: int) -> tu
 
 
 def without_overlaps(text: str, ballots: list[Annotation], at_least: int) -> list[Mention]:
-    """Does the same as `vote`, but of overlapping names only the one with the most votes, then the
-    longest."""
+    """Returns `vote` without overlaps: the name with the most votes wins, then the longest."""
     kept: list[Mention] = []
     for votes in range(len(ballots), at_least - 1, -1):
         for mention in sorted(vote(text, ballots, votes), key=lambda m: m.start - m.end):

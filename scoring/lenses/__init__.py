@@ -12,5 +12,5 @@ COMMON = ("anchor", "annotated-only", "trim", "titles")
 @cache
 def lenses() -> dict[str, Lens]:
     """Returns every lens by name, in the order in which they are applied."""
-    found = discover(Lens, __name__, "tagwise.lenses").values()
-    return {lens.name: lens for lens in sorted(found, key=lambda lens: lens.order)}
+    discovered = discover(Lens, __name__, "tagwise.lenses").values()
+    return {lens.name: lens for lens in sorted(discovered, key=lambda lens: lens.order)}

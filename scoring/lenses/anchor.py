@@ -13,14 +13,15 @@ def anchor(mentions: Sequence[Mention], scene: Scene) -> Sequence[Mention]:
     A name that is nowhere in the text stays as it came, and still counts against its source.
     """
     text = scene.text
-    loose = [m for m in mentions if m[3] and not m.fits(text)]
+    loose = [m for m in mentions if m.text and not m.fits(text)]
     if not loose:
         return mentions
     moving = set(map(id, loose))
     kept = [mention for mention in mentions if id(mention) not in moving]
     finder = NameFinder(text)
     names = [mention.text or "" for mention in loose]
-    spans = finder.place(names, taken=[m[:2] for m in kept if 0 <= m[0] < m[1] <= len(text)])
+    taken = [(m.start, m.end) for m in kept if 0 <= m.start < m.end <= len(text)]
+    spans = finder.place(names, taken=taken)
     kept += [m.at(*span) if span else m for m, span in zip(loose, spans, strict=True)]
     if scene.options.get("every_occurrence"):
         by_name = dict(zip(reversed(names), reversed(loose), strict=True))

@@ -27,13 +27,16 @@ def annotated_only(mentions: Sequence[Mention], scene: Scene) -> Sequence[Mentio
     return mentions if parts is None else within(mentions, parts)
 
 
-def annotated(found: MentionTable, gold: MentionTable) -> Flags:
+def annotated(predicted: MentionTable, gold: MentionTable) -> Flags:
     """Returns which mentions of a table `annotated_only` keeps."""
-    regions = [own.regions for own in gold.packed]
+    regions = [annotation.regions for annotation in gold.packed]
     ends = np.where(np.bincount(gold.document, minlength=len(regions)), -1, 0)
     np.maximum.at(ends, gold.document, gold.end)
-    pairs = zip(regions, ends.tolist(), strict=True)
-    return found.starts_in([[(0, end)] if own is None and end >= 0 else own for own, end in pairs])
+    parts = [
+        [(0, end)] if stated is None and end >= 0 else stated
+        for stated, end in zip(regions, ends.tolist(), strict=True)
+    ]
+    return predicted.starts_in(parts)
 
 
 ANNOTATED_ONLY = Lens(

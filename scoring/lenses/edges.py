@@ -17,12 +17,13 @@ TITLES = """
 
 
 def trim(mentions: Sequence[Mention], scene: Scene) -> Sequence[Mention]:
+    """Cuts punctuation and spaces off each name's edges. Most have none, so that is asked first."""
     text = scene.text
     return [
         m
-        if (name := m[3] or text[m[0] : m[1]])[:1].isalnum()
+        if (name := m.text or text[m.start : m.end])[:1].isalnum()
         and name[-1].isalnum()
-        and len(name) == m[1] - m[0]
+        and len(name) == m.end - m.start
         else _trimmed(m, text)
         for m in mentions
     ]
@@ -63,7 +64,7 @@ def _trimmed(mention: Mention, text: str) -> Mention:
 
 @lru_cache(maxsize=16)
 def _leading(words: tuple[str, ...]) -> re.Pattern[str]:
-    """Titles, with or without a full stop, that something follows. 'A.' is an initial."""
+    """Returns a pattern for titles before a name, with or without a full stop. 'A.' is an initial."""
     stems = sorted({word.strip().rstrip(".") for word in words} - {""}, key=len, reverse=True)
     forms = [re.escape(s) + (r"(?:\.\s*|\s+)" if len(s) > 1 else r"\s+") for s in stems]
     return re.compile(f"(?:{'|'.join(forms) or '(?!)'})+(?=\\S)", re.IGNORECASE)

@@ -34,7 +34,7 @@ def graph_changes(mentions: Sequence[Mention], scene: Scene) -> Sequence[Mention
     """
     moved, is_gold = scene.options["moved"], scene.gold is None
     result: list[_Moved] = []
-    for mention in sorted(mentions, key=lambda mention: mention[:2]):
+    for mention in sorted(mentions, key=lambda mention: (mention.start, mention.end)):
         old, name = canonical(mention.link), squeeze(fold(mention.name(scene.text)))
         origins = frozenset([old])
         if is_gold and old == NIL and name in scene.options["new"]:
@@ -49,19 +49,19 @@ def graph_changes(mentions: Sequence[Mention], scene: Scene) -> Sequence[Mention
 
 
 def _split(mention: Mention, parts: Sequence[Sequence[str]] | None, text: str) -> list[Mention]:
-    """A mention for each of the names that stands within this one, the longest names first."""
+    """Returns a mention for each of the parts' names inside this one. Longer names go first."""
     if not parts or not mention.inside(text):
         return []
     links = {part[0]: part[1] for part in parts}
-    found = NameFinder(text[mention.start : mention.end]).rest(links)
+    placed = NameFinder(text[mention.start : mention.end]).rest(links)
     return [
         Mention(mention.start + start, mention.start + end, mention.label, link=links[name])
-        for name, (start, end) in sorted(found, key=lambda item: item[1])
+        for name, (start, end) in sorted(placed, key=lambda item: item[1])
     ]
 
 
 def _merged(moved: Sequence[_Moved], text: str) -> list[Mention]:
-    """Neighbours that were different entities and have become the same one are one mention."""
+    """Joins neighbouring mentions that were different entities and have become the same one."""
     result: list[_Moved] = []
     for mention, origins in moved:
         if result:

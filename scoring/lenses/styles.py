@@ -23,7 +23,7 @@ def outermost(mentions: Sequence[Mention], text: str) -> list[Mention]:
     """Drops each mention that lies inside a longer one."""
     kept: list[Mention] = []
     for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
-        if not kept or mention.end > kept[-1].end or mention[:2] == kept[-1][:2]:
+        if not kept or mention.end > kept[-1].end or _span(mention) == _span(kept[-1]):
             kept.append(mention)
     return kept
 
@@ -32,7 +32,7 @@ def innermost(mentions: Sequence[Mention], text: str) -> list[Mention]:
     """Drops each mention that holds a shorter one."""
     kept: list[Mention] = []
     for mention in sorted(mentions, key=lambda m: (-m.start, m.end)):
-        if not kept or mention.end < kept[-1].end or mention[:2] == kept[-1][:2]:
+        if not kept or mention.end < kept[-1].end or _span(mention) == _span(kept[-1]):
             kept.append(mention)
     return kept[::-1]
 
@@ -50,7 +50,7 @@ def wholes(mentions: list[Mention], text: str) -> list[Mention]:
 
 def parts(mentions: list[Mention], text: str) -> list[Mention]:
     """Splits compounds. ØMAX: the parts of each compound, and nothing nested."""
-    stated = {mention[:2]: mention for mention in mentions}
+    stated = {_span(mention): mention for mention in mentions}
     return [part for whole in outermost(mentions, text) for part in _split(whole, stated, text)]
 
 
@@ -59,18 +59,22 @@ def wholes_and_parts(mentions: list[Mention], text: str) -> list[Mention]:
 
     OMAX: each compound and all that it holds, except its first part, which it stands for.
     """
-    result = {mention[:3]: mention for mention in mentions}
-    stated = {mention[:2]: mention for mention in mentions}
+    result = {mention.key: mention for mention in mentions}
+    stated = {_span(mention): mention for mention in mentions}
     for whole in wholes(mentions, text):
         first, *others = _split(whole, stated, text)
         if others:
-            result.pop(first[:3], None)
-        result |= {mention[:3]: mention for mention in (whole, *others)}
+            result.pop(first.key, None)
+        result |= {mention.key: mention for mention in (whole, *others)}
     return list(result.values())
 
 
+def _span(mention: Mention) -> Span:
+    return mention.start, mention.end
+
+
 def _compound_end(outer: list[Mention], i: int, text: str) -> int | None:
-    """Where the compound ends that mention i forms with the next. A list of names is none."""
+    """Returns the end of the compound that mention i forms with the next. A list is no compound."""
 
     def gap(left: int, pattern: re.Pattern[str]) -> bool:
         pair = outer[left : left + 2] if left >= 0 else []
@@ -87,7 +91,10 @@ def _compound_end(outer: list[Mention], i: int, text: str) -> int | None:
 
 
 def _split(whole: Mention, stated: Mapping[Span, Mention], text: str) -> list[Mention]:
-    """The first part keeps the whole's link. A later one takes that of a mention on its span."""
+    """Returns a compound's parts, or else the mention itself.
+
+    The first part keeps the whole's link. A later one takes that of a mention on its span.
+    """
     spans = [match.span() for match in _PART.finditer(text, whole.start, whole.end)]
     if len(spans) < 2:
         return [whole]

@@ -119,13 +119,13 @@ def build_pool(
     Taggers that are `derived` from the others only split strata, so that every answer still counts.
     """
     batch, layers = list(documents), list(dict.fromkeys([*systems, *taggers]))
-    known, spans, found, nowhere = _spans(batch, layers)
-    found_by = found[:, [layers.index(name) for name in taggers]]
+    known, spans, in_layer, nowhere = _spans(batch, layers)
+    found_by = in_layer[:, [layers.index(name) for name in taggers]]
     votes = found_by[:, [name not in derived for name in taggers]]
     traits = np.column_stack([spans[:, 3], found_by, _rivalry(spans, votes.sum(axis=1))])
     wanted = np.array([label in labels for label in known], dtype=bool)
-    chosen = wanted[spans[:, 3]] & found[:, : len(systems)].any(axis=1)
-    spans, traits, table = spans[chosen], traits[chosen], found[chosen, : len(systems)]
+    chosen = wanted[spans[:, 3]] & in_layer[:, : len(systems)].any(axis=1)
+    spans, traits, table = spans[chosen], traits[chosen], in_layer[chosen, : len(systems)]
     places = list(zip(*spans.T.tolist(), strict=True))
     candidates = [PooledName(batch[d][0].id, start, end, known[n]) for d, start, end, n in places]
     names = np.array([name_key(batch[d][0].text[a:b]) for d, a, b, _ in places], np.int64)
@@ -160,7 +160,7 @@ def _spans(batch: list[Annotated], layers: list[str]) -> tuple[list[str], Ints, 
     """The labels; rows of document, start, end and label; which layers have each row; and by layer
     and label, how many names stand nowhere in their text."""
     texts = [document.text for document, _ in batch]
-    annotations = ([own.get(name, Annotation()) for _, own in batch] for name in layers)
+    annotations = ([by_layer.get(name, Annotation()) for _, by_layer in batch] for name in layers)
     tables = tabulate(*(list(map(pack, texts, layer)) for layer in annotations))
     labels = list(tables[0].labels)
     lengths, placed = np.array(list(map(len, texts))), []
@@ -170,10 +170,10 @@ def _spans(batch: list[Annotated], layers: list[str]) -> tuple[list[str], Ints, 
         inside = is_span(rows) & (rows[:, 2] <= lengths[rows[:, 0]])
         placed.append(rows[inside])
         nowhere[number] = np.bincount(rows[~inside, 3], minlength=len(labels))
-    spans, of = distinct(*np.concatenate(placed).T)
-    found = np.zeros((len(spans), len(layers)), dtype=bool)
-    found[of, np.repeat(np.arange(len(layers)), list(map(len, placed)))] = True
-    return labels, spans, found, nowhere
+    spans, row_of = distinct(*np.concatenate(placed).T)
+    in_layer = np.zeros((len(spans), len(layers)), dtype=bool)
+    in_layer[row_of, np.repeat(np.arange(len(layers)), list(map(len, placed)))] = True
+    return labels, spans, in_layer, nowhere
 
 
 def _repeated(names: Ints, unanimous: Flags) -> list[int]:
@@ -182,26 +182,26 @@ def _repeated(names: Ints, unanimous: Flags) -> list[int]:
 
 
 def _frequent(names: Ints) -> list[int]:
-    """Where the frequent names are most of a group, those frequent among the rest count too."""
+    """Returns the frequent names. Where those are most, the frequent ones among the rest too."""
     keys, times = np.unique(names, return_counts=True)
-    found = keys[times >= max(3, _OFTEN * len(names))]
-    rest = names[~np.isin(names, found)]
-    return [*found.tolist(), *(_frequent(rest) if 2 * len(rest) < len(names) else [])]
+    frequent = keys[times >= max(3, _OFTEN * len(names))]
+    rest = names[~np.isin(names, frequent)]
+    return [*frequent.tolist(), *(_frequent(rest) if 2 * len(rest) < len(names) else [])]
 
 
 def _rivalry(spans: Ints, votes: Ints) -> Flags:
     """Returns columns for the four fields of `Stratum` that describe rivals."""
-    own, other = overlapping(spans, spans)
-    rivals = (own != other) & (votes[own] > 0) & (votes[other] > 0)
-    alike = spans[own, 3] == spans[other, 3]
-    before, after = spans[own, 1] - spans[other, 1], spans[other, 2] - spans[own, 2]
+    row, other = overlapping(spans, spans)
+    rivals = (row != other) & (votes[row] > 0) & (votes[other] > 0)
+    alike = spans[row, 3] == spans[other, 3]
+    before, after = spans[row, 1] - spans[other, 1], spans[other, 2] - spans[row, 2]
     inside = (before >= 0) & (after >= 0) & (before + after > 0)
-    kinds = alike, ~alike, votes[own] < votes[other], inside
-    return np.column_stack([np.bincount(own, rivals & kind, len(spans)) > 0 for kind in kinds])
+    kinds = alike, ~alike, votes[row] < votes[other], inside
+    return np.column_stack([np.bincount(row, rivals & kind, len(spans)) > 0 for kind in kinds])
 
 
 def _chains(spans: Ints) -> Ints:
-    """A number that spans with one label share if overlaps lead from one to the other."""
+    """Numbers the spans. Those with one label share a number if overlaps connect them."""
     document, start, end, label = spans.T
     group = sort_keys(np.column_stack([document, label])) << 32
     order = np.argsort(group, kind="stable")
@@ -212,16 +212,20 @@ def _chains(spans: Ints) -> Ints:
 
 def _first_alike(rows: Ints) -> Ints:
     """For each row, the number of the first that equals it."""
-    _, first, of = np.unique(sort_keys(rows), return_index=True, return_inverse=True)
-    return np.asarray(first[of])
+    _, first, key_of = np.unique(sort_keys(rows), return_index=True, return_inverse=True)
+    return np.asarray(first[key_of])
 
 
 def _shares(table: Floats, same_as: Ints, strata: Ints, mode: str, nowhere: Floats) -> Shares:
-    own = sums_by(table, same_as, len(table))[same_as]
-    right, missed = table / own.clip(min=1), (own == 0) / np.bincount(same_as)[same_as, None]
+    """Returns the `Shares` for a table of candidates by systems, with 1 where one found it.
+
+    `nowhere` is each system's number of names that have no place in their text.
+    """
+    alike = sums_by(table, same_as, len(table))[same_as]
+    right, missed = table / alike.clip(min=1), (alike == 0) / np.bincount(same_as)[same_as, None]
     weights = np.hstack([right, missed])
-    found = (right if mode == "bag" else table).sum(axis=0) + nowhere
-    return Shares(weights, sums_by(weights, strata, strata.max(initial=-1) + 1), found, same_as)
+    predicted = (right if mode == "bag" else table).sum(axis=0) + nowhere
+    return Shares(weights, sums_by(weights, strata, strata.max(initial=-1) + 1), predicted, same_as)
 
 
 def sums_by(table: Floats, group: Ints, size: int) -> Floats:

@@ -14,7 +14,7 @@ from scoring.scores import Floats
 from scoring.spot_check.pool import Stratum, sums_by
 from scoring.table import Ints
 
-_KIN, _OWN = 1.0, 0.6
+_KIN, _ALONE = 1.0, 0.6
 """The prior standard deviations of the part that a stratum shares with those that differ from it
 only in their words and looks, and of its own part."""
 _NAME, _NAME_HERE = 2.0, 1.5
@@ -54,30 +54,30 @@ class Prior:
         # Strata by effects, each scaled by its prior standard deviation.
         self._effects = np.hstack([general, _NAME * same_name])
         self._kin = _numbered([s._replace(inside=False, odd=False, name=0) for s in strata])
-        self._with_kin, self._own = _KIN * stretch, np.where(one_name, _NAME_HERE, _OWN)
-        self.variance: Floats = (self._effects**2).sum(axis=1) + self._with_kin**2 + self._own**2
+        self._with_kin, self._alone = _KIN * stretch, np.where(one_name, _NAME_HERE, _ALONE)
+        self.variance: Floats = (self._effects**2).sum(axis=1) + self._with_kin**2 + self._alone**2
 
-    def covariance(self, some: Ints) -> Floats:
+    def covariance(self, strata: Ints) -> Floats:
         """Returns the covariance of each stratum's log-odds with that of each of these strata."""
-        kin = self._kin[:, None] == self._kin[some]
-        table = self._effects @ self._effects[some].T
-        table += kin * np.outer(self._with_kin, self._with_kin[some])
-        table[some, np.arange(len(some))] += self._own[some] ** 2
+        kin = self._kin[:, None] == self._kin[strata]
+        table = self._effects @ self._effects[strata].T
+        table += kin * np.outer(self._with_kin, self._with_kin[strata])
+        table[strata, np.arange(len(strata))] += self._alone[strata] ** 2
         return np.asarray(table)
 
     def covariance_with(self, weights: Floats) -> Floats:
-        """Returns the same with each weighted sum (a column) of all strata."""
+        """Returns the covariance of each stratum's log-odds with each weighted sum (a column)."""
         with_kin = self._with_kin[:, None]
         kin = with_kin * sums_by(with_kin * weights, self._kin, 0)[self._kin]
-        own = self._own[:, None] ** 2 * weights
-        return np.asarray(self._effects @ (self._effects.T @ weights) + kin + own)
+        alone = self._alone[:, None] ** 2 * weights
+        return np.asarray(self._effects @ (self._effects.T @ weights) + kin + alone)
 
     def deviations(self, number: int, random: np.random.Generator) -> Floats:
-        """Draws by strata of how far the log-odds lie from their mean."""
+        """Samples how far the log-odds lie from their mean: a row a draw, a column a stratum."""
         sizes = self._effects.shape[1], self._kin.max() + 1, len(self._kin)
-        effects, kin, own = (random.standard_normal((number, size)) for size in sizes)
+        effects, kin, alone = (random.standard_normal((number, size)) for size in sizes)
         shared = effects @ self._effects.T + self._with_kin * kin[:, self._kin]
-        return np.asarray(shared + self._own * own)
+        return np.asarray(shared + self._alone * alone)
 
 
 def _numbered(groups: Sequence[Hashable]) -> Ints:
@@ -87,7 +87,10 @@ def _numbered(groups: Sequence[Hashable]) -> Ints:
 
 
 class Rates:
-    """`mean` is each stratum's expected share of right names, and `slope` that of p(1 - p)."""
+    """The posterior, given how many names were `asked` about and `right` in each stratum.
+
+    `mean` is each stratum's expected share p of right names, and `slope` the expected p(1 - p).
+    """
 
     def __init__(self, prior: Prior, right: Floats, asked: Floats) -> None:
         self._prior = prior
@@ -112,17 +115,17 @@ class Rates:
         self.mean, self.slope = _expected(self._centre, self.variance)
 
     def covariance_with(self, weights: Floats) -> Floats:
-        """Returns the covariance of each stratum's log-odds with each weighted sum (a column) of
-        all."""
+        """Returns the covariance of each stratum's log-odds with each weighted sum (a column)."""
         return self._prior.covariance_with(weights) - self._gain @ (self._cross.T @ weights)
 
     def draw(self, number: int, random: np.random.Generator) -> Floats:
-        """Draws by strata of plausible shares."""
+        """Samples shares of right names from the posterior: a row a draw, a column a stratum."""
         free = self._prior.deviations(number, random)
         noise = self._noise * random.standard_normal((number, len(self._seen)))
         return logistic(self._centre + free - (free[:, self._seen] + noise) @ self._gain.T)
 
 
 def _expected(centre: Floats, variance: Floats) -> tuple[Floats, Floats]:
+    """Returns the means of p and of p(1 - p) for normal log-odds, by Gauss-Hermite quadrature."""
     shares = logistic(centre[:, None] + np.sqrt(variance.clip(min=0))[:, None] * _NODES)
     return shares @ _WEIGHTS, (shares * (1 - shares)) @ _WEIGHTS

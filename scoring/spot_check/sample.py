@@ -37,10 +37,11 @@ class Design:
 
 
 class Sample:
-    """An answer counts when all before it in its queue are answered too.
+    """The answers that count, the scores that they give, and the next questions.
 
-    That makes the answers in each queue a simple random sample of it, whatever has happened to
-    the taggers, labels or lenses since. Any other answer waits until its turn comes.
+    An answer counts when all before it in its queue are answered too. That makes the answers in
+    each queue a simple random sample of it, whatever has happened to the taggers, labels or lenses
+    since. Any other answer waits until its turn comes.
 
     `awaited` are rows that have been put on a list of questions, with their chance of being right.
     """
@@ -76,7 +77,7 @@ class Sample:
         hits = np.bincount(strata, right, len(asked)).astype(float)
         self._rates = Rates(design.prior, hits, asked.astype(float))
         self._plain = np.where(asked, hits / asked.clip(min=1), self._rates.mean.round())
-        self._found, self._left = shares.found, design.sizes - asked
+        self._predicted, self._left = shares.found, design.sizes - asked
         self._unknown = shares.sums.copy()
         np.subtract.at(self._unknown, strata, shares.weights[self.counted])
         self._known = right @ shares.weights[self.counted]
@@ -88,7 +89,7 @@ class Sample:
 
     @cached_property
     def estimates(self) -> Estimates:
-        """The answered names count as they are, and the others by their stratum's rate.
+        """Each system's scores. Answered names count as they are, others by their stratum's rate.
 
         The model doubts that any stratum is all right or all wrong, which sells a near-perfect
         tagger short. So the intervals also reach to the answers taken at face value.
@@ -145,7 +146,7 @@ class Sample:
 
     def _scores(self, totals: Floats) -> Floats:
         right, missed = np.split(totals, 2, axis=-1)
-        return measures(right, self._found, right + missed, self._beta)
+        return measures(right, self._predicted, right + missed, self._beta)
 
     def _place(self, stratum: int) -> tuple[list[int], int]:
         """The queue of which the smallest part has been asked, and how many that is."""
@@ -167,12 +168,12 @@ class Sample:
         """
         rates, share = self._rates, recall_share(self._beta)
         right, missed = np.split(self._expected, 2)
-        totals = (share * (right + missed) + (1 - share) * self._found).clip(min=1e-9)
+        totals = (share * (right + missed) + (1 - share) * self._predicted).clip(min=1e-9)
         f = right / totals
         right, missed = np.split(self._unknown, 2, axis=1)
         on_f = (right - share * (right + missed) * f) / totals
         leader = int(f.argmax())
-        effect = np.hstack([on_f[:, [leader]] - on_f, right / self._found.clip(min=1)])
+        effect = np.hstack([on_f[:, [leader]] - on_f, right / self._predicted.clip(min=1)])
         slope, left = rates.slope[:, None], self._left.clip(min=1)[:, None]
         shared = rates.covariance_with(slope * effect)
         variance = (slope * effect * (shared + effect / left)).sum(axis=0) + 1e-18

@@ -40,62 +40,65 @@ def word_set(text: str) -> set[str]:
     return set(_WORD.findall(tidy(text)))
 
 
-def compare_words(gold: str, found: str) -> Likeness:
+def compare_words(gold: str, extracted: str) -> Likeness:
     """Compares two texts by their distinct words and their characters.
 
     Levenshtein takes each run of white space as one space. Two empty texts are alike.
     """
-    golds, founds = word_set(gold), word_set(found)
-    shared, either = len(golds & founds), len(golds | founds)
-    a, b = tidy(gold), tidy(found)
+    gold_words, words = word_set(gold), word_set(extracted)
+    shared, either = len(gold_words & words), len(gold_words | words)
+    a, b = tidy(gold), tidy(extracted)
     # The hint lets rapidfuzz search a narrow band first, which is quick for texts that are alike.
     distance = Levenshtein.distance(a, b, score_hint=abs(len(a) - len(b)) + 64)
     return Likeness(
         shared,
-        len(founds) - shared,
-        len(golds) - shared,
+        len(words) - shared,
+        len(gold_words) - shared,
         100 * (1 - distance / max(len(a), len(b), 1)),
         100 * shared / either if either else 100,
     )
 
 
-def compare_grams(gold: str, found: str) -> Likeness:
+def compare_grams(gold: str, extracted: str) -> Likeness:
     """Compares two texts by their runs of four words.
 
     The measure of Zyte's article extraction benchmark. A text under four words is one run.
     """
-    golds, founds = _grams(gold), _grams(found)
-    shared = (golds & founds).total()
-    return Likeness(shared, founds.total() - shared, golds.total() - shared)
+    gold_grams, grams = _grams(gold), _grams(extracted)
+    shared = (gold_grams & grams).total()
+    return Likeness(shared, grams.total() - shared, gold_grams.total() - shared)
 
 
-def compare_posts(gold: Sequence[str], found: Sequence[str]) -> list[Likeness]:
+def compare_posts(gold: Sequence[str], extracted: Sequence[str]) -> list[Likeness]:
     """Pairs posts one to one for the highest sum of Jaccard. One left over is compared with ''."""
     from scipy.optimize import linear_sum_assignment
 
-    golds, founds = [word_set(post) for post in gold], [word_set(post) for post in found]
-    overlap = np.zeros((len(gold), len(found)))
-    for row, g in enumerate(golds):
-        overlap[row] = [(n := len(g & f)) / (len(g) + len(f) - n or 1) for f in founds]
+    gold_sets, word_sets = [word_set(post) for post in gold], [word_set(post) for post in extracted]
+    overlap = np.zeros((len(gold), len(extracted)))
+    for row, g in enumerate(gold_sets):
+        overlap[row] = [(n := len(g & f)) / (len(g) + len(f) - n or 1) for f in word_sets]
     rows, columns = (side.tolist() for side in linear_sum_assignment(overlap, maximize=True))
-    pairs = [(gold[row], found[column]) for row, column in zip(rows, columns, strict=True)]
+    pairs = [(gold[row], extracted[column]) for row, column in zip(rows, columns, strict=True)]
     pairs += zip_longest(
         (gold[row] for row in sorted(set(range(len(gold))) - set(rows))),
-        (found[column] for column in sorted(set(range(len(found))) - set(columns))),
+        (extracted[column] for column in sorted(set(range(len(extracted))) - set(columns))),
         fillvalue="",
     )
     return [compare_words(*pair) for pair in pairs]
 
 
 def pooled(rows: pd.DataFrame) -> dict[str, float]:
-    """Ratios of the summed counts."""
+    """Returns the summed counts, their ratios, and the mean similarities."""
     total = with_ratios(rows[COUNTS].sum().to_frame().T)
-    return {name: total[name].item() for name in (*COUNTS, *RATIOS)} | _similarities(rows)
+    similarities = {name: float(rows[name].mean()) for name in SIMILARITIES}
+    return {name: total[name].item() for name in (*COUNTS, *RATIOS)} | similarities
 
 
 def averaged(rows: pd.DataFrame) -> dict[str, float]:
-    """Returns mean precision and recall over the rows where each is defined, and the F1 of those
-    means."""
+    """Returns `pooled`, but with mean precision and recall, and the F1 of those means.
+
+    Each mean is over the rows where it is defined.
+    """
     ratios = with_ratios(rows[COUNTS])
     precision, recall = (
         float(ratios[name][rows["tp"] + rows[error] > 0].mean() if rows["tp"].any() else 0)
@@ -105,23 +108,18 @@ def averaged(rows: pd.DataFrame) -> dict[str, float]:
     return pooled(rows) | means
 
 
-def differences(gold: str, found: str) -> tuple[list[Span], list[Span]]:
-    """Returns the stretches of the gold that were lost, and those of the extraction that are
-    surplus."""
-    golds, founds = (list(_WORD.finditer(text)) for text in (gold, found))
-    a, b = ([tidy(word[0]) for word in side] for side in (golds, founds))
+def differences(gold: str, extracted: str) -> tuple[list[Span], list[Span]]:
+    """Returns the spans of the gold that were lost, and the surplus spans of the extraction."""
+    gold_words, words = (list(_WORD.finditer(text)) for text in (gold, extracted))
+    a, b = ([tidy(word[0]) for word in side] for side in (gold_words, words))
     aligner = Indel if len(a) * len(b) <= _LONGEST_TABLE else Levenshtein
     lost, surplus = [], []
     for tag, a1, a2, b1, b2 in aligner.opcodes(a, b).as_list():
         if tag != "equal" and a1 < a2:
-            lost.append((golds[a1].start(), golds[a2 - 1].end()))
+            lost.append((gold_words[a1].start(), gold_words[a2 - 1].end()))
         if tag != "equal" and b1 < b2:
-            surplus.append((founds[b1].start(), founds[b2 - 1].end()))
+            surplus.append((words[b1].start(), words[b2 - 1].end()))
     return lost, surplus
-
-
-def _similarities(rows: pd.DataFrame) -> dict[str, float]:
-    return {name: float(rows[name].mean()) for name in SIMILARITIES}
 
 
 def _grams(text: str) -> Counter[tuple[str, ...]]:

@@ -39,10 +39,7 @@ def scored_links(
     count_nil: bool = True,
     labels: Sequence[str] = (),
 ) -> dict[Link, Mention]:
-    """Returns the links that take part.
-
-    A name without a link is NIL, and one without a label is kept.
-    """
+    """Returns the links to score. A name without a link is NIL; one without a label is kept."""
     links = {}
     for document, (annotation, truth) in enumerate(zip(layer, gold, strict=True)):
         for mention in within(annotation.mentions, truth.regions):
@@ -53,21 +50,21 @@ def scored_links(
     return links
 
 
-def judge(gold: Sequence[Link], found: Sequence[Link], pairing: Pairing) -> list[LinkOutcome]:
+def judge(gold: Sequence[Link], predicted: Sequence[Link], pairing: Pairing) -> list[LinkOutcome]:
     """Pairs as many links as possible on the same entity, then the rest by place alone."""
     verdicts: list[LinkOutcome] = []
     for outcome, group in ((RIGHT, _by_entity), (WRONG_ENTITY, _by_document)):
-        pairs = _pair(gold, found, pairing, group)
+        pairs = _pair(gold, predicted, pairing, group)
         verdicts += (LinkOutcome(outcome, *pair) for pair in pairs)
-        paired_gold, paired_found = {g for g, _ in pairs}, {f for _, f in pairs}
+        paired_gold, paired_predicted = {g for g, _ in pairs}, {f for _, f in pairs}
         gold = [link for link in gold if link not in paired_gold]
-        found = [link for link in found if link not in paired_found]
+        predicted = [link for link in predicted if link not in paired_predicted]
     verdicts += (LinkOutcome(MISSED, link, None) for link in gold)
-    return verdicts + [LinkOutcome(SURPLUS, None, link) for link in found]
+    return verdicts + [LinkOutcome(SURPLUS, None, link) for link in predicted]
 
 
 def count(
-    ids: Sequence[str], gold: Sequence[Link], found: Sequence[Link], pairing: Pairing
+    ids: Sequence[str], gold: Sequence[Link], predicted: Sequence[Link], pairing: Pairing
 ) -> pd.DataFrame:
     """Returns the columns document, label (one of `MEASURES`), tp, fp and fn.
 
@@ -79,18 +76,19 @@ def count(
         documents = np.array([link.document for link in links if link], dtype=np.int64)
         return np.bincount(documents, minlength=len(ids))
 
-    verdicts = judge(gold, found, pairing)
+    verdicts = judge(gold, predicted, pairing)
     right, wrong = (
         tally([v.gold for v in verdicts if v.outcome == outcome])
         for outcome in (RIGHT, WRONG_ENTITY)
     )
-    gold_places, found_places = (
-        [Link(*place, "") for place in {link[:3] for link in side}] for side in (gold, found)
+    gold_places, predicted_places = (
+        list({Link(link.document, link.start, link.end, "") for link in side})
+        for side in (gold, predicted)
     )
-    seen = tally([g for g, _ in _pair(gold_places, found_places, pairing, _by_document)])
+    seen = tally([g for g, _ in _pair(gold_places, predicted_places, pairing, _by_document)])
     counts = (
-        (right, tally(found) - right, tally(gold) - right),
-        (seen, tally(found_places) - seen, tally(gold_places) - seen),
+        (right, tally(predicted) - right, tally(gold) - right),
+        (seen, tally(predicted_places) - seen, tally(gold_places) - seen),
         (right, wrong, wrong),
     )
     rows = pd.concat(
@@ -110,13 +108,13 @@ def _by_document(link: Link) -> Hashable:
 
 def _pair(
     gold: Sequence[Link],
-    found: Sequence[Link],
+    predicted: Sequence[Link],
     pairing: Pairing,
     group: Callable[[Link], Hashable],
 ) -> list[tuple[Link, Link]]:
     codes: dict[Hashable, int] = {}
     sides = []
-    for links in (gold, found):
+    for links in (gold, predicted):
         rows = {
             (codes.setdefault(group(link), len(codes)), link.start, link.end): link
             for link in sorted(links)
@@ -124,6 +122,6 @@ def _pair(
         keys = sorted(rows)
         spans = np.array(keys, dtype=np.float64).reshape(-1, 3).clip(-FARTHEST, FARTHEST)
         sides.append((spans.astype(np.int64), [rows[key] for key in keys]))
-    (gold_spans, golds), (found_spans, founds) = sides
-    g, f = pairing(gold_spans, found_spans)
-    return [(golds[i], founds[j]) for i, j in zip(g.tolist(), f.tolist(), strict=True)]
+    (gold_spans, golds), (predicted_spans, predictions) = sides
+    g, f = pairing(gold_spans, predicted_spans)
+    return [(golds[i], predictions[j]) for i, j in zip(g.tolist(), f.tolist(), strict=True)]

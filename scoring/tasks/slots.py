@@ -47,19 +47,19 @@ def answers(facts: Sequence[Fact], query: Query, elsewhere: Index | None = None)
     A second hop looks in the same document and, if that is silent, in `elsewhere`.
     """
     names = query.names
-    found = [f._replace(slot=names[slot_key(f.slot)]) for f in facts if slot_key(f.slot) in names]
+    asked = [f._replace(slot=names[slot_key(f.slot)]) for f in facts if slot_key(f.slot) in names]
     here = index(facts) if query.hops else {}
     for name, first, second in query.hops:
         for fact in facts:
             if slot_key(fact.slot) == first:
                 step = value_key(fact.value), second
                 values = here.get(step) or (elsewhere or {}).get(step, ())
-                found += (Fact(fact.entity, name, value) for value in values)
-    return found
+                asked += (Fact(fact.entity, name, value) for value in values)
+    return asked
 
 
 def judge(
-    gold: Sequence[Fact], found: Sequence[Fact], query: Query, entities: Iterable[str]
+    gold: Sequence[Fact], predicted: Sequence[Fact], query: Query, entities: Iterable[str]
 ) -> list[tuple[str, Fact]]:
     """Returns the outcome of each distinct fact among one document's `answers`.
 
@@ -67,9 +67,9 @@ def judge(
     """
     known = {value_key(entity) for entity in entities}
     if known == {SUBJECT}:
-        found = [fact._replace(entity=SUBJECT) for fact in found]
+        predicted = [fact._replace(entity=SUBJECT) for fact in predicted]
     elif query.gold_entities_only:
-        found = [fact for fact in found if value_key(fact.entity) in known]
+        predicted = [fact for fact in predicted if value_key(fact.entity) in known]
     single = {slot_key(slot) for slot in query.single}
 
     def question(key: tuple[str, str, str]) -> tuple[str, ...]:
@@ -78,7 +78,7 @@ def judge(
     accepted = _distinct(gold)
     unanswered = {question(key): fact for key, fact in reversed(accepted.items())}
     verdicts = []
-    for key, fact in _distinct(found).items():
+    for key, fact in _distinct(predicted).items():
         right = key in accepted and unanswered.pop(question(key), None) is not None
         verdicts.append((RIGHT if right else SURPLUS, fact))
     return verdicts + [(MISSED, fact) for fact in reversed(unanswered.values())]
