@@ -64,8 +64,8 @@ def _justext(html: str) -> Annotation:
     lists = _stoplists()
     language = max(lists, key=lambda name: sum(words[w] for w in words.keys() & lists[name]))
     kept = (p.text for p in justext(html, lists[language]) if not p.is_boilerplate)
-    found = with_text("\n".join(kept))
-    return replace(found, extra={**found.extra, "stoplist": language})
+    extraction = with_text("\n".join(kept))
+    return replace(extraction, extra={**extraction.extra, "stoplist": language})
 
 
 @cache

@@ -59,8 +59,8 @@ _MODELS = {
     "fi": [_historical("hmteams/flair-hipe-2022-newseye-fi", _NEWSEYE)],
     "sv": [_historical("hmteams/flair-hipe-2022-newseye-sv", _NEWSEYE)],
 }
-_SIZES = {model.name: model.download_mb for own in _MODELS.values() for model in own}
-_TRAINED_ON = {model.name: [code] for code, own in _MODELS.items() for model in own}
+_SIZES = {model.name: model.download_mb for offered in _MODELS.values() for model in offered}
+_TRAINED_ON = {model.name: [code] for code, offered in _MODELS.items() for model in offered}
 _CHECKPOINTS = ("pytorch_model.bin", "best-model.pt", "final-model.pt")
 
 
@@ -126,7 +126,7 @@ class SequenceEngine:
         ]
 
     def _sentence(self, window: Window) -> Any:
-        """Linked to its own neighbours: Flair would link it to whatever shares its batch."""
+        """Returns a Flair sentence linked to its neighbours, not to whatever shares its batch."""
         from flair.data import Sentence
 
         before, after = ([Sentence(w)] if w else [] for w in window.context(self.limits.context))
@@ -136,9 +136,10 @@ class SequenceEngine:
 
 
 def _read(file: Path) -> Any:
-    """An older checkpoint loads its base model's tokenizer by name, which may be here already.
+    """Loads a checkpoint, offline if it can.
 
-    If only half of it is, transformers raises an `AttributeError`.
+    An older one loads its base model's tokenizer by name, which may be here already. If only half
+    of it is, transformers raises an `AttributeError`.
     """
     from flair.models import SequenceTagger
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -106,8 +106,8 @@ class _Mender:
         near = set(self._by_look.get(_look(word), ()))
         if not near and len(word) >= SHORTEST_SLIP:
             others = [other for end in _ends(word) for other in self._by_end.get(end, ())]
-            found = extract(word, others, scorer=Levenshtein.distance, score_cutoff=1, limit=4)
-            near = {other for other, _, _ in found}
+            closest = extract(word, others, scorer=Levenshtein.distance, score_cutoff=1, limit=4)
+            near = {other for other, _, _ in closest}
         return near.pop() if len(near) == 1 else word
 
 
@@ -136,19 +136,27 @@ def _patterns(spelling: str) -> Iterator[str]:
 
 
 def _fits(spelling: str, written: str) -> bool:
-    """Letter case is free, but for the last capital: Hoorn is no hoorn, and De Hoop no De hoop."""
+    """Says whether the written name has a listed spelling's last capital.
+
+    Other letter case is free. Hoorn is no hoorn, and De Hoop no De hoop.
+    """
     if written == spelling:
         return True
-    listed, found = _TOKEN.findall(spelling.rstrip(".")), _TOKEN.findall(written)
-    pairs = zip(reversed(listed), reversed(found), strict=False)
-    return next((not word[0].islower() for own, word in pairs if own[0].isupper()), True)
+    listed, words = _TOKEN.findall(spelling.rstrip(".")), _TOKEN.findall(written)
+    pairs = zip(reversed(listed), reversed(words), strict=False)
+    return next(
+        (not word[0].islower() for listed_word, word in pairs if listed_word[0].isupper()), True
+    )
 
 
 def _with_edges(text: str, span: Span, spelling: str) -> Span:
     """Takes in the apostrophe of 's-Gravenhage and the full stop of Smith & Co."""
     start, end = span
-    opens = spelling[0] in _APOSTROPHES and start > 0 and text[start - 1] in _APOSTROPHES
-    return start - opens, end + (spelling[-1] == "." and text[end : end + 1] == ".")
+    if spelling[0] in _APOSTROPHES and start > 0 and text[start - 1] in _APOSTROPHES:
+        start -= 1
+    if spelling[-1] == "." and text[end : end + 1] == ".":
+        end += 1
+    return start, end
 
 
 class ListRunner:
@@ -156,7 +164,7 @@ class ListRunner:
 
     def __init__(self, names: NameList, revision: str, *, slips: bool) -> None:
         self._matcher = ListMatcher(names.names, slips=slips)
-        libraries: Iterable[str] = ["ahocorasick-rs", *["rapidfuzz"] * slips]
+        libraries = ["ahocorasick-rs", "rapidfuzz"] if slips else ["ahocorasick-rs"]
         self.provenance: dict[str, Any] = {
             "revision": f"{revision}+{RULES}",
             "libraries": {library: version(library) for library in libraries},

@@ -34,16 +34,14 @@ _OFFICIAL = re.compile(r"([a-z]{2})_[a-z]+_[a-z]+_(sm|md|lg|trf)")
 def models(language: str) -> list[Model]:
     code = sources.language_code(language)
     code = "nb" if code == "no" else code
+    multilingual = [_MULTILINGUAL] if code in _WIKIPEDIAS else []
     if code not in _LANGUAGES:
-        fits = code in _WIKIPEDIAS
-        return [
-            _MULTILINGUAL if fits else replace(_MULTILINGUAL, note="not trained on this language")
-        ]
+        return multilingual or [replace(_MULTILINGUAL, note="not trained on this language")]
     stem = f"{code}_core_{'web' if code == 'en' else 'news'}"
     return [
         Model(f"{stem}_sm", "small and fast", _SMALL_MB.get(code, _USUAL_SMALL_MB), 5000),
         Model(f"{stem}_lg", "more accurate", None, 4000),
-        *([_MULTILINGUAL] if code in _WIKIPEDIAS else []),
+        *multilingual,
     ]
 
 
@@ -126,7 +124,7 @@ class LanguageEngine:
 
 
 def _pipeline(folder: Path) -> Path:
-    """An unpacked package has the pipeline a level or two down."""
+    """Returns the folder with config.cfg, which an unpacked package has a level or two down."""
     for pattern in ("config.cfg", "model-best/config.cfg", "*/config.cfg", "*/*/config.cfg"):
         for config in sorted(folder.glob(pattern)):
             return config.parent

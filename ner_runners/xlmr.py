@@ -149,13 +149,13 @@ def _subwords(tokenizer: Any, most: int, word: str) -> list[int]:
 
 
 def _weights(files: Sequence[str]) -> list[str]:
-    """In one format, though a repository may have several."""
+    """Returns the files of weights in one format, though a repository may have several."""
     kinds = ([file for file in files if re.fullmatch(kind, file)] for kind in _WEIGHTS)
     return sorted(next(filter(None, kinds), []))
 
 
 def _needed(files: Sequence[str]) -> list[str]:
-    """The weights come last, so that a download that was broken off never looks whole."""
+    """Returns the files to fetch. Weights come last, so a broken download never looks whole."""
     return [*filter(_SMALL_FILE.fullmatch, files), *_weights(files)]
 
 

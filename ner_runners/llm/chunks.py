@@ -10,19 +10,19 @@ CHUNK = 3_000
 
 
 def chunks(text: str, size: int = CHUNK) -> list[Span]:
-    """Runs of whole sentences of at most `size` characters. Only white space is left out."""
-    found: list[Span] = []
+    """Returns runs of whole sentences of at most `size` characters. Only white space is lost."""
+    runs: list[Span] = []
     for sentence in sentences(text):
         for start, end in _pieces(text, sentence, size):
-            if found and end - found[-1][0] <= size:
-                found[-1] = found[-1][0], end
+            if runs and end - runs[-1][0] <= size:
+                runs[-1] = runs[-1][0], end
             else:
-                found.append((start, end))
-    return found
+                runs.append((start, end))
+    return runs
 
 
 def _pieces(text: str, sentence: Span, size: int) -> Iterator[Span]:
-    """A sentence that is too long is cut where a name is least likely to go on."""
+    """Yields a sentence, cut where a name is least likely to go on if it is too long."""
     start, end = sentence
     while end - start > size:
         cuts = (text.rfind(mark, start + size // 2, start + size) for mark in "\n;, ")

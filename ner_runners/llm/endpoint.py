@@ -23,10 +23,7 @@ def endpoint_of(settings: Settings) -> str:
 
 
 def checked(address: str) -> str:
-    """Returns the address in one spelling.
-
-    It gets stored, so one that could hold a key is refused.
-    """
+    """Returns the address in one spelling. It is stored, so one that may hold a key is refused."""
     try:
         parts = urlsplit(address.strip())
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

@@ -52,10 +52,7 @@ class Preset:
 
 
 def filled(prompt: str, labels: Sequence[str], text: str) -> str:
-    """Returns the prompt with the text in it.
-
-    The text goes where the prompt has {text}, or else at its end.
-    """
+    """Returns the prompt with the text in place of {text}, or else at its end."""
     parts = prompt.partition("{text}")
     before, mark, after = (part.replace("{labels}", ", ".join(labels)) for part in parts)
     return f"{before}{text}{after}" if mark else f"{before.rstrip()}\n\n{text}"
@@ -69,8 +66,7 @@ def schema(labels: Sequence[str] | None) -> dict[str, Any]:
 
 
 def strict_object(properties: dict[str, Any]) -> dict[str, Any]:
-    """Returns a JSON schema with all of these properties and no others, as structured output
-    needs."""
+    """Returns a JSON schema with just these properties, all required, for structured output."""
     return {
         "type": "object",
         "properties": properties,

@@ -73,7 +73,7 @@ class NumpyNetwork:
             states = self._layer(number, states, edges)
         chances = softmax(self._linear("classifier", states), axis=-1)
         best = list(zip(chances.argmax(-1).tolist(), chances.max(-1).tolist(), strict=True))
-        return [[best[a + i] for i in own] for (a, _), own in zip(edges, places, strict=True)]
+        return [[best[a + i] for i in wanted] for (a, _), wanted in zip(edges, places, strict=True)]
 
     def _embed(self, rows: Sequence[Sequence[int]]) -> Floats:
         """All rows end to end. RoBERTa counts positions from just after its padding's number."""

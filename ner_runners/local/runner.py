@@ -116,14 +116,14 @@ class LocalRunner:
         began = time.perf_counter()
         while True:
             try:
-                found = self._cut(text, given)
+                cut = self._cut(text, given)
             except Exception as error:
                 if not self._is_shortage(error):
                     text.failure = _failure(error)
                     return []
             else:
                 text.seconds += time.perf_counter() - began
-                return found
+                return cut
             self._make_room(1)
 
     def _cut(self, text: Text, given: Sentences | None) -> list[Window]:
@@ -141,7 +141,10 @@ class LocalRunner:
         return list(windows(text, lengths, sizes, limit=limits.window, context=limits.context))
 
     def _batch_length(self, waiting: Sequence[Window]) -> int:
-        """Takes ever shorter windows, until their padding costs more than another call would."""
+        """Returns how many of the longest waiting windows form the next batch.
+
+        It takes ever shorter ones, until their padding costs more than another call would.
+        """
         longest = max(1, waiting[-1].size)
         most = min(len(waiting), self.batch // longest)
         overhead = self.engine.limits.overhead if self.device == CPU else self.batch
@@ -154,7 +157,7 @@ class LocalRunner:
         return length
 
     def _read(self, batch: Sequence[Window]) -> bool:
-        """False if the batch has to be formed again, now that there is more room."""
+        """Tags a batch. Returns False if it has to be formed again, now that there is more room."""
         began = time.perf_counter()
         try:
             results = self.engine.find(batch)

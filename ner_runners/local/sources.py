@@ -22,10 +22,7 @@ def language_code(language: str) -> str:
 
 
 def source(settings: Settings, models: Suggestions) -> Path | str:
-    """Returns the model's file or folder, or else its name.
-
-    A mistyped path is never taken for a name.
-    """
+    """Returns the model's file or folder, or else its name. A mistyped path is never a name."""
     given = settings.model.strip().strip("\"'")
     if not given:
         for model in models(settings.language):
@@ -79,19 +76,15 @@ def download_progress(
 
 
 def cached_file(repository: str, name: str, cache: Path | None = None) -> Path | None:
-    """Returns a file that was downloaded from the Hub before.
-
-    Its folder is named after the commit.
-    """
+    """Returns a file that came from the Hub before. Its folder is named after the commit."""
     from huggingface_hub import try_to_load_from_cache
 
-    found = try_to_load_from_cache(repository, name, cache_dir=cache)
-    return Path(found) if isinstance(found, str) else None
+    path = try_to_load_from_cache(repository, name, cache_dir=cache)
+    return Path(path) if isinstance(path, str) else None
 
 
 def fingerprint(files: Iterable[Path]) -> str:
-    """Returns a revision for a model on disk: it changes with the files' contents, not with their
-    place."""
+    """Returns a revision for a model on disk, from its files' contents and not their place."""
     whole = hashlib.sha256()
     for path in sorted(filter(Path.is_file, files), key=Path.as_posix):
         with path.open("rb") as file:

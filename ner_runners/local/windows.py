@@ -26,7 +26,7 @@ class Text:
     edited: EditedText
     spans: list[Span] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
-    found: list[Found] = field(default_factory=list)
+    names: list[Found] = field(default_factory=list)
     seconds: float = 0.0
     failure: str | None = None
 
@@ -41,7 +41,7 @@ class Text:
         Where two windows read one name differently, the earliest and longest reading wins.
         """
         mentions, position = [], 0
-        for first, end, label, confidence in sorted(self.found, key=_reading_order):
+        for first, end, label, confidence in sorted(self.names, key=_reading_order):
             start, stop = self.spans[first][0], self.spans[end - 1][1]
             name = self.text[start:stop].lstrip()
             if first >= position and name:
@@ -77,7 +77,7 @@ class Window:
         for name in names:
             first, end = self.first + name.first, self.first + name.end
             if first < self.core.stop and end > self.core.start:
-                self.source.found.append(name._replace(first=first, end=end))
+                self.source.names.append(name._replace(first=first, end=end))
 
 
 def windows(

@@ -62,16 +62,16 @@ def piecewise(text: str, tokenise: Callable[[str], Iterable[Iterable[Span]]]) ->
 
     A sentence that had to be cut is joined again.
     """
-    found: list[list[Span]] = []
+    joined: list[list[Span]] = []
     unfinished = False
     for start, end, cut in _pieces(text):
         for sentence in tokenise(text[start:end]):
-            if not (unfinished and found):
-                found.append([])
-            found[-1] += [(start + first, start + last) for first, last in sentence]
+            if not (unfinished and joined):
+                joined.append([])
+            joined[-1] += [(start + first, start + last) for first, last in sentence]
             unfinished = False
         unfinished = cut
-    return tuple(map(tuple, found))
+    return tuple(map(tuple, joined))
 
 
 def _pieces(text: str) -> Iterator[tuple[int, int, bool]]:

@@ -71,11 +71,12 @@ class _HeldOutRunner:
             for passage, result in zip(passages, self._runner.tag(passages), strict=True)
         ]
 
-    def _unseen(self, text: str, found: Annotation) -> Annotation:
-        mentions = list(found.mentions)
+    def _unseen(self, text: str, annotation: Annotation) -> Annotation:
+        """Returns the annotation with cross-validated names in the passages that were learned."""
+        mentions = list(annotation.mentions)
         for start, length, mark, names in self._entries:
             end = start + length
             if end <= len(text) and fingerprint(text[start:end]) == mark:
                 mentions = [m for m in mentions if m.end <= start or end <= m.start]
                 mentions += [Mention(start + a, start + b, x, None, c) for a, b, x, c in names]
-        return replace(found, mentions=tuple(sorted(mentions, key=lambda m: m[:3])))
+        return replace(annotation, mentions=tuple(sorted(mentions, key=lambda m: m.key)))

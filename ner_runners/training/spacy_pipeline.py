@@ -26,7 +26,7 @@ class SpacyLearner:
 
     def train(self, lessons: Sequence[Lesson], folder: Path, progress: Progress) -> None:
         spacy.util.fix_random_seed(0)
-        nlp, chance = self._pipeline(), random.Random(0)
+        nlp, shuffler = self._pipeline(), random.Random(0)
         fresh = "ner" not in nlp.pipe_names
         recogniser = nlp.add_pipe("ner") if fresh else nlp.get_pipe("ner")
         mapped = LabelMap()
@@ -41,7 +41,7 @@ class SpacyLearner:
         passes = min(MOST_PASSES, max(FEWEST_PASSES, STEPS * BATCH // len(examples)))
         frozen = [name for name in nlp.pipe_names if name not in ("ner", "tok2vec")]
         for done in range(1, passes + 1):
-            chance.shuffle(examples)
+            shuffler.shuffle(examples)
             for batch in spacy.util.minibatch(examples, BATCH):
                 nlp.update(batch, drop=0.2, sgd=optimiser, exclude=frozen)
             progress(done / passes)
@@ -56,7 +56,7 @@ class SpacyLearner:
                 return spacy.blank("xx")
         nlp = spacy.load(self._base)
         shared = nlp.get_pipe("tok2vec") if "tok2vec" in nlp.pipe_names else None
-        kept = ["ner", *["tok2vec"] * bool(shared and "ner" in shared.listening_components)]
+        kept = ["ner", "tok2vec"] if shared and "ner" in shared.listening_components else ["ner"]
         for name in [name for name in nlp.component_names if name not in kept]:
             nlp.remove_pipe(name)
         return nlp
@@ -68,5 +68,5 @@ def _example(nlp: Any, lesson: Lesson, spelled: dict[str, str]) -> Any:
         return (tuple((token.idx, token.idx + len(token)) for token in tokens),)
 
     words, tags = next(tagged_sentences(lesson, tokenise), ([], []))
-    own = [tag if tag == "O" else tag[:2] + spelled[tag[2:]] for tag in tags]
-    return Example(Doc(nlp.vocab, words=words), Doc(nlp.vocab, words=words, ents=own))
+    respelled = [tag if tag == "O" else tag[:2] + spelled[tag[2:]] for tag in tags]
+    return Example(Doc(nlp.vocab, words=words), Doc(nlp.vocab, words=words, ents=respelled))

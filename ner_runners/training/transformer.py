@@ -72,9 +72,9 @@ class TransformerLearner:
     def fit(self, lessons: Sequence[Lesson], progress: Progress) -> None:
         """Trains from the start, and leaves the result in memory."""
         rows = [row for lesson in lessons for row in self._read(lesson)]
-        chance = random.Random(0)
-        passes = max(2, round(PASSES / len(_batches(rows, chance)) ** 0.5))
-        batches = [batch for _ in range(passes) for batch in _batches(rows, chance)]
+        shuffler = random.Random(0)
+        passes = max(2, round(PASSES / len(_batches(rows, shuffler)) ** 0.5))
+        batches = [batch for _ in range(passes) for batch in _batches(rows, shuffler)]
         torch.manual_seed(0)
         self._trained.load_state_dict(self._start)
         self._trained.requires_grad_(True).train()
@@ -110,7 +110,7 @@ class TransformerLearner:
         return self._rows[lesson]
 
     def _subwords(self, sentence: TaggedSentence) -> Iterator[tuple[Any, Any]]:
-        """A sentence that is too long comes in pieces."""
+        """Yields a sentence's subword ids and their tags, in pieces if it is too long."""
         encoded = self._tokenizer(
             sentence.words,
             is_split_into_words=True,
@@ -169,15 +169,15 @@ def _renew_head(model: Any, tags: Sequence[str]) -> None:
     model.num_labels = len(tags)
 
 
-def _batches(rows: Sequence[_Row], chance: random.Random) -> list[list[_Row]]:
+def _batches(rows: Sequence[_Row], shuffler: random.Random) -> list[list[_Row]]:
     """Sentences of about one length go together, and the batches come in random order."""
     batches: list[list[_Row]] = []
     longest = 0
-    for row in sorted(rows, key=lambda row: len(row.tags) * chance.uniform(0.85, 1.15)):
+    for row in sorted(rows, key=lambda row: len(row.tags) * shuffler.uniform(0.85, 1.15)):
         longest = max(longest, len(row.tags))
         if not batches or longest * (len(batches[-1]) + 1) > BATCH:
             batches.append([])
             longest = len(row.tags)
         batches[-1].append(row)
-    chance.shuffle(batches)
+    shuffler.shuffle(batches)
     return batches

@@ -64,7 +64,7 @@ def _trimmed(mention: Mention, text: str) -> Mention:
 
 @lru_cache(maxsize=16)
 def _leading(words: tuple[str, ...]) -> re.Pattern[str]:
-    """Returns a pattern for titles before a name, with or without a full stop. 'A.' is an initial."""
+    """Returns a pattern for leading titles, with or without a full stop. 'A.' is an initial."""
     stems = sorted({word.strip().rstrip(".") for word in words} - {""}, key=len, reverse=True)
     forms = [re.escape(s) + (r"(?:\.\s*|\s+)" if len(s) > 1 else r"\s+") for s in stems]
     return re.compile(f"(?:{'|'.join(forms) or '(?!)'})+(?=\\S)", re.IGNORECASE)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from transformers import AutoConfig, AutoModelForTokenClassification
 
 from ner_runners.device import CPU
-from ner_runners.local.skipping import Skipper
+from ner_runners.local.torch_network import Skipper
 
 
 def tiny(family):

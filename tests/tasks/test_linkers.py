@@ -4,9 +4,8 @@ import threading
 import pytest
 from rdflib import Graph
 
-from ner_runners import taggers
+from ner_runners import linkers, taggers
 from ner_runners.base import Access, Failure, Passage, Settings
-from ner_runners.linkers import service as transport
 from tagwise import jobs
 from tagwise.corpus.links import short
 from tagwise.corpus.model import Document
@@ -118,7 +117,7 @@ def test_a_service_that_is_down():
 
 
 def test_a_slow_service(monkeypatch):
-    monkeypatch.setattr(transport, "PATIENCE", 0.2)
+    monkeypatch.setattr(linkers, "PATIENCE", 0.2)
     done = threading.Event()
     with linking_server(lambda request: str(done.wait(30))) as service:
         with pytest.raises(TagwiseError, match=r"did not answer within 0\.2 seconds"):
