@@ -8,7 +8,7 @@ from os.path import commonprefix
 
 from rapidfuzz.distance import Levenshtein, Opcode
 
-from tagwise.corpus.model import Annotation, Span
+from tagwise.corpus.model import UNPLACED, Annotation, Span
 from tagwise.corpus.names import printable
 
 Carry = Callable[[int, int], Span | None]
@@ -82,10 +82,7 @@ def by_characters(theirs: str, ours: str, *, exactly: bool = True) -> Carry | No
 
 
 def edits_between(theirs: Sequence[Hashable], ours: Sequence[Hashable]) -> list[Opcode]:
-    """Returns the blocks that turn one into the other.
-
-    None, if they are long and also far apart.
-    """
+    """Returns the blocks that turn one into the other, or none if they are long and far apart."""
     most = _EFFORT // max(1, len(theirs), len(ours))
     distance = Levenshtein.distance(theirs, ours, score_cutoff=most, score_hint=64)
     return [] if distance > most else list(Levenshtein.opcodes(theirs, ours, score_hint=distance))
@@ -107,9 +104,10 @@ def carried(annotation: Annotation, carry: Carry, theirs: str) -> tuple[Annotati
         if not mention.inside(theirs):
             mentions.append(mention)
         elif span := carry(mention.start, mention.end):
-            mentions.append(mention._replace(start=span[0], end=span[1]))
+            mentions.append(mention.at(*span))
         else:
-            mentions.append(mention._replace(start=-1, end=-1, text=mention.name(theirs)))
+            claim = mention.name(theirs)
+            mentions.append(mention._replace(start=UNPLACED, end=UNPLACED, text=claim))
             lost += 1
 
     def spans(old: Sequence[Span]) -> tuple[Span, ...]:
@@ -121,8 +119,7 @@ def carried(annotation: Annotation, carry: Carry, theirs: str) -> tuple[Annotati
 
 
 def first_difference(theirs: str, ours: str) -> tuple[int, str]:
-    """Returns where in `ours` the texts first differ, white space aside, and what each has
-    there."""
+    """Returns where in `ours` they first differ, white space aside, and a phrase that shows it."""
     same = len(commonprefix([bare(theirs), bare(ours)]))  # noqa: RUF071
     shown = []
     for text, ended in ((theirs, "is cut short"), (ours, "has ended")):

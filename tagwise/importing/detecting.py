@@ -25,10 +25,7 @@ _PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".gif", ".jp2", ".heic", 
 
 
 def reader_for(source: Source) -> Reader | None:
-    """Returns the reader that takes the file.
-
-    None if it is empty, or in no format that Tagwise knows.
-    """
+    """Returns the reader that takes the file, or None if it is empty or in no known format."""
     empty = not source.data and source.suffix != ".ann"  # That is how brat says "no names".
     if empty or source.suffix in (*_PICTURES, *_STUDIES) or _save_as(source):
         return None
@@ -37,7 +34,7 @@ def reader_for(source: Source) -> Reader | None:
     for reader in readers():
         try:
             if reader.detect(source):
-                return None if reader.name == "text" and not _has_text(source) else reader
+                return None if reader.name == "text" and not source.text.strip() else reader
         except LimitError:
             raise
         except TagwiseError:  # It is not text, or not a table. `why_unread` says so.
@@ -89,7 +86,7 @@ def guessed_encoding(source: Source) -> list[str]:
 
 @contextmanager
 def explained(title: str) -> Iterator[None]:
-    """Returns whatever a reader did not foresee in a file still ends in a plain message."""
+    """Turns whatever a reader did not foresee in a file into a plain message."""
     try:
         yield
     except (TagwiseError, OSError):
@@ -105,7 +102,3 @@ def explained(title: str) -> Iterator[None]:
 
 def _save_as(source: Source) -> str | None:
     return next((to for to, others in _SAVE_AS.items() if source.suffix in others.split()), None)
-
-
-def _has_text(source: Source) -> bool:
-    return bool(source.text.strip())

@@ -48,15 +48,16 @@ class Matcher:
         """For the last file with an original, the study's id of each text that it has too."""
 
     def place(self, file: str, reader: str, reading: Reading) -> Iterator[Placed]:
+        """Yields each annotation of a file on the study's document, which is added if it is new."""
         self._file, self._reader, self._reading, self._claimed = file, reader, reading, set()
         self.same_texts = {}
         if reading.metadata and self._join_metadata():
             return
         # Those that match by id go first, so that no twin of theirs takes their place by text.
         self._claimed = {d.id for d in reading.documents if self._is_there(d)}
-        own = set(self._claimed)
+        unchanged = set(self._claimed)
         targets = [
-            (d, (d.id, None) if d.id in own and self._is_there(d) else self._target(d))
+            (d, (d.id, None) if d.id in unchanged and self._is_there(d) else self._target(d))
             for d in reading.documents
         ]
         for unmatched, run in groupby(targets, key=lambda pair: pair[1] is None):
@@ -72,6 +73,7 @@ class Matcher:
         return self.shelf.digests.get(document.id) == digest(document.text)
 
     def _target(self, document: Document) -> tuple[str, Carry | None] | None:
+        """Returns the study's id for a document and how to carry spans there, or None if new."""
         shelf, reading = self.shelf, self._reading
         annotated = any(document.id in data.annotations for data in reading.layers)
         if not document.text:  # It stands in for a document that the file only names.
@@ -122,6 +124,7 @@ class Matcher:
         return id_, carry
 
     def _settle(self, document: Document, id_: str | None, carry: Carry | None) -> Iterator[Placed]:
+        """Adds the document, or matches it to `id_`, and yields its annotations on that text."""
         ours = document
         if id_ is None:
             id_ = self.shelf.add(document, self._reader)
@@ -136,7 +139,7 @@ class Matcher:
                     "Added as new {} whose text the study did not have.", "document", id_
                 )
         else:
-            self._found(id_)
+            self._note_matched(id_)
             self._metadata.join(id_, document.metadata)
             if id_ != document.id and not self._reading.layers:
                 self.notes.tally(
@@ -155,14 +158,12 @@ class Matcher:
                 annotation = self._repaired(annotation, ours if not document.text else document)
                 if carry:
                     annotation = self._carried(annotation, carry, document.text)
-                    annotation = (
-                        within_tokens(annotation, ours.text)
-                        if self._reading.rebuilt
-                        else annotation
-                    )
+                    if self._reading.rebuilt:
+                        annotation = within_tokens(annotation, ours.text)
                 yield number, ours, annotation
 
     def _stream(self, documents: list[Document]) -> list[Placed]:
+        """Places a run of tokenised documents by the order of their tokens, if that works."""
         reading = self._reading
         if not (reading.rebuilt and reading.layers and self._searches and self.shelf.digests):
             return []
@@ -185,7 +186,7 @@ class Matcher:
                 match.theirs.joined(data.annotations), match.carry, match.theirs.text
             )
             for id_, annotation in match.ours.split(whole).items():
-                self._found(id_)
+                self._note_matched(id_)
                 placed.append((number, ours[id_], within_tokens(annotation, ours[id_].text)))
         return placed
 
@@ -197,10 +198,10 @@ class Matcher:
         spellings: dict[str, list[str]] = {}
         for theirs, id_ in self._known(ids, "annotations").items():
             spellings.setdefault(id_, []).append(theirs)
-        for id_, own in spellings.items():
+        for id_, their_ids in spellings.items():
             document = self.shelf.document(id_)
             for number, data in enumerate(layers):
-                if said := [data.annotations[i] for i in own if i in data.annotations]:
+                if said := [data.annotations[i] for i in their_ids if i in data.annotations]:
                     mentions = tuple(chain.from_iterable(part.mentions for part in said))
                     whole = replace(said[0], mentions=mentions)
                     yield number, document, self._repaired(whole, document)
@@ -224,27 +225,27 @@ class Matcher:
         return True
 
     def _known(self, ids: list[str], what: str) -> dict[str, str]:
-        found = {theirs: id_ for theirs in ids if (id_ := self.shelf.find(theirs))}
-        if ids and not found and not self._claimed and not self._reading_has_texts(what):
+        """Returns the study's id for each of the file's that it has, and notes the others."""
+        known = {theirs: id_ for theirs in ids if (id_ := self.shelf.find(theirs))}
+        has_texts = what == "annotations" and self._reading.documents
+        if ids and not (known or self._claimed or has_texts):
             example = next(iter(self.shelf.digests), None)
-            raise TagwiseError(
-                f"It has {what} for documents that the study does not have, first {ids[0]}. "
-                + (f"The study's ids look like {example}. " if example else "")
-                + "Add the texts first, or together with it."
-                + " If it has the texts itself, choose their column." * (what == "metadata")
-            )
+            said = [f"It has {what} for documents that the study does not have, first {ids[0]}."]
+            if example:
+                said.append(f"The study's ids look like {example}.")
+            said.append("Add the texts first, or together with it.")
+            if what == "metadata":
+                said.append("If it has the texts itself, choose their column.")
+            raise TagwiseError(" ".join(said))
         for theirs in ids:
-            if theirs in found:
-                self._found(found[theirs])
+            if theirs in known:
+                self._note_matched(known[theirs])
             else:
                 template = f"Left out the {what} of {{}} that the study does not have."
                 self.notes.tally(template, "document", f"{theirs} in {self._file}")
-        return found
+        return known
 
-    def _reading_has_texts(self, what: str) -> bool:
-        return what == "annotations" and bool(self._reading.documents)
-
-    def _found(self, id_: str) -> None:
+    def _note_matched(self, id_: str) -> None:
         if id_ not in self.shelf.new:
             self.matched.add(id_)
 

@@ -108,13 +108,13 @@ def _is_whole(mention: Mention, text: str) -> bool:
 
 
 def _moved(mention: Mention, convert: Callable[[int], int]) -> Mention:
-    return Mention(convert(mention.start), convert(mention.end), *mention[2:])
+    return mention.at(convert(mention.start), convert(mention.end))
 
 
 def _countings(text: str) -> Iterator[tuple[str, Callable[[int], int]]]:
     """Each way of counting that differs for this text. Those that the text bears out come first."""
     endings = [ending for ending in _LINE_ENDS if not ending[0] or re.search(ending[0], text)]
-    found = []
+    ways = []
     for unit, (ending, worth) in product(_UNITS, endings):
         marks = [0, _width("\ufeff", unit)]
         if unit.wide and not re.search(unit.wide, text):
@@ -133,8 +133,8 @@ def _countings(text: str) -> Iterator[tuple[str, Callable[[int], int]]]:
             ]
             if any(reasons):
                 reason = listed(filter(None, reasons))
-                found.append((mark, reason, partial(_converted, theirs, ours, mark)))
-    return ((reason, convert) for _, reason, convert in sorted(found, key=lambda way: way[0]))
+                ways.append((mark, reason, partial(_converted, theirs, ours, mark)))
+    return ((reason, convert) for _, reason, convert in sorted(ways, key=lambda way: way[0]))
 
 
 def _converted(theirs: list[int], ours: list[int], mark: int, position: int) -> int:

@@ -33,17 +33,18 @@ class Stream:
     def joined(self, annotations: dict[str, Annotation]) -> Annotation:
         mentions: list[Mention] = []
         tokens: list[tuple[Span, ...]] = []
-        for document, by in zip(self.documents, self.starts, strict=True):
-            own = annotations.get(document.id, Annotation())
-            mentions += (m._replace(start=m.start + by, end=m.end + by) for m in own.mentions)
-            tokens += (tuple((a + by, b + by) for a, b in spans) for spans in own.tokens or ())
+        for document, shift in zip(self.documents, self.starts, strict=True):
+            annotation = annotations.get(document.id, Annotation())
+            mentions += (
+                m._replace(start=m.start + shift, end=m.end + shift) for m in annotation.mentions
+            )
+            tokens += (
+                tuple((a + shift, b + shift) for a, b in spans) for spans in annotation.tokens or ()
+            )
         return Annotation(tuple(mentions), tokens=tuple(tokens))
 
     def split(self, annotation: Annotation) -> dict[str, Annotation]:
-        """Cuts a run of tokens into its documents.
-
-        A name that runs on into the next document is one name in each.
-        """
+        """Cuts an annotation into its documents. A name across two of them is a name in each."""
         mentions: list[list[Mention]] = [[] for _ in self.documents]
         sentences: list[dict[int, list[Span]]] = [{} for _ in self.documents]
         for mention in annotation.mentions:
@@ -58,8 +59,8 @@ class Stream:
                 n = self.index(start)
                 sentences[n].setdefault(number, []).append(self._within(n, start, end))
         return {
-            document.id: Annotation(tuple(found), tokens=tuple(map(tuple, tokens.values())))
-            for document, found, tokens in zip(self.documents, mentions, sentences, strict=True)
+            document.id: Annotation(tuple(names), tokens=tuple(map(tuple, tokens.values())))
+            for document, names, tokens in zip(self.documents, mentions, sentences, strict=True)
             if tokens
         }
 
@@ -71,9 +72,8 @@ class Stream:
         return bisect_right(self.starts, position) - 1
 
     def _within(self, n: int, start: int, end: int) -> Span:
-        return max(0, start - self.starts[n]), min(
-            len(self.documents[n].text), end - self.starts[n]
-        )
+        shift = self.starts[n]
+        return max(0, start - shift), min(len(self.documents[n].text), end - shift)
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,11 +118,11 @@ def match_stream(
         if carry := aligning.by_characters(theirs.text, ours.text):
             return StreamMatch(theirs, ours, carry)
         further = _from(shelf, first, int(len(squeezed) / SAME_TOKENS), at_least=True)
-        own = {d.id: Annotation(tokens=shelf.tokens(d.id)) for d in further.documents}
-        if all(own[document.id].tokens for document in ours.documents):
-            if match := _by_tokens(theirs, tokens, further, own):
+        our_tokens = {d.id: Annotation(tokens=shelf.tokens(d.id)) for d in further.documents}
+        if all(our_tokens[document.id].tokens for document in ours.documents):
+            if match := _by_tokens(theirs, tokens, further, our_tokens):
                 return match
-            failure = failure or _cut_short(tokens, further, own)
+            failure = failure or _cut_short(tokens, further, our_tokens)
         else:
             for texts in (ours, further):
                 if carry := aligning.by_characters(theirs.text, texts.text, exactly=False):
@@ -140,11 +140,11 @@ def match_stream(
 
 
 def _by_tokens(
-    theirs: Stream, tokens: TokenisedText, further: Stream, own: dict[str, Annotation]
+    theirs: Stream, tokens: TokenisedText, further: Stream, our_tokens: dict[str, Annotation]
 ) -> StreamMatch | None:
     """The match with as many of the documents as end like the file, if there is one."""
-    words, size = further.tokenised(own).words, len(tokens.spans)
-    ends = list(accumulate(sum(map(len, a.tokens or ())) for a in own.values()))
+    words, size = further.tokenised(our_tokens).words, len(tokens.spans)
+    ends = list(accumulate(sum(map(len, a.tokens or ())) for a in our_tokens.values()))
 
     def unlikeness(n: int) -> tuple[float, int]:
         tail = words[max(0, ends[n] - _TAIL) : ends[n]]
@@ -158,7 +158,7 @@ def _by_tokens(
     if last is None:
         return None
     ours = Stream(further.documents[: last + 1])
-    lined_up = TokenAlignment(tokens, ours.tokenised(own))
+    lined_up = TokenAlignment(tokens, ours.tokenised(our_tokens))
     if not are_alike(lined_up.same, max(size, ends[last])):
         return None
     difference = _difference(theirs, ours)
@@ -167,9 +167,11 @@ def _by_tokens(
     return StreamMatch(theirs, ours, lined_up, difference)
 
 
-def _cut_short(tokens: TokenisedText, further: Stream, own: dict[str, Annotation]) -> str | None:
+def _cut_short(
+    tokens: TokenisedText, further: Stream, our_tokens: dict[str, Annotation]
+) -> str | None:
     """The message for a file that agrees with the study, but stops inside a document."""
-    ours, size = further.tokenised(own), len(tokens.spans)
+    ours, size = further.tokenised(our_tokens), len(tokens.spans)
     if len(ours.spans) <= size:
         return None
     edits = aligning.edits_between(tokens.words, ours.words[:size])
@@ -197,8 +199,10 @@ def _beginnings(shelf: DocumentIndex, head: str) -> list[str]:
         size = min(len(a), len(b))
         return fuzz.ratio(a[:size], b[:size]) - (HEAD - size) / HEAD
 
-    found = process.extract(head, shelf.heads, scorer=alike, limit=3, score_cutoff=_SAME_START - 10)
-    return [str(id_) for _, _, id_ in found]
+    closest = process.extract(
+        head, shelf.heads, scorer=alike, limit=3, score_cutoff=_SAME_START - 10
+    )
+    return [str(id_) for _, _, id_ in closest]
 
 
 def _from(shelf: DocumentIndex, first: str, length: int, *, at_least: bool = False) -> Stream:

@@ -38,7 +38,8 @@ class TokenAlignment:
         self.missing = 0
         """The study's tokens that the file lacks."""
         for equal, a, b in _stretches(theirs.words, ours.words):
-            self.same += equal * len(a)
+            if equal:
+                self.same += len(a)
             if len(a) == len(b):
                 pairs = [(theirs.spans[i], ours.spans[j]) for i, j in zip(a, b, strict=True)]
             else:
@@ -73,11 +74,11 @@ def _by_letters(
     """Places the tokens of a stretch that is split in another way, such as New-York."""
     letters = [(n, theirs.text[at]) for n in a for at in range(*theirs.spans[n])]
     places = [at for n in b for at in range(*ours.spans[n])]
-    found: dict[int, list[int]] = {}
+    by_token: dict[int, list[int]] = {}
     for edit in Levenshtein.opcodes([c for _, c in letters], [ours.text[at] for at in places]):
         if edit.tag in ("equal", "replace"):
             for step in range(edit.src_end - edit.src_start):
                 token = letters[edit.src_start + step][0]
-                found.setdefault(token, []).append(places[edit.dest_start + step])
-    for token, own in found.items():
-        yield theirs.spans[token], (own[0], own[-1] + 1)
+                by_token.setdefault(token, []).append(places[edit.dest_start + step])
+    for token, offsets in by_token.items():
+        yield theirs.spans[token], (offsets[0], offsets[-1] + 1)

@@ -23,6 +23,8 @@ _LITTER = re.compile(
     r"(?i)(?:^|/)(?:__MACOSX/|\$RECYCLE\.BIN/|\.[^/]|~\$|(?:thumbs\.db|desktop\.ini|icon\r)$)"
 )
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+_ENCRYPTED, _NAME_IN_UTF8 = 0x1, 0x800
+"""Flags of an entry in a zip."""
 
 
 class FileError(TagwiseError):
@@ -41,10 +43,7 @@ def about(name: str) -> Iterator[None]:
 
 
 def files_at(paths: Iterable[Path]) -> Iterator[File]:
-    """Returns files, and all that is in folders.
-
-    Files from several folders keep what tells them apart.
-    """
+    """Yields files, and all in folders. Files from several folders keep what tells them apart."""
     given = [path.expanduser().absolute() for path in paths]
     several = len({path.parent for path in given if not path.is_dir()}) > 1
     for path in given:
@@ -140,9 +139,8 @@ class Upload(ExitStack):
         if suffix == ".zip":
             self._open_zip(name, content if isinstance(content, Path) else load(), size, depth)
         elif suffix == ".gz":
-            self._take(
-                name[:-3] or "file", lambda: self._gunzip(load()), size, depth + 1, picked=picked
-            )
+            inner = name[:-3] or "file"
+            self._take(inner, lambda: self._gunzip(load()), size, depth + 1, picked=picked)
         else:
             self.members.append(Member(name, load, self, picked=picked))
             self.names.add(self.members[-1].name)
@@ -154,11 +152,10 @@ class Upload(ExitStack):
         limits.check_size(self._unpacked, self._given, limits.current().unpacked_bytes)
 
     def _gunzip(self, packed: bytes) -> bytes:
+        room = min(limits.room_for(len(packed)), limits.current().upload_bytes)
         try:
             with gzip.open(io.BytesIO(packed)) as file:
-                data = file.read(
-                    min(limits.room_for(len(packed)), limits.current().upload_bytes) + 1
-                )
+                data = file.read(room + 1)
         except _BROKEN as error:
             raise TagwiseError("The .gz file is damaged or cut off. Download it again.") from error
         limits.check_size(len(data), len(packed))
@@ -194,10 +191,10 @@ def _tidy(name: str) -> str:
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:
     """macOS writes names in UTF-8 without the flag that says so."""
+    if entry.flag_bits & _NAME_IN_UTF8:
+        return entry.filename
     try:
-        return (
-            entry.filename if entry.flag_bits & 0x800 else entry.filename.encode("cp437").decode()
-        )
+        return entry.filename.encode("cp437").decode()
     except UnicodeError:
         return entry.filename
 
@@ -211,7 +208,7 @@ def _check_count(files: int) -> None:
 
 
 def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    if entry.flag_bits & 1:
+    if entry.flag_bits & _ENCRYPTED:
         raise TagwiseError("It has a password. Zip it again without one.")
     try:
         with archive.open(entry) as file:

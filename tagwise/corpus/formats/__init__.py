@@ -9,8 +9,8 @@ from tagwise.discovery import discover
 @cache
 def readers() -> list[Reader]:
     """Returns every reader, in the order in which they are asked."""
-    found = discover(Reader, __name__, "tagwise.readers").values()
-    return sorted(found, key=lambda reader: -reader.priority)
+    discovered = discover(Reader, __name__, "tagwise.readers").values()
+    return sorted(discovered, key=lambda reader: -reader.priority)
 
 
 @cache

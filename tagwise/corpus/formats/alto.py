@@ -17,12 +17,12 @@ def detect(source: Source) -> bool:
 
 def read(source: Source) -> Reading:
     """Reads a page. Neighbouring words that refer to the same tag are one name."""
-    root, found = parse_xml(source), Collector(source, "page tags")
+    root, collector = parse_xml(source), Collector(source, "page tags")
     tags = {tag.get("ID", ""): tag for tag in descendants(root, "NamedEntityTag")}
     unused, pieces, length = set(tags), [], 0
     names: list[Mention] = []
     running: dict[str, int] = {}
-    for gap, word, references in _words(root, found):
+    for gap, word, references in _words(root, collector):
         start = length + len(gap)
         length = start + len(word)
         pieces += [gap, word]
@@ -35,8 +35,8 @@ def read(source: Source) -> Reading:
             else:
                 label = tags[key].get("TYPE") or tags[key].get("LABEL")
                 names.append(mention(start, length, label, link=tags[key].get("URI")))
-    found.count("Left out {} to which no word refers.", "NamedEntityTag", len(unused))
-    return page_reading(source, found, "".join(pieces), names)
+    collector.count("Left out {} to which no word refers.", "NamedEntityTag", len(unused))
+    return page_reading(source, collector, "".join(pieces), names)
 
 
 def _reading_order(root: Element) -> dict[str, int]:
@@ -47,22 +47,25 @@ def _reading_order(root: Element) -> dict[str, int]:
 
 
 def _in_order(elements: Iterable[Element], rank: dict[str, int]) -> Iterable[Element]:
-    """Each has its own place, its first part's, or its holder's. The rest end their page."""
+    """Sorts elements by the reading order's `rank` of ids.
+
+    Each has its own place, its first part's, or its holder's. The rest end their page.
+    """
 
     def place(pair: tuple[int, Element]) -> tuple[int, int]:
         page, element = pair
-        own = [rank[id_] for e in element.iter() if (id_ := e.get("ID", "")) in rank]
+        inside = [rank[id_] for e in element.iter() if (id_ := e.get("ID", "")) in rank]
         above = (rank[id_] for e in element.iterancestors() if (id_ := e.get("ID", "")) in rank)
-        return page, min(own, default=next(above, len(rank)))
+        return page, min(inside, default=next(above, len(rank)))
 
     if not rank:
         return elements
     pages = groupby(elements, lambda element: next(element.iterancestors("{*}Page"), None))
-    numbered = [(number, e) for number, (_, own) in enumerate(pages) for e in own]
+    numbered = [(number, e) for number, (_, on_page) in enumerate(pages) for e in on_page]
     return [element for _, element in sorted(numbered, key=place)]
 
 
-def _words(root: Element, found: Collector) -> Iterator[tuple[str, str, set[str]]]:
+def _words(root: Element, collector: Collector) -> Iterator[tuple[str, str, set[str]]]:
     """Each word with the white space before it, and the tags that it or its line refers to."""
     gap, broken, completed = "", False, False
     rank = _reading_order(root)
@@ -79,11 +82,10 @@ def _words(root: Element, found: Collector) -> Iterator[tuple[str, str, set[str]
                     yield "" if broken else gap, word, references
                     gap, broken = " ", False
             hyphenated = line.find("{*}HYP") is not None
-            found.count("Joined {} broken over two lines.", "word", hyphenated or completed)
-            gap, broken = (
-                gap and max(gap, "\n", key=lambda g: g.count("\n")),
-                hyphenated and not completed,
-            )
+            collector.count("Joined {} broken over two lines.", "word", hyphenated or completed)
+            broken = hyphenated and not completed
+            if gap == " ":
+                gap = "\n"
         gap = gap and "\n\n"
 
 

@@ -41,7 +41,7 @@ _NO_MORE = MoreColumns()
 
 
 def _header(export: Export, more: MoreColumns) -> list[str]:
-    return [*_WIDTHS, *["lenses"] * bool(export.lenses), *more.headings]
+    return [*(HEADINGS if export.lenses else _WIDTHS), *more.headings]
 
 
 def _rows(export: Export, losses: Losses, more: MoreColumns) -> Iterator[list[object]]:
@@ -52,19 +52,12 @@ def _rows(export: Export, losses: Losses, more: MoreColumns) -> Iterator[list[ob
             losses.count("Left out the metadata of {}, which an option adds.", "document")
         for layer, annotation in layers.items():
             for name in losses.mentions(annotation):
-                place = (None, None) if name[:2] == (UNPLACED, UNPLACED) else name[:2]
-                found = (name.label, name.name(document.text), *_context(name, document.text))
-                yield [
-                    document.id,
-                    *place,
-                    *found,
-                    layer,
-                    name.link,
-                    name.confidence,
-                    name.slot,
-                    *lenses,
-                    *more.cells(document, name),
-                ]
+                unplaced = name.start == name.end == UNPLACED
+                place = (None, None) if unplaced else (name.start, name.end)
+                words = name.name(document.text), *_context(name, document.text)
+                details = name.link, name.confidence, name.slot
+                row = [document.id, *place, name.label, *words, layer, *details]
+                yield [*row, *lenses, *more.cells(document, name)]
             if not annotation.mentions:
                 empty = [document.id, *[None] * 6, layer, None, None, None]
                 yield [*empty, *lenses, *more.cells(document, None)]

@@ -15,8 +15,6 @@ from tagwise.corpus.segments import tokenise
 from tagwise.wording import listed
 
 _PIECE = re.compile(r"\S+")
-
-
 _NEW_DOCUMENT = "-DOCSTART- -X- O O"
 """As spaCy wants it, to the letter. It takes any other line for a token, so there are no ids."""
 
@@ -28,25 +26,17 @@ def write(export: Export, out: BinaryIO) -> list[str]:
         losses.document(document)
         text, annotation = losses.printable(document.text), layers[layer]
         names = _flat(losses.placed(document, annotation), text, losses)
-        read = (
-            _blanked(text, gaps(annotation.regions, len(text)), names)
-            if annotation.regions is not None
-            else text
-        )
-        losses.count(
-            "Left out the text that was not read or marked in {}.",
-            "document",
-            read.split() != text.split(),
-        )
+        read = text
+        if annotation.regions is not None:
+            read = _blanked(text, gaps(annotation.regions, len(text)), names)
+        if read.split() != text.split():
+            losses.count("Left out the text that was not read or marked in {}.", "document")
         lines = list(_lines(read, annotation.tokens or tokenise(read), names))
-        losses.count("Left out {} without any words.", "document", not lines)
-        losses.count(
-            "This format cannot hold the ids of {}, which keep their order.",
-            "document",
-            bool(lines),
-        )
-        if lines:
-            out.write(f"{_NEW_DOCUMENT}\n\n{''.join(lines)}\n".encode())
+        if not lines:
+            losses.count("Left out {} without any words.", "document")
+            continue
+        losses.count("This format cannot hold the ids of {}, which keep their order.", "document")
+        out.write(f"{_NEW_DOCUMENT}\n\n{''.join(lines)}\n".encode())
     lenses = f"The names are as seen through the lenses {listed(export.lenses)}."
     return [*losses.sentences(), *([lenses] if export.lenses else [])]
 
@@ -65,19 +55,17 @@ def _flat(names: list[Mention], text: str, losses: Losses) -> list[Mention]:
     """The names that tags can express: of two that overlap, the one that starts first."""
     kept: list[Mention] = []
     for name in names:
-        found = text[name.start : name.end]
-        start, label = (
-            name.end - len(found.lstrip()),
-            "_".join(printable(name.label).split()) or "ENTITY",
-        )
-        if not found.strip():
+        words = text[name.start : name.end]
+        start = name.end - len(words.lstrip())
+        label = "_".join(printable(name.label).split()) or "ENTITY"
+        if not words.strip():
             losses.count("Left out {} of nothing but white space.", "name")
         elif kept and start < kept[-1].end:
             losses.count("Left out {} inside or across another, as a token has one tag.", "name")
         else:
-            losses.count("Cut white space off the edge of {}.", "name", found != found.strip())
+            losses.count("Cut white space off the edge of {}.", "name", words != words.strip())
             losses.count("Respelled the label of {} as one word.", "name", label != name.label)
-            kept.append(Mention(start, start + len(found.strip()), label))
+            kept.append(Mention(start, start + len(words.strip()), label))
     return kept
 
 
@@ -87,7 +75,7 @@ def _lines(text: str, sentences: Sentences, names: list[Mention]) -> Iterator[st
     Text that the tokens pass over gets tokens too, so that the file can be matched to the text.
     """
     edges = {edge for sentence in sentences for token in sentence for edge in token}
-    cuts = sorted(edges.union(*(name[:2] for name in names)))
+    cuts = sorted(edges.union(*((name.start, name.end) for name in names)))
     openings = {sentence[0][0] for sentence in sentences if sentence}
     starts, begun = [name.start for name in names], False
     for piece in _PIECE.finditer(text):

@@ -26,17 +26,15 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    reading, gold, found = Reading(), {}, {}
+    reading, gold, output = Reading(), {}, {}
     left_out = 0
     has_gold = any(isinstance(r, dict) and r.get("labels") for r in source.records)
     has_output = any(isinstance(r, dict) and "entity_mentions" in r for r in source.records)
     for number, record in enumerate(source.records, start=1):
         try:
             stated = record.get("id")
-            id_, text = (
-                string(number - 1 if stated in (None, "") else stated),
-                string(record["text"]),
-            )
+            id_ = string(number - 1 if stated in (None, "") else stated)
+            text = string(record["text"])
             metadata = {"title": record["title"]} if record.get("title") else {}
             reading.documents.append(Document(id_, text, metadata))
             start, end = record.get("evaluation_span") or (0, len(text))
@@ -50,7 +48,7 @@ def read(source: Source) -> Reading:
                 )
             if has_output:
                 mentions = record.get("entity_mentions") or ()
-                found[id_] = Annotation(tuple(_mention(item, "id") for item in mentions))
+                output[id_] = Annotation(tuple(_mention(item, "id") for item in mentions))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise TagwiseError(
                 f"Article {number} is not as ELEVANT writes it. Each needs a text, and each of "
@@ -59,9 +57,9 @@ def read(source: Source) -> Reading:
     provenance = {"graph": "Wikidata"}
     if gold:
         reading.layers.append(LayerData(Layer("gold", "human", provenance), gold))
-    if found:
+    if output:
         name = source.path.name.split(".")[0].strip("_") or "linker"
-        reading.layers.append(LayerData(Layer(name, "imported", provenance), found, named=False))
+        reading.layers.append(LayerData(Layer(name, "imported", provenance), output, named=False))
     if left_out:
         reading.notes.append(
             f"Left out {counted(left_out, 'gold label')} marked as optional or as an alternative."

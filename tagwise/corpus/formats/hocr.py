@@ -26,8 +26,8 @@ def detect(source: Source) -> bool:
 def read(source: Source) -> Reading:
     """Reads one document. The option `keep_margins` keeps running heads and page numbers."""
     root = parse_html(source.text)
-    found = [element for element in root.iter() if "ocr_page" in _classes(element)]
-    pages = [list(_lines(page, _edges(page)[1])) for page in found or root.iterfind("body")]
+    page_elements = [element for element in root.iter() if "ocr_page" in _classes(element)]
+    pages = [list(_lines(page, _edges(page)[1])) for page in page_elements or root.iterfind("body")]
     text, notes = running_text(pages, keep_margins=bool(source.options.get("keep_margins")))
     return one_text(source, re.sub(r"\n{3,}", "\n\n", text), *notes)
 

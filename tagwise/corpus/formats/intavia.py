@@ -44,7 +44,7 @@ def read(source: Source) -> Reading:
 
 
 def _by_method(id_: str, entities: Any) -> dict[str, list[Mention]]:
-    found: dict[str, list[Mention]] = {}
+    by_method: dict[str, list[Mention]] = {}
     try:
         for entity in entities:
             start, end = entity.get("locationStart"), entity.get("locationEnd")
@@ -52,13 +52,13 @@ def _by_method(id_: str, entities: Any) -> dict[str, list[Mention]]:
                 start = end = UNPLACED
             name, label = entity.get("surfaceForm"), str(entity.get("category") or "").strip()
             method = string(entity.get("method") or "").strip()
-            found.setdefault(method, []).append(mention(start, end, label, name))
+            by_method.setdefault(method, []).append(mention(start, end, label, name))
     except (AttributeError, TypeError, ValueError, OverflowError) as error:
         raise TagwiseError(
-            f"Entity {sum(map(len, found.values())) + 1} of {id_} is not sound. "
+            f"Entity {sum(map(len, by_method.values())) + 1} of {id_} is not sound. "
             "Each needs whole numbers for locationStart and locationEnd."
         ) from error
-    return found
+    return by_method
 
 
 INTAVIA = Reader("intavia", "InTaVia JSON", detect, read, priority=97)

@@ -77,25 +77,25 @@ def read_names(source: Source, table: Table, cell: Callable[[str], str]) -> Read
             "A table of names needs the columns document, label and text, and may have start and "
             f"end. This one has {listed(table.header)}."
         )
-    found: dict[str, dict[str, list[Mention]]] = {}
+    by_layer: dict[str, dict[str, list[Mention]]] = {}
     id_, filled_down = "", 0
     for number, cells in zip(table.numbers, table.rows, strict=True):
         row = {role: "" if at is None else cell(cells[at]) for role, at in columns.items()}
         filled_down += not row["document"].strip()
         if not (id_ := row["document"].strip() or id_):
             raise TagwiseError(f"Row {number} names no document. Fill in its id.")
-        mentions = found.setdefault(row["layer"].strip(), {}).setdefault(id_, [])
+        mentions = by_layer.setdefault(row["layer"].strip(), {}).setdefault(id_, [])
         if row["name"].strip() or row["start"].strip() or row["label"].strip():
             mentions.append(_mention(number, row))
     reading = Reading()
-    for name, documents in found.items():
+    for name, documents in by_layer.items():
         annotations = {id_: Annotation(tuple(mentions)) for id_, mentions in documents.items()}
         layer = Layer(name or source.path.stem.strip() or "names")
         reading.layers.append(LayerData(layer, annotations, named=bool(name)))
     if filled_down:
         rows = counted(filled_down, "row")
         reading.notes.append(f"Took the document of {rows} without one from the row above.")
-    if any(m.start == UNPLACED for layer in found.values() for ms in layer.values() for m in ms):
+    if any(m.start == UNPLACED for layer in by_layer.values() for ms in layer.values() for m in ms):
         reading.notes.append("Names without a start and an end are scored as a bag of names.")
     return reading
 

@@ -49,14 +49,14 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    nodes, found = _nodes(parse_graph(source)), Collector(source)
+    nodes, collector = _nodes(parse_graph(source)), Collector(source)
     contexts = sorted((uri for uri in nodes if "isString" in nodes[uri]), key=_naturally)
     stems = Counter(map(_stem, contexts))
     ids: dict[str, str] = {}
     for uri in contexts:
         name = _stem(uri) if stems[_stem(uri)] == 1 else uri
         stated = _first(nodes[uri], "identifier") if uri.startswith(BASE) else None
-        ids[uri] = ids[name] = found.document(stated or name, nodes[uri]["isString"][0])
+        ids[uri] = ids[name] = collector.document(stated or name, nodes[uri]["isString"][0])
     placed = []
     for uri, node in nodes.items():
         for unit in node.get("annotationUnit", []):
@@ -65,18 +65,20 @@ def read(source: Source) -> Reading:
             context = _first(node, "referenceContext") or uri
             id_ = ids.get(context) or ids.get(_stem(context)) or ids.get(_stem(uri))
             if id_ is None and contexts:
-                found.count("Left out {} whose text (referenceContext) is not in the file.", "name")
+                collector.count(
+                    "Left out {} whose text (referenceContext) is not in the file.", "name"
+                )
                 continue
             with understood(uri, "NIF"):
-                placed.append((id_ or _stem(context), _mention(uri, node, nodes, found)))
+                placed.append((id_ or _stem(context), _mention(uri, node, nodes, collector)))
     if not contexts and not placed:
         raise TagwiseError("It is RDF, but has no text (nif:isString) and no names in a text.")
     if placed or any(uri.startswith(f"{BASE}document/") for uri in contexts):
         for id_ in ids.values():
-            found.entry(id_)
-    for id_, name_ in sorted(placed, key=lambda pair: (*pair[1][:3], pair[1].link or "")):
-        found.entry(id_).mentions.append(name_)
-    reading = found.reading()
+            collector.entry(id_)
+    for id_, name_ in sorted(placed, key=lambda pair: (*pair[1].key, pair[1].link or "")):
+        collector.entry(id_).mentions.append(name_)
+    reading = collector.reading()
     for data in reading.layers:
         data.layer = Layer(data.layer.name, provenance=_graph(nodes))
     return reading
@@ -111,22 +113,22 @@ def _is_mention(node: Node) -> bool:
     return "anchorOf" in node and "isString" not in node and not kinds & _STRUCTURE
 
 
-def _mention(uri: str, node: Node, nodes: dict[str, Node], found: Collector) -> Mention:
+def _mention(uri: str, node: Node, nodes: dict[str, Node], collector: Collector) -> Mention:
     in_address = _RANGE.search(uri)
     start, end = in_address.groups() if in_address and in_address[2] else (UNPLACED, UNPLACED)
     link = _first(node, "taIdentRef")
     if len(node.get("taIdentRef", ())) > 1:
-        found.count("Kept only the first of several links for {}.", "name")
+        collector.count("Kept only the first of several links for {}.", "name")
     entity = nodes.get(link or "", {})
     classes = node.get("taMsClassRef") or node.get("taClassRef") or entity.get("type", [])
     labels = [unquote(_last(name)) for name in classes if _last(name) not in _VAGUE]
     if len(labels) > 1:
-        found.count("Kept only one of several classes as the label of {}.", "name")
+        collector.count("Kept only one of several classes as the label of {}.", "name")
     if link and link.startswith(f"{BASE}link/"):
         link = unquote(link.removeprefix(f"{BASE}link/"))
     elif link and "sameAs" in entity and not re.search(r"(dbpedia|wiki[a-z]+)\.org/", link):
         link = entity["sameAs"][0]
-        found.count("Followed owl:sameAs from the file's own address for {}.", "link")
+        collector.count("Followed owl:sameAs from the file's own address for {}.", "link")
     return mention(
         _first(node, "beginIndex") or start,
         _first(node, "endIndex") or end,
@@ -168,8 +170,9 @@ def write(export: Export, out: BinaryIO) -> list[str]:
         out.write(_resource(context, "nif:Context", 0, len(text), about))
         seen = Counter([(0, len(text))])
         for name in losses.placed(document, layers[layer]):
-            seen[name[:2]] += 1
-            again = f"&n={seen[name[:2]]}" if seen[name[:2]] > 1 else ""
+            span = name.start, name.end
+            seen[span] += 1
+            again = f"&n={seen[span]}" if seen[span] > 1 else ""
             about = {
                 "nif:referenceContext": f"<{context}>",
                 "nif:anchorOf": _literal(name.name(text)),

@@ -16,10 +16,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    """Reads an Orbis folder.
-
-    Whichever of the folder's files comes first takes all of the others.
-    """
+    """Reads an Orbis folder. Whichever of its files comes first takes all of the others."""
     root = source.path.parents[2] if _is_output(source) else source.path.parent.parent
     reading, golds = Reading(), []
     systems: dict[str, dict[str, Annotation]] = defaultdict(dict)

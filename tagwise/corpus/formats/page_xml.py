@@ -25,7 +25,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    found, text = Collector(source, "page tags"), ""
+    collector, text = Collector(source, "page tags"), ""
     names: list[Mention] = []
     unfinished: dict[str, int] = {}
     for region in _regions(parse_xml(source)):
@@ -35,14 +35,14 @@ def read(source: Source) -> Reading:
                 continue
             if text.endswith("¬") and gap == "\n":
                 text, gap = text[:-1], ""
-                found.count("Joined {} that ¬ breaks over two lines.", "word")
+                collector.count("Joined {} that ¬ breaks over two lines.", "word")
             text, gap = (text + gap if text else ""), "\n"
             with understood(f"Line {line.sourceline}", "PAGE XML"):
-                unfinished = _add(
-                    names, list(_tags(line, words, found)), words, len(text), unfinished
-                )
+                tags = list(_tags(line, words, collector))
+                unfinished = _add(names, tags, words, len(text), unfinished)
             text += words
-    return page_reading(source, found, text, [n._replace(end=min(n.end, len(text))) for n in names])
+    names = [name._replace(end=min(name.end, len(text))) for name in names]
+    return page_reading(source, collector, text, names)
 
 
 def _regions(root: Element) -> list[Element]:
@@ -58,10 +58,10 @@ def _regions(root: Element) -> list[Element]:
         return next((rank[id_] for id_ in ids if id_ in rank), max(rank.values(), default=0) + 1)
 
     regions = descendants(root, "TextRegion", "TableCell")
-    own = (
+    innermost = (
         r for r in regions if r.find("{*}TextLine") is not None or r.find("{*}TextRegion") is None
     )
-    return sorted(own, key=place)
+    return sorted(innermost, key=place)
 
 
 def _in_order(lines: list[Element]) -> list[Element]:
@@ -78,7 +78,7 @@ def _transcription(line: Element) -> str:
     return whole or " ".join(map(_transcription, line.iterfind("{*}Word")))
 
 
-def _tags(line: Element, words: str, found: Collector) -> Iterator[tuple[Mention, bool]]:
+def _tags(line: Element, words: str, collector: Collector) -> Iterator[tuple[Mention, bool]]:
     """The line's names, with offsets in the line, and whether each is marked as continued."""
     convert = from_utf16(words)
     for label, body in _TAG.findall(line.get("custom", "")):
@@ -87,14 +87,14 @@ def _tags(line: Element, words: str, found: Collector) -> Iterator[tuple[Mention
         if "offset" not in fields:
             continue
         if label.lower() in _NOT_NAMES:
-            found.count(f"Left out {{}} of the kind {label}, which marks no name.", "tag")
+            collector.count(f"Left out {{}} of the kind {label}, which marks no name.", "tag")
             continue
         offset = position(fields["offset"])
         start, end = convert(offset), convert(offset + position(fields["length"]))
         if not 0 <= start < min(end, len(words)):
-            found.count("Left out {} that marks no text of its line.", "tag")
+            collector.count("Left out {} that marks no text of its line.", "tag")
             continue
-        found.count("Cut off {} at the end of its line.", "tag", end > len(words))
+        collector.count("Cut off {} at the end of its line.", "tag", end > len(words))
         link = next((fields[key] for key in _LINKS if fields.get(key)), "")
         link = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), link)
         name = mention(start, min(end, len(words)), label, link=link)

@@ -38,16 +38,12 @@ class Table:
     """Plain sentences on what was passed over: title rows and other sheets."""
 
     def column(self, *names: str) -> int | None:
-        """Returns the first of these that is a heading, whatever its letter case and
-        punctuation."""
+        """Returns the column of the first of these headings, whatever its case and punctuation."""
         keys = [heading_key(heading) for heading in self.header]
         return next((keys.index(key) for key in map(heading_key, names) if key in keys), None)
 
     def words(self, column: int) -> float:
-        """Returns the mean number of words in a filled cell.
-
-        Chinese has no spaces, so length counts.
-        """
+        """Returns the mean number of words in a filled cell. Length counts too, for Chinese."""
         cells = [row[column] for row in self.rows[:500] if row[column].strip()]
         return fmean([max(len(cell.split()), len(cell) / 40) for cell in cells] or [0])
 
@@ -58,10 +54,7 @@ class Table:
 
 
 def heading_key(heading: str) -> str:
-    """Returns the form in which headings are compared.
-
-    'Document ID' and 'document_id' are both 'documentid'.
-    """
+    """Returns the form in which headings are compared: 'documentid' for 'Document ID'."""
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
@@ -76,10 +69,7 @@ def is_binary(source: Source) -> bool:
 
 
 def read_rows(source: Source) -> list[list[str]]:
-    """Returns every row as it stands, empty ones too.
-
-    Of a workbook, the sheet that has most in it.
-    """
+    """Returns every row as it stands, empty ones too. Of a workbook, the fullest sheet."""
     if "rows" not in source.derived:
         workbook = source.data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
         if is_parquet(source):
@@ -91,8 +81,7 @@ def read_rows(source: Source) -> list[list[str]]:
 
 
 def find_header(rows: Sequence[Sequence[str]], known: Iterable[str] = ()) -> int:
-    """Returns which row is the header: the first with most `known` headings, else the first full
-    one."""
+    """Returns the header's row: the first with most `known` headings, else the first full one."""
     top = [number for number, row in enumerate(rows) if "".join(row).strip()][:_HEADER_WITHIN]
     if not top:
         raise EmptyFileError("The table is empty.")
@@ -107,10 +96,7 @@ def find_header(rows: Sequence[Sequence[str]], known: Iterable[str] = ()) -> int
 
 
 def read_table(source: Source, known: Iterable[str] = ()) -> Table:
-    """Returns the file's table, past title rows and empty rows.
-
-    `known` are headings to look for.
-    """
+    """Returns the table, past title rows and empty rows. `known` are headings to look for."""
     rows = read_rows(source)
     at = find_header(rows, known)
     body = {n: row for n, row in enumerate(rows[at + 1 :], at + 2) if any(map(str.strip, row))}
@@ -162,7 +148,7 @@ def _delimited(text: str) -> list[list[str]]:
 
 
 def _parquet(source: Source) -> list[list[str]]:
-    header = list(column_names(source))
+    header = column_names(source)
     return [header, *([_shown(row[name]) for name in header] for row in parquet_rows(source))]
 
 
@@ -178,10 +164,12 @@ def _fullest_sheet(source: Source) -> list[list[str]]:
     sizes = {name: sum(len(cell) for row in rows for cell in row) for name, rows in sheets.items()}
     fullest = max(sizes, key=sizes.__getitem__, default="")
     others = [name for name in sheets if name != fullest and sizes[name]]
-    source.derived["sheets"] = [
-        f"Read the sheet {fullest} and left out {listed(others)}. "
-        "Save a sheet as a file of its own to add it."
-    ] * bool(others)
+    source.derived["sheets"] = []
+    if others:
+        source.derived["sheets"].append(
+            f"Read the sheet {fullest} and left out {listed(others)}. "
+            "Save a sheet as a file of its own to add it."
+        )
     return sheets.get(fullest, [])
 
 
@@ -197,9 +185,9 @@ def _xlsx(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
         for row in sheet.iter_rows(values_only=True):
             # A cell that only has a colour can make a row 16,384 wide, so only values are visited.
             places = compress(count(), map(is_not, row, repeat(None)))
-            own = {n: _shown(row[n]) for n in islice(places, len(row) - row.count(None))}
-            filled.append({n: unescape(text) for n, text in own.items() if text})
-            cells += len(own) + 1
+            values = {n: _shown(row[n]) for n in islice(places, len(row) - row.count(None))}
+            filled.append({n: unescape(text) for n, text in values.items() if text})
+            cells += len(values) + 1
             limits.check_cells(cells)
         columns = sorted({n for row in filled for n in row})
         limits.check_cells(len(columns) * sum(map(bool, filled)))

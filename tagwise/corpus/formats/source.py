@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -43,7 +43,7 @@ class Source:
     name: str
     """Its path within the upload, with forward slashes."""
     data: bytes
-    others: Mapping[str, "Source"] = field(default_factory=dict, repr=False)
+    others: "Sources" = field(default_factory=lambda: Sources(), repr=False)
     """The whole upload by name, for formats that come in several files."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The user's choices for this upload, such as the text column."""
@@ -94,23 +94,17 @@ class Source:
 
     def companion(self, name: str) -> "Source | None":
         """Takes the file of this name, in any letter case, from the same folder of the upload."""
-        wanted = str(self.path.with_name(name))
-        found = self.others.get(wanted)
-        if found is None and not isinstance(self.others, Sources):
-            found = Sources(self.others.values()).get(wanted)
-        if found:
-            found.used = True
-        return found
+        if other := self.others.get(str(self.path.with_name(name))):
+            other.used = True
+        return other
 
 
 class Sources(Mapping[str, Source]):
     """The files of an upload by name. A name in other letter case finds its file too."""
 
-    def __init__(self, sources: Iterable[Source] = ()) -> None:
+    def __init__(self) -> None:
         self._exact: dict[str, Source] = {}
         self._folded: dict[str, Source] = {}
-        for source in sources:
-            self.add(source)
 
     def add(self, source: Source) -> None:
         self._exact[source.name] = source

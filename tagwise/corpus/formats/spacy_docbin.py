@@ -15,22 +15,22 @@ _DAMAGED = "It is not a sound spaCy file. Save it again with DocBin.to_disk."
 
 def read(source: Source) -> Reading:
     """Reads `doc.ents` as the file's layer, and each group of `doc.spans` as one of its own."""
-    found = Collector(source)
+    collector = Collector(source)
     for doc in _docs(source.data):
         if not doc.text.strip():
-            found.count("Left out {} without text.", "document")
+            collector.count("Left out {} without text.", "document")
             continue
-        id_ = found.document(None, doc.text)
+        id_ = collector.document(None, doc.text)
         groups = {None: doc.ents} if doc.has_annotation("ENT_IOB") else {}
         for name, spans in (groups | dict(doc.spans)).items():
-            if found.covers(id_, name):
-                found.count("Of {} with the same text, the last counts.", "repeated document")
-            entry = found.entry(id_, name)
+            if collector.covers(id_, name):
+                collector.count("Of {} with the same text, the last counts.", "repeated document")
+            entry = collector.entry(id_, name)
             entry.tokens = _tokens(doc)
             entry.mentions = [
                 mention(s.start_char, s.end_char, s.label_, link=s.kb_id_) for s in spans
             ]
-    return found.reading()
+    return collector.reading()
 
 
 def _docs(data: bytes) -> list[Any]:
@@ -55,8 +55,8 @@ def _docs(data: bytes) -> list[Any]:
 
 def _tokens(doc: Any) -> Sentences | None:
     sentences = doc.sents if doc.has_annotation("SENT_START") else [doc]
-    spans = ([(t.idx, t.idx + len(t)) for t in own if t.text.strip()] for own in sentences)
-    return tuple(tuple(own) for own in spans if own) or None
+    spans = ([(t.idx, t.idx + len(t)) for t in sent if t.text.strip()] for sent in sentences)
+    return tuple(tuple(tokens) for tokens in spans if tokens) or None
 
 
 READER = Reader("spacy-docbin", "spaCy DocBin", lambda s: s.suffix == ".spacy", read, priority=100)

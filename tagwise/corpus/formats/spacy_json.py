@@ -31,17 +31,17 @@ def detect(source: Source) -> bool:
         lists = [_spans(e) for e in examples if _text_key(e) and _is_annotated(e)]
     except (LookupError, TypeError, ValueError, AttributeError):
         return False
-    spans = [span for found in lists for span in found]
+    spans = [span for listed in lists for span in listed]
     return bool(lists) and (not spans or {"start", "end"} <= spans[0].keys())
 
 
 def read(source: Source) -> Reading:
-    found = Collector(source)
+    collector = Collector(source)
     for place, record in records(source):
         with understood(place, "a Prodigy or spaCy record"):
             for example in _examples(record):
-                _add(found, example)
-    return replace(found.reading(), from_browser=True)
+                _add(collector, example)
+    return replace(collector.reading(), from_browser=True)
 
 
 def _examples(record: Any) -> Iterator[Fields]:
@@ -88,39 +88,41 @@ def _is_annotated(example: Fields) -> bool:
 def _spans(example: Fields) -> list[Fields]:
     spans: list[Any] = []
     for key in _SPANS:
-        found = example.get(key) or []
-        for group in found.values() if isinstance(found, dict) else [found]:
+        stated = example.get(key) or []
+        for group in stated.values() if isinstance(stated, dict) else [stated]:
             spans += group
     keys = ("start", "end", "label", "kb_id")
     return [s if isinstance(s, dict) else dict(zip(keys, s, strict=False)) for s in spans]
 
 
-def _add(found: Collector, example: Fields) -> None:
+def _add(collector: Collector, example: Fields) -> None:
     key, meta = _text_key(example) or "text", example.get("meta") or {}
     text = string(example[key])
-    own = [key, "id", "answer", *(name for name in example if name.startswith("_"))]
-    id_ = found.document(stated_id(example, meta), text, simple_fields(example | meta, *own))
+    reserved = [key, "id", "answer", *(name for name in example if name.startswith("_"))]
+    id_ = collector.document(
+        stated_id(example, meta), text, simple_fields(example | meta, *reserved)
+    )
     if example.get("answer", "accept") != "accept":
-        found.count("Kept the text but not the names of {}.", "rejected or ignored example")
+        collector.count("Kept the text but not the names of {}.", "rejected or ignored example")
         return
     if not _is_annotated(example):
         return
     who = example.get("_annotator_id") or example.get("_session_id")
     annotator = string(who) if who and not _is_time(string(who)) else None
-    if found.covers(id_, annotator):
-        found.count("Merged the names of {} with those of the same text before.", "example")
-    entry, spans = found.entry(id_, annotator), _spans(example)
+    if collector.covers(id_, annotator):
+        collector.count("Merged the names of {} with those of the same text before.", "example")
+    entry, spans = collector.entry(id_, annotator), _spans(example)
     names = [_mention(span, example) for span in spans if span.get("answer", "accept") == "accept"]
-    found.count("Left out {}.", "rejected span", len(spans) - len(names))
+    collector.count("Left out {}.", "rejected span", len(spans) - len(names))
     entry.mentions = list(dict.fromkeys(entry.mentions + names))
-    found.count("Left out {} of a name.", "exact repeat", len(names) - len(set(names)))
+    collector.count("Left out {} of a name.", "exact repeat", len(names) - len(set(names)))
     entry.tokens = _tokens(example, len(text))
     relations = [
         (_edges(r["head_span"]), string(r["label"]), _edges(r["child_span"]))
         for r in example.get("relations") or ()
     ]
     ends: dict[object, str] = {s: text[slice(*s)] for a, _, b in relations for s in (a, b)}
-    add_relations(entry, relations, ends, found)
+    add_relations(entry, relations, ends, collector)
 
 
 def _is_time(session: str) -> bool:

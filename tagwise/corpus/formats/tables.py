@@ -55,14 +55,12 @@ def read(source: Source) -> Reading:
     choices = dict(source.options) if _is_meant(source, table) else {}
     guess = "names" if "text_column" not in choices and lists_names(table) else None
     guess = "list" if "text_column" not in choices and is_name_list(table) else guess
-    source.derived["columns"] = Columns(table.header, None, None, guess or "documents")
-    if choices.get("rows", guess) == "list":
-        source.derived["columns"] = Columns(table.header, None, None, "list")
-        reading = read_name_list(source, table, cell)
-    elif choices.get("rows", guess) == "names":
-        source.derived["columns"] = Columns(table.header, None, None, "names")
-        reading = read_names(source, table, cell)
+    rows = choices.get("rows", guess)
+    if rows in ("list", "names"):
+        source.derived["columns"] = Columns(table.header, None, None, rows)
+        reading = (read_name_list if rows == "list" else read_names)(source, table, cell)
     else:
+        source.derived["columns"] = Columns(table.header, None, None, guess or "documents")
         reading = _read_documents(source, table, choices, cell)
     reading.notes += table.notes
     return reading
@@ -99,6 +97,7 @@ def _without_header(source: Source, table: Table) -> Table:
 
 
 def _chosen(table: Table, heading: str | None, guess: int | None) -> int | None:
+    """Returns the column with the chosen heading: None if that is empty, `guess` if it is None."""
     if heading is None:
         return guess
     column = table.header.index(heading) if heading in table.header else table.column(heading)
@@ -111,7 +110,7 @@ def _read_documents(
     source: Source, table: Table, choices: Mapping[str, Any], cell: Callable[[str], str]
 ) -> Reading:
     """Where the text column is only a guess, the rows are also offered as metadata."""
-    longest = max(range(len(table.header)), key=lambda column: table.words(column))
+    longest = max(range(len(table.header)), key=table.words)
     titled = table.column(*_TEXT)
     rows = choices.get("rows")
     guess = longest if rows or table.words(longest) >= WORDS_IN_A_TEXT else None
@@ -161,7 +160,7 @@ def _read_documents(
 
 
 def _id_column(table: Table, text: int | None) -> int | None:
-    """One that is called so, or else the first, if its values are short and tell the rows apart."""
+    """Returns the column called id or so, else the first, if its values are short and distinct."""
 
     def distinct(column: int) -> bool:
         values = [value for row in table.rows if (value := row[column].strip())]

@@ -12,21 +12,18 @@ from tagwise.corpus.formats.kit.collector import string
 from tagwise.corpus.formats.kit.json_records import first_object, sample_objects, understood
 from tagwise.corpus.formats.rows import is_table, read_table
 from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.texts import PAGES
 from tagwise.corpus.model import Annotation, Document, Layer
 from tagwise.corpus.spreadsheet import unshield
 from tagwise.errors import TagwiseError
 
-_PAGES = (".html", ".htm", ".xhtml")
 _BENCHMARK_GOLD = "ground-truth.json"
 
 
 def detect_page(source: Source) -> bool:
-    """Says whether the file is a web page.
-
-    The article benchmark's pages are known by the gold beside their folder.
-    """
+    """Says whether it is a web page. A benchmark's are known by the gold beside their folder."""
     benchmark = str(source.path.parent.parent / _BENCHMARK_GOLD) in source.others
-    return source.suffix in _PAGES and (_asked(source) or benchmark)
+    return source.suffix in PAGES and (_asked(source) or benchmark)
 
 
 def read_page(source: Source) -> Reading:
@@ -38,7 +35,7 @@ def read_text(source: Source) -> Reading:
 
     Beside its page it is the gold. Elsewhere it belongs to a layer named after its folder.
     """
-    beside = any(str(source.path.with_suffix(suffix)) in source.others for suffix in _PAGES)
+    beside = any(str(source.path.with_suffix(suffix)) in source.others for suffix in PAGES)
     folder = source.path.parent.name
     name = "gold" if beside else folder or "extracted text"
     return _extractions(name, {_page_id(source): with_text(source.text)})
@@ -74,24 +71,21 @@ def read_json(source: Source) -> Reading:
     """
     record = first_object(source)
     pages = {_page_id(source): record} if "posts" in record else _by_page(record)
-    found, urls = {}, {}
+    extractions, urls = {}, {}
     for id_, value in pages.items():
         with understood(f"Page {id_}", "extracted text"):
-            found[string(id_)] = _extraction(value)
+            extractions[string(id_)] = _extraction(value)
             if isinstance(value, dict) and value.get("url"):
                 urls[id_] = {"url": string(value["url"])}
     name = "gold" if source.path.name == _BENCHMARK_GOLD else source.path.stem
     version = {"revision": str(record["version"])} if _is_wrapped(record) else {}
-    reading = _extractions(name, found, version)
-    reading.documents = [Document(id_, "", urls.get(id_, {}), "html") for id_ in found]
+    reading = _extractions(name, extractions, version)
+    reading.documents = [Document(id_, "", urls.get(id_, {}), "html") for id_ in extractions]
     return reading
 
 
 def read_sheet(source: Source) -> Reading:
-    """Reads extracted texts from a table.
-
-    A row for each page or, with a column `post`, for each post.
-    """
+    """Reads extracted texts from a table: a row a page or, with a column `post`, a row a post."""
     table = read_table(source, ("page", "text", "layer", "post"))
     page = table.column("page", "id", "document", "file", "filename")
     text = table.column("text", "content", "articleBody")
@@ -103,19 +97,19 @@ def read_sheet(source: Source) -> Reading:
         row = [unshield(cell) for cell in cells]
         if not (id_ := row[page].strip()):
             raise TagwiseError(f"Row {number} names no page. Fill it in on every row.")
-        id_ = next((id_[: -len(s)] for s in _PAGES if id_.lower().endswith(s)), id_)
+        id_ = next((id_[: -len(s)] for s in PAGES if id_.lower().endswith(s)), id_)
         rows["" if layer is None else row[layer].strip()][id_].append(row)
     ids = dict.fromkeys(id_ for pages in rows.values() for id_ in pages)
     reading = Reading([Document(id_, "", kind="html") for id_ in ids], notes=table.notes)
     for name, pages in rows.items():
-        found = {
-            id_: with_posts(row[text] for row in own)
-            if own[1:] or (post is not None and own[0][post])
-            else with_text(own[0][text])
-            for id_, own in pages.items()
+        extractions = {
+            id_: with_posts(row[text] for row in of_page)
+            if of_page[1:] or (post is not None and of_page[0][post])
+            else with_text(of_page[0][text])
+            for id_, of_page in pages.items()
         }
         described = Layer(name or source.path.stem, task="content")
-        reading.layers.append(LayerData(described, found, named=bool(name)))
+        reading.layers.append(LayerData(described, extractions, named=bool(name)))
     return reading
 
 
@@ -126,7 +120,7 @@ def _asked(source: Source) -> bool:
 def _page_id(source: Source) -> str:
     """Archives call many pages index.html, so those take their folder's name too."""
     path = source.path
-    stem = path.stem[: path.stem.rfind(".")] if path.stem.lower().endswith(_PAGES) else path.stem
+    stem = path.stem[: path.stem.rfind(".")] if path.stem.lower().endswith(PAGES) else path.stem
     return f"{path.parent.name}/{stem}" if stem == "index" and path.parent.name else stem
 
 
@@ -152,11 +146,11 @@ def _post(post: Any) -> str:
 
 
 def _extractions(
-    name: str, found: dict[str, Annotation], provenance: dict[str, str] | None = None
+    name: str, by_page: dict[str, Annotation], provenance: dict[str, str] | None = None
 ) -> Reading:
     layer = Layer(name, "human" if name == "gold" else "imported", provenance or {}, "content")
-    pages = [Document(id_, "", kind="html") for id_ in found]
-    return Reading(pages, [LayerData(layer, found, named=True)])
+    pages = [Document(id_, "", kind="html") for id_ in by_page]
+    return Reading(pages, [LayerData(layer, by_page, named=True)])
 
 
 PAGE = Reader("web-page", "Web page", detect_page, read_page, priority=95)

@@ -13,6 +13,7 @@ from tagwise.errors import TagwiseError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _ID_KEYS = ("document", "document_id", "doc_id", "text_id", "id")
+_OTHER_SHAPE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
 
 def records(source: Source) -> Iterator[tuple[str, Any]]:
@@ -40,11 +41,11 @@ def first_object(source: Source) -> dict[str, Any]:
 
 def sample(source: Source) -> list[Any]:
     """Returns the first records, as far as they can be read. There are none if it is not JSON."""
-    found: list[Any] = []
+    first: list[Any] = []
     if head(source, 200).startswith(("{", "[", "```")):
         with suppress(TagwiseError):
-            found.extend(record for _, record in islice(records(source), 100))
-    return found
+            first.extend(record for _, record in islice(records(source), 100))
+    return first
 
 
 def sample_objects(source: Source) -> list[dict[str, Any]]:
@@ -56,14 +57,7 @@ def understood(place: str, title: str) -> Iterator[None]:
     """Turns what goes wrong with a record of another shape than expected into a message."""
     try:
         yield
-    except (
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        OverflowError,
-        RecursionError,
-    ) as error:
+    except _OTHER_SHAPE as error:
         cause = "it is built in another way"
         if isinstance(error, KeyError):
             cause = f"{error} is missing"
@@ -76,7 +70,7 @@ def understood(place: str, title: str) -> Iterator[None]:
 
 def stated_id(*fields: Mapping[str, Any]) -> object:
     """Returns the document's id, from the first of these that has one."""
-    values = (some.get(key) for some in fields for key in _ID_KEYS)
+    values = (mapping.get(key) for mapping in fields for key in _ID_KEYS)
     values = (int(v) if isinstance(v, float) and v.is_integer() else v for v in values)
     return next((v for v in values if isinstance(v, str | int) and 0 < len(str(v)) < 500), None)
 

@@ -30,9 +30,7 @@ class MarkedPage:
         self._nodes = "".join(self._pieces)
 
     def locate(self, value: dict[str, Any]) -> tuple[int, int, str | None]:
-        """Finds a name on the page.
-
-        The start, the end and the words of a name. One that is not found has no position.
+        """Returns a name's start, end and words in `text`. One that is not found has no position.
 
         Its path says which of the places with those words is meant.
         """

@@ -6,7 +6,7 @@ from tagwise.corpus.formats.source import Source
 from tagwise.corpus.model import Mention
 
 
-def page_reading(source: Source, found: Collector, text: str, names: list[Mention]) -> Reading:
+def page_reading(source: Source, collector: Collector, text: str, names: list[Mention]) -> Reading:
     """Returns what one transcribed page holds.
 
     A page without tags is in no layer, since nothing shows that anyone annotated it.
@@ -18,7 +18,7 @@ def page_reading(source: Source, found: Collector, text: str, names: list[Mentio
         id_, metadata = f"{folder.parent.name}/{id_}", {"volume": folder.parent.name}
     if not text.strip():
         return Reading(notes=["The page has no transcribed text."])
-    found.document(id_, text, metadata)
+    collector.document(id_, text, metadata)
     if names:
-        found.entry(id_).mentions += sorted(names, key=lambda name: (name.start, -name.end))
-    return found.reading()
+        collector.entry(id_).mentions += sorted(names, key=lambda name: (name.start, -name.end))
+    return collector.reading()

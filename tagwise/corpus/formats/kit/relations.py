@@ -13,10 +13,7 @@ def add_relations(
     names: Mapping[Any, str],
     tally: Tally,
 ) -> None:
-    """Adds relations between names as facts.
-
-    Each relation is the key of a name, a slot, and the key of the name that fills it.
-    """
+    """Adds relations as facts. Each is a name's key, a slot, and the key of the name in it."""
     for entity, slot, value in relations:
         if entity in names and value in names:
             entry.triples.append([names[entity], slot, names[value]])

@@ -47,14 +47,12 @@ def root_name(source: Source) -> str | None:
     if not start.startswith("<"):
         return None
     start = _COMMENT.sub("", start)
-    found = _DOCTYPE.search(start) or _FIRST_TAG.search(start)
-    return found[1] if found else None
+    match = _DOCTYPE.search(start) or _FIRST_TAG.search(start)
+    return match[1] if match else None
 
 
 def parse_xml(source: Source, *, controls: bool = False) -> Element:
-    """Returns the root, without comments.
-
-    Entities are those that the file defines, and those of HTML.
+    """Returns the root, without comments. Entities are the file's own and those of HTML.
 
     Control characters become spaces or, with `controls`, stand-ins for `with_controls` to undo.
     """
@@ -103,10 +101,7 @@ def local(element: Element) -> str:
 
 
 def descendants(element: Element, *names: str) -> Iterator[Element]:
-    """Finds the elements with these names.
-
-    In document order, in any namespace, the element itself included.
-    """
+    """Yields the elements with these names in any namespace, itself too, in document order."""
     return element.iter(*(f"{{*}}{name}" for name in names))
 
 

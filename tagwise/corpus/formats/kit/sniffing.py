@@ -4,6 +4,5 @@ from tagwise.corpus.formats.source import Source
 
 
 def head(source: Source, size: int = 20_000) -> str:
-    """Returns the ASCII characters at the start of the file, be it in UTF-8, UTF-16 or a code
-    page."""
+    """Returns the ASCII characters at the file's start, be it in UTF-8, UTF-16 or a code page."""
     return source.data[:size].replace(b"\0", b"").decode("ascii", "ignore").lstrip()

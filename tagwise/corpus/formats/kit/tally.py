@@ -15,10 +15,7 @@ class Tally:
         self._counts: Counter[tuple[str, str]] = Counter()
 
     def count(self, sentence: str, noun: str, number: int = 1) -> None:
-        """Counts something to report.
-
-        As in `count("Left out {}.", "comment")`, which gives 'Left out 3 comments.'
-        """
+        """Counts something: `count("Left out {}.", "comment")` leads to 'Left out 3 comments.'"""
         if number:
             self._counts[sentence, noun] += number
 
@@ -46,8 +43,8 @@ class Losses(Tally):
 
     def printable(self, text: str) -> str:
         """Returns the text without the control characters that no text file may hold."""
-        found = len(CONTROL_CHARACTER.findall(text))
-        self.count("Wrote a space for {}.", "control character", found)
+        controls = len(CONTROL_CHARACTER.findall(text))
+        self.count("Wrote a space for {}.", "control character", controls)
         return printable(text)
 
     def mentions(self, annotation: Annotation) -> Iterator[Mention]:

@@ -73,13 +73,15 @@ def _margins(pages: Sequence[Page]) -> dict[tuple[int, int], str]:
             if at_edge and len(filled) > 1 and not text.rstrip().endswith((",", ":")):
                 for pattern, offset in _patterns(text, at):
                     seen[at, pattern, offset].append((n, height))
-    found: dict[tuple[int, int], str] = {}
+    recurring: dict[tuple[int, int], str] = {}
     for (at, pattern, offset), lines in seen.items():
         others = [h for by in _NEIGHBOURS for _, h in seen.get((at + by, pattern, offset), ())]
         for n, height in lines:
             if any(height is None or h is None or abs(h - height) < _LEVEL for h in others):
-                found[at, n] = "" if _PAGE_ONLY.fullmatch(pattern) else pages[at][n].text.strip()
-    return found
+                recurring[at, n] = (
+                    "" if _PAGE_ONLY.fullmatch(pattern) else pages[at][n].text.strip()
+                )
+    return recurring
 
 
 def _patterns(text: str, page: int) -> Iterator[tuple[str, int | None]]:
@@ -129,7 +131,10 @@ def _flowing(bodies: list[str]) -> Iterator[str]:
 
 
 def _unbroken(text: str) -> tuple[str, list[str]]:
-    """The hyphen stays before a capital, and in a word that has it elsewhere in the text."""
+    """Returns the text with words that lines break joined, and those words.
+
+    The hyphen stays before a capital, and in a word that has it elsewhere in the text.
+    """
     compounds = set(_COMPOUND.findall(text.casefold()))
     joined = []
 
@@ -138,7 +143,8 @@ def _unbroken(text: str) -> tuple[str, list[str]]:
         if hyphen == "-" and second in _AFTER_A_DANGLING_HYPHEN:
             return match[0]
         capital = second[0].isupper() and not (first.isupper() and second.isupper())
-        start = first + "-" * (capital or (first.casefold(), second.casefold()) in compounds)
+        compound = (first.casefold(), second.casefold()) in compounds
+        start = f"{first}-" if capital or compound else first
         joined.append(start + second)
         return start
 

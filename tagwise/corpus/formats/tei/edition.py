@@ -76,17 +76,20 @@ class Edition:
             try:
                 if first > last:
                     raise UnwritableNameError("it is only white space")
-                own = name.at(ours[first], ours[last] + 1)
-                key = own.start, own.end, self._habits.kinds[own.label]
-                if same := present.same(own, reading):
+                placed = name.at(ours[first], ours[last] + 1)
+                key = placed.start, placed.end, self._habits.kinds[placed.label]
+                if same := present.same(placed, reading):
                     done.present += 1
-                    done.unlinked += [name] * (canonical(name.link) != NIL and not same.link)
+                    if canonical(name.link) != NIL and not same.link:
+                        done.unlinked.append(name)
                     continue
                 if key in taken or name not in shallow:
                     raise UnwritableNameError("other new names stand in its place")
-                self._names.append((own, name_parts(walk.outline, own.start, own.end, self._map)))
+                self._names.append(
+                    (placed, name_parts(walk.outline, placed.start, placed.end, self._map))
+                )
                 taken.add(key)
-                done.added[own.label, self._habits.markup(own.label)] += 1
+                done.added[placed.label, self._habits.markup(placed.label)] += 1
             except UnwritableNameError as error:
                 done.refused.append((name, str(error)))
         return done
@@ -116,15 +119,12 @@ class Edition:
 
     def _tags(self, id_: str) -> Iterator[tuple[int, str]]:
         """Yields tags in the file's order. The pieces of a name are chained in reading order."""
-        edges = list(
-            nested_tags(
-                {
-                    (number, index): part[:2]
-                    for number, (_, parts) in enumerate(self._names)
-                    for index, part in enumerate(parts)
-                }
-            )
-        )
+        spans = {
+            (number, index): (part.start, part.end)
+            for number, (_, parts) in enumerate(self._names)
+            for index, part in enumerate(parts)
+        }
+        edges = list(nested_tags(spans))
         pieces = Counter(key for _, key, opens in edges if opens)
         firsts = [
             [0, *accumulate(pieces[name, part] for part in range(len(parts)))]

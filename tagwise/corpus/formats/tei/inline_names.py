@@ -43,40 +43,40 @@ def type_of(label: str, kinds: Mapping[str, str]) -> str:
     return "".join(character if character.isprintable() else "_" for character in word)
 
 
-def link_of(element: Element, found: Tally) -> str | None:
+def link_of(element: Element, tally: Tally) -> str | None:
     """Returns its @ref, else its @key."""
     addresses = element.get("ref", "").split()
     if len(addresses) > 1:
-        found.count("Kept one of several links, Wikidata or the first, for {}.", "name")
+        tally.count("Kept one of several links, Wikidata or the first, for {}.", "name")
     return min(addresses, key=lambda a: "wikidata" not in a, default=element.get("key"))
 
 
 def inline_mentions(
-    names: Iterable[tuple[Element, Stretch]], found: Tally, *, ours: bool
+    names: Iterable[tuple[Element, Stretch]], tally: Tally, *, ours: bool
 ) -> list[Mention]:
     """Returns a mention for each name. Parts that @prev or @next chain together are one."""
     mentions: list[Mention] = []
     begun: dict[str, int] = {}
     awaited: dict[str, int] = {}
     for element, stretch in names:
-        own = f"#{element.get(f'{XML}id')}"
-        number = begun.get(element.get("prev", ""), awaited.get(own, len(mentions)))
+        reference = f"#{element.get(f'{XML}id')}"
+        number = begun.get(element.get("prev", ""), awaited.get(reference, len(mentions)))
         if number < len(mentions):
             if stretch.filled:
                 mentions[number] = mentions[number]._replace(end=stretch.end)
         elif stretch.filled:
-            mentions.append(_mention(element, stretch, found, ours=ours))
+            mentions.append(_mention(element, stretch, tally, ours=ours))
         else:
-            found.count("Left out {} with no reading text in it.", "name")
+            tally.count("Left out {} with no reading text in it.", "name")
             continue
-        begun[own] = awaited[element.get("next", "")] = number
+        begun[reference] = awaited[element.get("next", "")] = number
     return mentions
 
 
-def _mention(element: Element, stretch: Stretch, found: Tally, *, ours: bool) -> Mention:
+def _mention(element: Element, stretch: Stretch, tally: Tally, *, ours: bool) -> Mention:
     """In what Tagwise wrote, @n holds a label that no element or @type can."""
     label = label_of(element)
     label = element.get("n", label) if ours or is_added(element) else label
     certainty = re.fullmatch(r"[01](\.\d+)?|\d(\.\d+)?e-\d+", element.get("cert", ""))
-    link = link_of(element, found)
+    link = link_of(element, tally)
     return mention(stretch.start, stretch.end, label, None, certainty and certainty[0], link)

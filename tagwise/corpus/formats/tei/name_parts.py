@@ -82,8 +82,8 @@ def _fits(item: Branch | TextRun, start: int, end: int) -> bool:
     """Whether the name's tags can enclose it."""
     if isinstance(item, TextRun):
         return True
-    own = item.stretch
-    whole = not own.filled or (start <= (own.start or 0) and own.end <= end)
+    stretch = item.stretch
+    whole = not stretch.filled or (start <= (stretch.start or 0) and stretch.end <= end)
     return whole and not item.moved and _tei_name(item) in FIT_IN_NAMES
 
 
@@ -91,8 +91,8 @@ def _tei_name(branch: Branch) -> str | None:
     """None for an element of another vocabulary, such as MathML."""
     if branch.element is None:
         return None
-    own, root = etree.QName(branch.element), etree.QName(branch.element.getroottree().getroot())
-    return own.localname if own.namespace in (_TEI, root.namespace) else None
+    name, root = etree.QName(branch.element), etree.QName(branch.element.getroottree().getroot())
+    return name.localname if name.namespace in (_TEI, root.namespace) else None
 
 
 def _edge(item: Branch | TextRun, position: int, source: SourceMap, *, after: bool) -> int:
@@ -100,8 +100,8 @@ def _edge(item: Branch | TextRun, position: int, source: SourceMap, *, after: bo
     if isinstance(item, Branch):
         place = source.after(item.element) if after else source.before(item.element)
     else:
-        own = item.stretch
-        character = min(position, own.end) - 1 if after else max(position, own.start or 0)
+        stretch = item.stretch
+        character = min(position, stretch.end) - 1 if after else max(position, stretch.start or 0)
         place = source.beside(item.element, item.offset(character), tail=item.tail, after=after)
     if place is None:
         raise UnwritableNameError("it starts or ends inside an entity or a CDATA section")

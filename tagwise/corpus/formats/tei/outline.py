@@ -62,8 +62,8 @@ class Branch:
 class OutlineWalk(Walk):
     """A walk that also keeps an `outline` of what it read."""
 
-    def __init__(self, found: Tally, *, notes: bool, ours: bool = False) -> None:
-        super().__init__(found, notes=notes, ours=ours)
+    def __init__(self, tally: Tally, *, notes: bool, ours: bool = False) -> None:
+        super().__init__(tally, notes=notes, ours=ours)
         self.outline = self._current = Branch(None, Stretch())
 
     def visit(self, element: Element) -> None:

@@ -20,7 +20,10 @@ class Stretch:
 
 
 class Prose:
-    """White space waits until more text follows, so that no stretch begins or ends with it."""
+    """Puts running text together from indented XML, and keeps track of stretches in it.
+
+    White space waits until more text follows, so that no stretch begins or ends with it.
+    """
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
@@ -60,10 +63,7 @@ class Prose:
         self._joining = True
 
     def glue(self) -> None:
-        """Keeps what follows from getting a space before it.
-
-        No space stands here, whatever white space the file has.
-        """
+        """Keeps what follows from getting a space before it, whatever the file has there."""
         self._glued = True
 
     def open(self) -> Stretch:

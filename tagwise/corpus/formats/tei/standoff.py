@@ -28,22 +28,22 @@ def pointers(edition: Element) -> list[Element]:
     ]
 
 
-def standoff_mentions(edition: Element, outline: Branch, text: str, found: Tally) -> list[Mention]:
+def standoff_mentions(edition: Element, outline: Branch, text: str, tally: Tally) -> list[Mention]:
     """Returns the names among them. Other annotations, such as parts of speech, are counted."""
     elements, mentions = pointers(edition), []
     targets = _Targets(outline) if elements else None
     for element in elements:
         if (label := _label(element)) is None:
-            found.count("Left out {} whose type is no kind of name.", "stand-off annotation")
+            tally.count("Left out {} whose type is no kind of name.", "stand-off annotation")
             continue
         start, end = (targets and targets.span(element)) or (0, 0)
         if name := text[start:end].strip():
             start = text.index(name, start)
             linked = next(descendants(element, "ptr", "ref"), element)
-            link = link_of(element, found) or (linked is not element and linked.get("target"))
+            link = link_of(element, tally) or (linked is not element and linked.get("target"))
             mentions.append(mention(start, start + len(name), label, link=link))
         else:
-            found.count("Left out {} pointing at nothing in the reading text.", "stand-off name")
+            tally.count("Left out {} pointing at nothing in the reading text.", "stand-off name")
     return sorted(mentions, key=lambda m: (m.start, -m.end))
 
 
@@ -92,8 +92,8 @@ class _Targets:
             for part in match[1].split(","):
                 yield from self._follow(part.strip())
         elif branch := self._branches.get(pointer.removeprefix("#")):
-            own = branch.stretch
-            yield own.end if own.start is None else own.start, own.end
+            stretch = branch.stretch
+            yield stretch.end if stretch.start is None else stretch.start, stretch.end
         else:
             yield None
 
@@ -111,9 +111,9 @@ class _Targets:
             return branch.stretch.start or 0
         offset, run = offset - runs[number - 1][0], runs[number - 1][1]
         after = bisect_right(run.words, offset, key=lambda word: word[1])
-        start, own = run.words[max(0, after - 1)]
+        start, in_run = run.words[max(0, after - 1)]
         limit = run.words[after][0] if after < len(run.words) else run.stretch.end
-        return min(start + max(0, offset - own), limit)
+        return min(start + max(0, offset - in_run), limit)
 
 
 def _texts(element: Element) -> Iterator[tuple[Element, bool, str]]:

@@ -23,9 +23,9 @@ _BY_AUTHOR = re.compile(r"#?(author|authorial|auth|aut|original)", re.IGNORECASE
 class Walk:
     """Reads elements into `prose`, and notes the `names`. `ours` is a flat export of Tagwise."""
 
-    def __init__(self, found: Tally, *, notes: bool, ours: bool) -> None:
+    def __init__(self, tally: Tally, *, notes: bool, ours: bool) -> None:
         self.prose = Prose()
-        self._found = found
+        self._tally = tally
         self._with_notes = notes
         self._ours = ours
         self.names: list[tuple[Element, Stretch]] = []
@@ -106,7 +106,7 @@ class Walk:
 
     def _skip(self, element: Element) -> None:
         sentence = "Left out {} in deleted text, a variant reading or page furniture."
-        self._found.count(sentence, "name", count_names(element))
+        self._tally.count(sentence, "name", count_names(element))
 
     def _note(self, note: Element) -> None:
         """A note waits until the end of its paragraph, so that it cuts no sentence in two."""
@@ -114,8 +114,8 @@ class Walk:
         if self._with_notes or any(map(_BY_AUTHOR.fullmatch, marks)):
             self._notes.append(note)
         else:
-            self._found.count("Left out {}, as notes were not asked for.", "editorial note")
-            self._found.count("Left out {} in editorial notes.", "name", count_names(note))
+            self._tally.count("Left out {}, as notes were not asked for.", "editorial note")
+            self._tally.count("Left out {} in editorial notes.", "name", count_names(note))
 
     def _write_notes(self) -> None:
         notes, self._notes = self._notes, []
@@ -132,7 +132,7 @@ class Walk:
         if is_added(element):
             return True
         if self._inside and not self._ours and name == "name" and not element.get("type"):
-            self._found.count("Read {} inside another as a part of it.", "untyped <name>")
+            self._tally.count("Read {} inside another as a part of it.", "untyped <name>")
             return False
         return name in NAMES or (name in PLACES and not self._inside)
 

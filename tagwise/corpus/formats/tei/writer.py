@@ -66,7 +66,9 @@ def _inline(text: str, names: list[Mention], kinds: LabelMap, prefix: str, losse
     parts: list[str] = []
     opened_at: dict[int, int] = {}
     done = 0
-    for here, number, opens in nested_tags({n: name[:2] for n, name in enumerate(kept)}):
+    for here, number, opens in nested_tags(
+        {n: (name.start, name.end) for n, name in enumerate(kept)}
+    ):
         if done < here or not parts:
             parts.append(escape(text[done:here], {"\r": "&#13;"}))
         done, name = here, kept[number]
@@ -86,11 +88,11 @@ def _inline(text: str, names: list[Mention], kinds: LabelMap, prefix: str, losse
 
 def _attributes(name: Mention, element: str, kinds: LabelMap) -> dict[str, str]:
     """@type takes only one word and @ref only addresses, so @n and @key hold the rest."""
-    found = {"n": name.label}
+    attributes = {"n": name.label}
     if element == "name" and (type_ := type_of(name.label, kinds)):
-        found["type"] = type_
+        attributes["type"] = type_
     if name.link:
-        found["ref" if re.fullmatch(r"(#|\w+:)\S+", name.link) else "key"] = name.link
+        attributes["ref" if re.fullmatch(r"(#|\w+:)\S+", name.link) else "key"] = name.link
     if name.confidence is not None and 0 <= name.confidence <= 1:
-        found["cert"] = str(abs(name.confidence))
-    return found
+        attributes["cert"] = str(abs(name.confidence))
+    return attributes

@@ -21,15 +21,6 @@ class Token(NamedTuple):
     ends_sentence: bool = False
 
 
-@dataclass(slots=True)
-class _Tally:
-    count: int = 0
-    first_line: int = 0
-
-    def add(self, line: int) -> None:
-        self.count, self.first_line = self.count + 1, self.first_line or line
-
-
 @dataclass
 class Builder:
     """Takes tokens, breaks and markers in the order of the file."""
@@ -52,21 +43,21 @@ class Builder:
         self._ids: set[str] = set()
         self._blocks: list[list[Token]] = [[]]
         self._sentence_text: dict[int, str] = {}
-        self._unopened, self._invalid = _Tally(), _Tally()
+        self._unopened: list[int] = []
+        """The lines on which a name began without a B- tag."""
+        self._invalid: list[int] = []
+        """The lines without a valid tag."""
 
     def add(self, token: Token) -> None:
         self._blocks[-1].append(token)
 
     def end_block(self) -> None:
-        """Ends a block. A blank line: it ends the sentence, and any name."""
+        """Takes a blank line, which ends the sentence and any name."""
         if self._blocks[-1]:
             self._blocks.append([])
 
     def sentence_text(self, text: str) -> None:
-        """Notes a sentence's own text.
-
-        The next sentence as it was written, which tells where the spaces are.
-        """
+        """Takes the next sentence as it was written, which tells where the spaces are."""
         self.end_block()
         self._sentence_text[len(self._blocks) - 1] = text
 
@@ -85,16 +76,15 @@ class Builder:
             reading.documents = [Document(self.stem, only.text, only.metadata)]
             for layer in reading.layers:
                 layer.annotations = {self.stem: layer.annotations[only.id]}
-        if self._unopened.count:
+        if self._unopened:
             reading.notes.append(
-                f"Repaired {counted(self._unopened.count, 'name')} that began with an I- or E- tag "
-                f"and no B- tag (usual in IOB1), first on {self.unit} "
-                f"{self._unopened.first_line}."
+                f"Repaired {counted(len(self._unopened), 'name')} that began with an I- or E- tag "
+                f"and no B- tag (usual in IOB1), first on {self.unit} {self._unopened[0]}."
             )
-        if self._invalid.count:
+        if self._invalid:
             reading.notes.append(
-                f"Read {counted(self._invalid.count, 'token')} without a valid tag as no name (O), "
-                f"first on {self.unit} {self._invalid.first_line}."
+                f"Read {counted(len(self._invalid), 'token')} without a valid tag as no name (O), "
+                f"first on {self.unit} {self._invalid[0]}."
             )
         return reading
 
@@ -115,12 +105,12 @@ class Builder:
                 spans.append((position, position + len(token.text)))
                 pieces += (token.text, gap)
                 position += len(token.text) + len(gap)
-            for column, found in enumerate(mentions):
-                found += self._mentions(block, spans, column)
+            for column, in_layer in enumerate(mentions):
+                in_layer += self._mentions(block, spans, column)
             sentences += _sentences(block, spans)
         self.reading.documents.append(Document(id_, "".join(pieces[:-1]), self.metadata))
-        for layer, found in zip(self.reading.layers, mentions, strict=True):
-            layer.annotations[id_] = Annotation(tuple(found), tokens=tuple(sentences))
+        for layer, in_layer in zip(self.reading.layers, mentions, strict=True):
+            layer.annotations[id_] = Annotation(tuple(in_layer), tokens=tuple(sentences))
         self._id, self._blocks, self._sentence_text, self.metadata = None, [[]], {}, {}
 
     def _gaps(self, number: int, block: list[Token]) -> list[str]:
@@ -137,10 +127,10 @@ class Builder:
     def _mentions(self, block: list[Token], spans: list[Span], column: int) -> Iterator[Mention]:
         for token in block:
             if parse(token.tags[column]) is None:
-                self._invalid.add(token.line)
+                self._invalid.append(token.line)
         for first, last, label, unopened in chunks(token.tags[column] for token in block):
             if unopened:
-                self._unopened.add(block[first].line)
+                self._unopened.append(block[first].line)
             link = None if column else block[first].link
             yield Mention(spans[first][0], spans[last][1], label, link=link)
 

@@ -15,18 +15,8 @@ from tagwise.corpus.formats.token_files.tags import parse
 from tagwise.corpus.model import Layer
 from tagwise.errors import TagwiseError
 
-_SUFFIXES = (
-    ".conll",
-    ".iob",
-    ".iob2",
-    ".bio",
-    ".bioes",
-    ".bios",
-    ".bilou",
-    ".conll03",
-    ".gold_conll",
-    ".v4_gold_conll",
-)
+_SUFFIXES = """.conll .iob .iob2 .bio .bioes .bios .bilou .conll03 .gold_conll
+    .v4_gold_conll""".split()
 _ID = r"(?:newdoc(?:[ _]id)?|(?:text|doc|document)[ _-]?id|doc|document|file(?:name)?)"
 _MARKER = re.compile(
     rf"""-DOCSTART-(?:\s+\((?P<a>[^)]+)\)|\s+id\s*=\s*(?P<e>\S+))?.*
@@ -191,7 +181,10 @@ def read(source: Source) -> Reading:
             for level, group in enumerate(groups if len(cells) == layout.width else ()):
                 if group is not None and cells[group] not in ("", current[level]):
                     current[level] = cells[group]
-                    builder.end_block() if level else builder.new_document(cells[group])
+                    if level == 0:
+                        builder.new_document(cells[group])
+                    else:
+                        builder.end_block()
             if (token := _token(number, cells, layout)).text:
                 builder.add(token)
     return builder.finish()

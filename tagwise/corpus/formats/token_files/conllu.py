@@ -57,8 +57,8 @@ def read(source: Source) -> Reading:
 
 
 def _tag(cells: list[str]) -> str | None:
-    found = [*_NAME.findall(cells[9]), *cells[10:], cells[9]]
-    return next((tag for tag in found if tag not in "_-" and parse(tag)), None)
+    candidates = [*_NAME.findall(cells[9]), *cells[10:], cells[9]]
+    return next((tag for tag in candidates if tag not in "_-" and parse(tag)), None)
 
 
 CONLLU = Reader("conllu", "CoNLL-U", detect, read, priority=60)

@@ -28,14 +28,13 @@ class Dialect(NamedTuple):
 
 
 def dialects_of(rows: Sequence[Cells]) -> list[Dialect]:
-    """Returns the dialects in which these first rows of a file are written, in the order to undo
-    them."""
-    found: list[Dialect] = []
+    """Returns the dialects of a file's first rows, in the order in which to undo them."""
+    dialects: list[Dialect] = []
     for recognise in (_brackets, _spaced_labels, _suffixes, _bare_labels, _language_prefix):
         if dialect := recognise([cells for cells in rows if len(cells) > 1]):
-            found.append(dialect)
+            dialects.append(dialect)
             rows = list(map(dialect.start(), rows))
-    return found
+    return dialects
 
 
 def standard_tags(sentences: Sequence[Sequence[str]]) -> Iterator[list[str]]:

@@ -20,10 +20,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    """Reads a HIPE file.
-
-    The layer is NE-COARSE-LIT, with the link that NEL-LIT gives a name's first token.
-    """
+    """Reads NE-COARSE-LIT as the layer, with the link that NEL-LIT gives a name's first token."""
     builder = Builder(source, [""])
     header: list[str] = []
     split: Split = _by_tab

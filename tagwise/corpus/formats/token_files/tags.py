@@ -34,13 +34,13 @@ def parse(tag: str) -> tuple[str, str] | None:
 
 def chunks(tags: Iterable[str]) -> list[Chunk]:
     """Finds the names as conlleval does: a tag that cannot go on with a name opens one."""
-    found: list[Chunk] = []
+    names: list[Chunk] = []
     label_open: str | None = None
     for position, tag in enumerate(tags):
         role, label = parse(tag) or ("O", "")
         if role in "IE" and label_open == label.casefold():
-            found[-1] = found[-1]._replace(last=position)
+            names[-1] = names[-1]._replace(last=position)
         elif role != "O":
-            found.append(Chunk(position, position, label, role in "IE"))
+            names.append(Chunk(position, position, label, role in "IE"))
         label_open = label.casefold() if role in "BI" else None
-    return found
+    return names

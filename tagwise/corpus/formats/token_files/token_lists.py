@@ -104,9 +104,9 @@ def _tag_names(source: Source, rows: list[Row], notes: list[str]) -> Callable[[s
     follow = [before in (tag - 1, tag) for before, tag in pairs if tag and not tag % 2]
     paired = sum(follow) >= 0.9 * len(follow)
     odd = "an odd number for a name's first word, and the next number for the rest of it"
-    how = odd if paired else "and any other for a label"
+    meaning = odd if paired else "and any other for a label"
     notes.append(
-        f"Its tags are numbers. Took 0 for no name, {how}. "
+        f"Its tags are numbers. Took 0 for no name, {meaning}. "
         "Say what each means in the label map, or add a labels.txt with the tags, one a line."
     )
 
@@ -114,26 +114,27 @@ def _tag_names(source: Source, rows: list[Row], notes: list[str]) -> Callable[[s
         number = int(tag)
         if not number:
             return "O"
-        return f"I-{number - 1}" if paired and not number % 2 else f"{'IB'[paired]}-{number}"
+        if not paired:
+            return f"I-{number}"
+        return f"B-{number}" if number % 2 else f"I-{number - 1}"
 
     return written_out
 
 
 def _stated_names(source: Source, column: str) -> dict[str, str]:
     """The tags by number, from the Parquet file itself or from a file beside it."""
-    own = description(source, "huggingface") if is_parquet(source) else b""
+    embedded = description(source, "huggingface") if is_parquet(source) else b""
     beside = next(filter(None, map(source.companion, _TAG_FILES)), None)
     with understood("The list of tags", _TITLE):
         if beside and beside.suffix == ".txt":
             names = [line.strip() for line in beside.text.strip().splitlines()]
         else:
-            about = json.loads(beside.text if beside else own or "{}")
+            about = json.loads(beside.text if beside else embedded or "{}")
             if beside and beside.path.name.lower() == "label.json":
                 return {string(number): tag for tag, number in about.items()}
             feature = about.get("info", about).get("features", {}).get(column, {})
-            names = (feature[0] if isinstance(feature, list) else feature.get("feature", {})).get(
-                "names", []
-            )
+            item = feature[0] if isinstance(feature, list) else feature.get("feature", {})
+            names = item.get("names", [])
         return {str(number): string(name) for number, name in enumerate(names)}
 
 
