@@ -12,7 +12,7 @@ from tagwise.errors import TagwiseError
 from tagwise.importing import ImportPlan
 from tagwise.importing.aligning import by_characters
 from tagwise.importing.gold_role import current_gold, save_gold
-from tagwise.importing.token_alignment import TokenAlignment, TokenisedText
+from tagwise.importing.streams import TokenAlignment, TokenisedText
 from tests.corpus.formats.samples import tei
 from tests.importing.files import add, intavia, names, pdf, texts, word, zipped
 

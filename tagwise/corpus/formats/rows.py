@@ -4,15 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, time
 from itertools import compress, count, islice, repeat
 from operator import is_not
 from statistics import fmean
+from typing import Any
 
 from tagwise.corpus.formats import limits
 from tagwise.corpus.formats.base import EmptyFileError
-from tagwise.corpus.formats.kit.parquet import column_names, is_parquet, parquet_rows
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.spreadsheet import unshield
 from tagwise.errors import TagwiseError
@@ -24,6 +25,8 @@ _SAMPLE = 30_000
 _HEADER_WITHIN = 30
 WORDS_IN_A_TEXT = 6
 """Cells with fewer words, on average, are ids, names or metadata."""
+
+_PARQUET_BATCH = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +151,7 @@ def _delimited(text: str) -> list[list[str]]:
 
 
 def _parquet(source: Source) -> list[list[str]]:
-    header = column_names(source)
+    header = parquet_columns(source)
     return [header, *([_shown(row[name]) for name in header] for row in parquet_rows(source))]
 
 
@@ -214,3 +217,41 @@ def _shown(value: object) -> str:
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return "" if value is None else str(value)
+
+
+def is_parquet(source: Source) -> bool:
+    return source.suffix == ".parquet"
+
+
+def parquet_columns(source: Source) -> list[str]:
+    with _opened_parquet(source) as file:
+        return list(file.schema_arrow.names)
+
+
+def parquet_note(source: Source, key: str) -> bytes:
+    """Returns what the program that wrote the file noted in it under this key."""
+    with _opened_parquet(source) as file:
+        return bytes((file.schema_arrow.metadata or {}).get(key.encode(), b""))
+
+
+def parquet_rows(source: Source) -> Iterator[dict[str, Any]]:
+    """Returns each row by heading. Repeats pack to nothing, so sizes are checked on the way."""
+    with _opened_parquet(source) as file:
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        limits.check_size(sum(group.total_byte_size for group in groups), len(source.data))
+        limits.check_cells(file.metadata.num_rows * file.metadata.num_columns)
+        size = 0
+        for batch in file.iter_batches(_PARQUET_BATCH):
+            size += batch.nbytes
+            limits.check_size(size, len(source.data))
+            yield from batch.to_pylist()
+
+
+@contextmanager
+def _opened_parquet(source: Source) -> Iterator[Any]:
+    from pyarrow import ArrowException, parquet
+
+    try:
+        yield parquet.ParquetFile(io.BytesIO(source.data))
+    except (ArrowException, OSError, ValueError, OverflowError) as error:
+        raise TagwiseError("It is not a sound Parquet file. Save or download it again.") from error

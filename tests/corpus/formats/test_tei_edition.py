@@ -8,9 +8,9 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from tagwise.corpus.formats.tei import name_parts
-from tagwise.corpus.formats.tei.edition import Edition
+from tagwise.corpus.formats.tei.edition import FIT_IN_NAMES, HOLD_NAMES, HOLD_NO_NAMES, Edition
 from tagwise.corpus.formats.tei.habits import Habits
+from tagwise.corpus.formats.tei.inline_names import NAMES
 from tagwise.corpus.labels import LabelMap
 from tagwise.corpus.model import Mention
 from tests.corpus.formats.reading import read
@@ -172,10 +172,10 @@ def test_the_content_models_are_those_of_the_schema(schema):
                 yield from children(child, seen)
 
     content = {e.get("name"): set(children(e, set())) for e in schema.iter("{*}element")}
-    for name in name_parts.NAMES:
-        assert content[name] >= name_parts.FIT_IN_NAMES
-        assert all(name in content[holder] for holder in name_parts.HOLD_NAMES)
-    assert not any("persName" in content[name] for name in name_parts.HOLD_NO_NAMES)
+    for name in NAMES:
+        assert content[name] >= FIT_IN_NAMES
+        assert all(name in content[holder] for holder in HOLD_NAMES)
+    assert not any("persName" in content[name] for name in HOLD_NO_NAMES)
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from tagwise.corpus.formats.kit.collector import mention
 from tagwise.corpus.formats.kit.safe_xml import XML, Element, descendants, local
 from tagwise.corpus.formats.kit.tally import Tally
-from tagwise.corpus.formats.tei.prose import Stretch
 from tagwise.corpus.labels import DEFAULT_MAP
 from tagwise.corpus.model import Mention
 
@@ -19,6 +19,21 @@ RESPONSIBLE = "tagwise"
 
 _WRITTEN = (*NAMES, *PLACES, "date")
 _ADDED = re.compile(rf"#{RESPONSIBLE}\d*")
+
+
+@dataclass(slots=True)
+class Stretch:
+    """A part of the reading text, in which an element's words stand.
+
+    It runs from the first character written after it was opened, to the last before it was closed.
+    """
+
+    start: int | None = None
+    end: int = 0
+
+    @property
+    def filled(self) -> bool:
+        return self.start is not None and self.start < self.end
 
 
 def count_names(element: Element) -> int:

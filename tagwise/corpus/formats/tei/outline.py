@@ -8,7 +8,7 @@ from functools import cached_property
 
 from tagwise.corpus.formats.kit.safe_xml import Element
 from tagwise.corpus.formats.kit.tally import Tally
-from tagwise.corpus.formats.tei.prose import Stretch
+from tagwise.corpus.formats.tei.inline_names import Stretch
 from tagwise.corpus.formats.tei.walk import Walk
 
 

@@ -15,7 +15,7 @@ from tagwise.corpus.formats.kit.json_records import (
     stated_id,
     understood,
 )
-from tagwise.corpus.formats.kit.parquet import column_names, description, is_parquet, parquet_rows
+from tagwise.corpus.formats.rows import is_parquet, parquet_columns, parquet_note, parquet_rows
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.formats.token_files.builder import Builder, Token
 from tagwise.corpus.formats.token_files.dialects import standard_tags
@@ -31,7 +31,7 @@ _SURE_FROM = 50
 
 def detect(source: Source) -> bool:
     if is_parquet(source):
-        names = set(column_names(source))
+        names = set(parquet_columns(source))
         return bool(names.intersection(_TOKENS) and names.intersection(_TAGS))
     return any(_keys(record) for record in sample_objects(source))
 
@@ -123,7 +123,7 @@ def _tag_names(source: Source, rows: list[Row], notes: list[str]) -> Callable[[s
 
 def _stated_names(source: Source, column: str) -> dict[str, str]:
     """The tags by number, from the Parquet file itself or from a file beside it."""
-    embedded = description(source, "huggingface") if is_parquet(source) else b""
+    embedded = parquet_note(source, "huggingface") if is_parquet(source) else b""
     beside = next(filter(None, map(source.companion, _TAG_FILES)), None)
     with understood("The list of tags", _TITLE):
         if beside and beside.suffix == ".txt":
