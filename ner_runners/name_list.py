@@ -144,9 +144,7 @@ def _fits(spelling: str, written: str) -> bool:
         return True
     listed, words = _TOKEN.findall(spelling.rstrip(".")), _TOKEN.findall(written)
     pairs = zip(reversed(listed), reversed(words), strict=False)
-    return next(
-        (not word[0].islower() for listed_word, word in pairs if listed_word[0].isupper()), True
-    )
+    return next((not word[0].islower() for known, word in pairs if known[0].isupper()), True)
 
 
 def _with_edges(text: str, span: Span, spelling: str) -> Span:

@@ -36,12 +36,9 @@ def frequencies(tables: Sequence[MentionTable]) -> dict[str, NDArray[Any]]:
     rows, row_of = distinct(group, start, end)
     gave = np.zeros((len(tables), len(rows)), dtype=bool)
     gave[np.repeat(np.arange(len(tables)), [len(table.key) for table in tables]), row_of] = True
-    flags_by_column: dict[str, Any] = {str(number): flags for number, flags in enumerate(gave)}
-    flags_by_column |= {"candidates": gave.any(axis=0), "disputed": ~gave.all(axis=0)}
-    return {
-        name: np.bincount(rows[:, 0], flags, tables[0].size)
-        for name, flags in flags_by_column.items()
-    }
+    columns: dict[str, Any] = {str(number): flags for number, flags in enumerate(gave)}
+    columns |= {"candidates": gave.any(axis=0), "disputed": ~gave.all(axis=0)}
+    return {name: np.bincount(rows[:, 0], flags, tables[0].size) for name, flags in columns.items()}
 
 
 def divergence(counts: NDArray[np.int64]) -> NDArray[np.float64]:

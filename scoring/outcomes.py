@@ -36,9 +36,10 @@ def itemise(gold: MentionTable, predicted: MentionTable, mode: Mode) -> pl.DataF
     mention on the other side that it is held against.
     """
     gold, predicted = gold.within(gold), predicted.within(gold)
-    golds, predictions = (
-        _by_place(gold, predicted, mode.pairing) if mode.pairing else _by_name(gold, predicted)
-    )
+    if mode.pairing:
+        golds, predictions = _by_place(gold, predicted, mode.pairing)
+    else:
+        golds, predictions = _by_name(gold, predicted)
     missed = ~golds.hit
     shown = np.concatenate([predictions.mention, golds.mention[missed]])
 
@@ -77,10 +78,8 @@ def _by_place(gold: MentionTable, predicted: MentionTable, pairing: Pairing) -> 
 
     golds, predictions = map(side, (gold, predicted), hits, verdicts, verdicts[::-1])
     predictions.mention[:] += len(gold.label)
-    correct = predictions.error == CODES["correct"]
-    predictions.mention[correct] = golds.mention[
-        verdicts[1].against[correct]
-    ]  # In the gold's words.
+    correct = predictions.error == CODES["correct"]  # These are shown in the gold's words.
+    predictions.mention[correct] = golds.mention[verdicts[1].against[correct]]
     return [golds, predictions]
 
 
@@ -94,9 +93,8 @@ def _hits(gold: Ints, predicted: Ints, pairing: Pairing) -> list[Flags]:
         return equal
     largest = _paired(gold, predicted, pairing)
     equal = [hit & is_span(rows) for hit, rows in zip(equal, (gold, predicted), strict=True)]
-    for hit, rest in zip(
-        equal, _paired(gold[~equal[0]], predicted[~equal[1]], pairing), strict=True
-    ):
+    among_rest = _paired(gold[~equal[0]], predicted[~equal[1]], pairing)
+    for hit, rest in zip(equal, among_rest, strict=True):
         hit[~hit] = rest
     groups, short = np.unique(gold[:, 0], return_inverse=True)
     short = groups[np.bincount(short, largest[0]) > np.bincount(short, equal[0])]

@@ -11,7 +11,8 @@ import numpy as np
 from scoring.table import Ints
 from tagwise.corpus.model import Mention, Span
 
-Rule = Callable[[str, Sequence[Mention], Sequence[Mention]], tuple[int, int, int]]
+Counts = tuple[int, int, int]
+Rule = Callable[[str, Sequence[Mention], Sequence[Mention]], Counts]
 
 
 def count_as_paper(
@@ -28,30 +29,24 @@ def count_as_paper(
     counts = np.zeros((len(texts), len(labels), 3), dtype=np.int64)
     for row, text, golds, predictions in zip(counts, texts, gold, predicted, strict=True):
         for label in {mention.label for mention in golds}:
-            with_label = [m for m in predictions if m.label == label and m.start < len(text)]
-            row[labels.index(label)] = rule(
-                text, [m for m in golds if m.label == label], with_label
-            )
+            expected = [m for m in golds if m.label == label]
+            given = [m for m in predictions if m.label == label and m.start < len(text)]
+            row[labels.index(label)] = rule(text, expected, given)
     return counts.reshape(-1, 3)
 
 
-def exact(text: str, gold: Sequence[Mention], predicted: Sequence[Mention]) -> tuple[int, int, int]:
+def exact(text: str, gold: Sequence[Mention], predicted: Sequence[Mention]) -> Counts:
     """Counts exact matches as the paper does.
 
     A gold mention is a miss only if a prediction shares an edge with it.
     """
     golds, predictions = _spans(gold), _spans(predicted)
     shared = _shared_edges(golds, predictions)
-    return (
-        len(golds & predictions),
-        len(predictions - golds),
-        sum(shared[s] > 0 for s in golds - predictions),
-    )
+    misses = sum(shared[span] > 0 for span in golds - predictions)
+    return len(golds & predictions), len(predictions - golds), misses
 
 
-def partial(
-    text: str, gold: Sequence[Mention], predicted: Sequence[Mention]
-) -> tuple[int, int, int]:
+def partial(text: str, gold: Sequence[Mention], predicted: Sequence[Mention]) -> Counts:
     """Counts partial matches as the paper does.
 
     Each edge-sharing pair is a hit, and each inexact prediction a false alarm as well. A mention
@@ -64,7 +59,7 @@ def partial(
     return sum(shared[m.start, m.end] for m in gold), len(predictions - golds), misses
 
 
-def bag(text: str, gold: Sequence[Mention], predicted: Sequence[Mention]) -> tuple[int, int, int]:
+def bag(text: str, gold: Sequence[Mention], predicted: Sequence[Mention]) -> Counts:
     """Counts the bag of names as the paper does. Claimed texts are compared as they are."""
     golds, predictions = ({mention.name(text) for mention in side} for side in (gold, predicted))
     return len(golds & predictions), len(predictions - golds), len(golds - predictions)
@@ -76,8 +71,6 @@ def _spans(mentions: Sequence[Mention]) -> set[Span]:
 
 def _shared_edges(golds: set[Span], predictions: set[Span]) -> dict[Span, int]:
     """Returns for each gold span how many predictions share its start or its end."""
-    starts, ends = (
-        Counter(start for start, _ in predictions),
-        Counter(end for _, end in predictions),
-    )
+    starts = Counter(start for start, _ in predictions)
+    ends = Counter(end for _, end in predictions)
     return {span: starts[span[0]] + ends[span[1]] - (span in predictions) for span in golds}

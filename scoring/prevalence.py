@@ -44,9 +44,8 @@ def corrected_count(sample: Sample, tagged: float, words: float) -> Estimate | N
         return Estimate(seen, seen, seen)
     if size < FEWEST_PASSAGES or unread >= words:
         return None
-    gold, predicted = (
-        _beyond_length(counts, sample.words) for counts in (sample.gold, sample.found)
-    )
+    gold = _beyond_length(sample.gold, sample.words)
+    predicted = _beyond_length(sample.found, sample.words)
     # One made-up passage on which the tagger is right steadies the weight for a rare label.
     weight = np.clip((gold @ predicted + 1) / (predicted @ predicted + 1), 0, 1)
     errors, scale = gold - weight * predicted, unread / sample.words.sum()

@@ -75,9 +75,8 @@ def are_alike(same: int, total: int) -> bool:
 
 def _stretches(theirs: list[str], ours: list[str]) -> Iterator[tuple[bool, range, range]]:
     """The runs of tokens that agree and that differ, by their numbers on both sides."""
-    for equal, run in groupby(
-        aligning.edits_between(theirs, ours), lambda edit: edit.tag == "equal"
-    ):
+    blocks = aligning.edits_between(theirs, ours)
+    for equal, run in groupby(blocks, lambda edit: edit.tag == "equal"):
         edits = list(run)
         first, last = edits[0], edits[-1]
         yield equal, range(first.src_start, last.src_end), range(first.dest_start, last.dest_end)
@@ -112,12 +111,9 @@ class Stream:
         tokens: list[tuple[Span, ...]] = []
         for document, shift in zip(self.documents, self.starts, strict=True):
             annotation = annotations.get(document.id, Annotation())
-            mentions += (
-                m._replace(start=m.start + shift, end=m.end + shift) for m in annotation.mentions
-            )
-            tokens += (
-                tuple((a + shift, b + shift) for a, b in spans) for spans in annotation.tokens or ()
-            )
+            mentions += (m.at(m.start + shift, m.end + shift) for m in annotation.mentions)
+            for sentence in annotation.tokens or ():
+                tokens.append(tuple((start + shift, end + shift) for start, end in sentence))
         return Annotation(tuple(mentions), tokens=tuple(tokens))
 
     def split(self, annotation: Annotation) -> dict[str, Annotation]:
@@ -276,10 +272,8 @@ def _beginnings(shelf: DocumentIndex, head: str) -> list[str]:
         size = min(len(a), len(b))
         return fuzz.ratio(a[:size], b[:size]) - (HEAD - size) / HEAD
 
-    closest = process.extract(
-        head, shelf.heads, scorer=alike, limit=3, score_cutoff=_SAME_START - 10
-    )
-    return [str(id_) for _, _, id_ in closest]
+    best = process.extract(head, shelf.heads, scorer=alike, limit=3, score_cutoff=_SAME_START - 10)
+    return [str(id_) for _, _, id_ in best]
 
 
 def _from(shelf: DocumentIndex, first: str, length: int, *, at_least: bool = False) -> Stream:

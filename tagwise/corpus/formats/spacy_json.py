@@ -99,9 +99,8 @@ def _add(collector: Collector, example: Fields) -> None:
     key, meta = _text_key(example) or "text", example.get("meta") or {}
     text = string(example[key])
     reserved = [key, "id", "answer", *(name for name in example if name.startswith("_"))]
-    id_ = collector.document(
-        stated_id(example, meta), text, simple_fields(example | meta, *reserved)
-    )
+    metadata = simple_fields(example | meta, *reserved)
+    id_ = collector.document(stated_id(example, meta), text, metadata)
     if example.get("answer", "accept") != "accept":
         collector.count("Kept the text but not the names of {}.", "rejected or ignored example")
         return

@@ -73,15 +73,13 @@ def _margins(pages: Sequence[Page]) -> dict[tuple[int, int], str]:
             if at_edge and len(filled) > 1 and not text.rstrip().endswith((",", ":")):
                 for pattern, offset in _patterns(text, at):
                     seen[at, pattern, offset].append((n, height))
-    recurring: dict[tuple[int, int], str] = {}
+    heads: dict[tuple[int, int], str] = {}
     for (at, pattern, offset), lines in seen.items():
         others = [h for by in _NEIGHBOURS for _, h in seen.get((at + by, pattern, offset), ())]
         for n, height in lines:
             if any(height is None or h is None or abs(h - height) < _LEVEL for h in others):
-                recurring[at, n] = (
-                    "" if _PAGE_ONLY.fullmatch(pattern) else pages[at][n].text.strip()
-                )
-    return recurring
+                heads[at, n] = "" if _PAGE_ONLY.fullmatch(pattern) else pages[at][n].text.strip()
+    return heads
 
 
 def _patterns(text: str, page: int) -> Iterator[tuple[str, int | None]]:

@@ -222,9 +222,8 @@ class Edition:
                     continue
                 if key in taken or name not in shallow:
                     raise UnwritableNameError("other new names stand in its place")
-                self._names.append(
-                    (placed, name_parts(walk.outline, placed.start, placed.end, self._map))
-                )
+                parts = name_parts(walk.outline, placed.start, placed.end, self._map)
+                self._names.append((placed, parts))
                 taken.add(key)
                 done.added[placed.label, self._habits.markup(placed.label)] += 1
             except UnwritableNameError as error:

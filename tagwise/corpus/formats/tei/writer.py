@@ -66,9 +66,8 @@ def _inline(text: str, names: list[Mention], kinds: LabelMap, prefix: str, losse
     parts: list[str] = []
     opened_at: dict[int, int] = {}
     done = 0
-    for here, number, opens in nested_tags(
-        {n: (name.start, name.end) for n, name in enumerate(kept)}
-    ):
+    spans = {number: (name.start, name.end) for number, name in enumerate(kept)}
+    for here, number, opens in nested_tags(spans):
         if done < here or not parts:
             parts.append(escape(text[done:here], {"\r": "&#13;"}))
         done, name = here, kept[number]
