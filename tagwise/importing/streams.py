@@ -1,9 +1,13 @@
-"""Matches tokens that come without ids to the documents that they run through."""
+"""Matches tokens that come without ids to the documents that they run through.
 
-from bisect import bisect_right
-from collections.abc import Sequence
+A few of the tokens may be missing, added or respelled.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, dropwhile
+from functools import cached_property
+from itertools import accumulate, dropwhile, groupby
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
@@ -13,13 +17,85 @@ from tagwise.errors import TagwiseError
 from tagwise.importing import aligning
 from tagwise.importing.aligning import Carry, bare
 from tagwise.importing.document_index import HEAD, DocumentIndex
-from tagwise.importing.token_alignment import SAME_TOKENS, TokenAlignment, TokenisedText, are_alike
 from tagwise.wording import counted
+
+SAME_TOKENS = 0.8
+"""The share of tokens that are spelled the same in two versions of a text."""
 
 _SAME_START = 80
 _COMPARED = 3_000
 _TAIL = 30
 """So many last tokens show where in the study a file ends."""
+
+
+@dataclass(frozen=True)
+class TokenisedText:
+    text: str
+    spans: Sequence[Span]
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Each token in lower case."""
+        return [self.text[start:end].lower() for start, end in self.spans]
+
+
+class TokenAlignment:
+    """Where each of the file's tokens lies in the study's text. Call it to carry a span over."""
+
+    def __init__(self, theirs: TokenisedText, ours: TokenisedText) -> None:
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        self._places: list[Span] = []
+        self.same = 0
+        """Tokens that are spelled alike in both."""
+        self.missing = 0
+        """The study's tokens that the file lacks."""
+        for equal, a, b in _stretches(theirs.words, ours.words):
+            if equal:
+                self.same += len(a)
+            if len(a) == len(b):
+                pairs = [(theirs.spans[i], ours.spans[j]) for i, j in zip(a, b, strict=True)]
+            else:
+                pairs = list(_by_letters(theirs, a, ours, b))
+                self.missing += max(0, len(b) - len(a))
+            for (start, end), place in pairs:
+                self._starts.append(start)
+                self._ends.append(end)
+                self._places.append(place)
+
+    def __call__(self, start: int, end: int) -> Span | None:
+        first, last = bisect_right(self._ends, start), bisect_left(self._starts, end) - 1
+        return (self._places[first][0], self._places[last][1]) if first <= last else None
+
+
+def are_alike(same: int, total: int) -> bool:
+    """Says whether so many tokens in common make two texts versions of one."""
+    return same >= max(1, min(SAME_TOKENS * total, total - 1))
+
+
+def _stretches(theirs: list[str], ours: list[str]) -> Iterator[tuple[bool, range, range]]:
+    """The runs of tokens that agree and that differ, by their numbers on both sides."""
+    blocks = aligning.edits_between(theirs, ours)
+    for equal, run in groupby(blocks, lambda edit: edit.tag == "equal"):
+        edits = list(run)
+        first, last = edits[0], edits[-1]
+        yield equal, range(first.src_start, last.src_end), range(first.dest_start, last.dest_end)
+
+
+def _by_letters(
+    theirs: TokenisedText, a: range, ours: TokenisedText, b: range
+) -> Iterator[tuple[Span, Span]]:
+    """Places the tokens of a stretch that is split in another way, such as New-York."""
+    letters = [(n, theirs.text[at]) for n in a for at in range(*theirs.spans[n])]
+    places = [at for n in b for at in range(*ours.spans[n])]
+    by_token: dict[int, list[int]] = {}
+    for edit in Levenshtein.opcodes([c for _, c in letters], [ours.text[at] for at in places]):
+        if edit.tag in ("equal", "replace"):
+            for step in range(edit.src_end - edit.src_start):
+                token = letters[edit.src_start + step][0]
+                by_token.setdefault(token, []).append(places[edit.dest_start + step])
+    for token, offsets in by_token.items():
+        yield theirs.spans[token], (offsets[0], offsets[-1] + 1)
 
 
 class Stream:
@@ -33,17 +109,15 @@ class Stream:
     def joined(self, annotations: dict[str, Annotation]) -> Annotation:
         mentions: list[Mention] = []
         tokens: list[tuple[Span, ...]] = []
-        for document, by in zip(self.documents, self.starts, strict=True):
-            own = annotations.get(document.id, Annotation())
-            mentions += (m._replace(start=m.start + by, end=m.end + by) for m in own.mentions)
-            tokens += (tuple((a + by, b + by) for a, b in spans) for spans in own.tokens or ())
+        for document, shift in zip(self.documents, self.starts, strict=True):
+            annotation = annotations.get(document.id, Annotation())
+            mentions += (m.at(m.start + shift, m.end + shift) for m in annotation.mentions)
+            for sentence in annotation.tokens or ():
+                tokens.append(tuple((start + shift, end + shift) for start, end in sentence))
         return Annotation(tuple(mentions), tokens=tuple(tokens))
 
     def split(self, annotation: Annotation) -> dict[str, Annotation]:
-        """Cuts a run of tokens into its documents.
-
-        A name that runs on into the next document is one name in each.
-        """
+        """Cuts an annotation into its documents. A name across two of them is a name in each."""
         mentions: list[list[Mention]] = [[] for _ in self.documents]
         sentences: list[dict[int, list[Span]]] = [{} for _ in self.documents]
         for mention in annotation.mentions:
@@ -58,8 +132,8 @@ class Stream:
                 n = self.index(start)
                 sentences[n].setdefault(number, []).append(self._within(n, start, end))
         return {
-            document.id: Annotation(tuple(found), tokens=tuple(map(tuple, tokens.values())))
-            for document, found, tokens in zip(self.documents, mentions, sentences, strict=True)
+            document.id: Annotation(tuple(names), tokens=tuple(map(tuple, tokens.values())))
+            for document, names, tokens in zip(self.documents, mentions, sentences, strict=True)
             if tokens
         }
 
@@ -71,9 +145,8 @@ class Stream:
         return bisect_right(self.starts, position) - 1
 
     def _within(self, n: int, start: int, end: int) -> Span:
-        return max(0, start - self.starts[n]), min(
-            len(self.documents[n].text), end - self.starts[n]
-        )
+        shift = self.starts[n]
+        return max(0, start - shift), min(len(self.documents[n].text), end - shift)
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,11 +191,11 @@ def match_stream(
         if carry := aligning.by_characters(theirs.text, ours.text):
             return StreamMatch(theirs, ours, carry)
         further = _from(shelf, first, int(len(squeezed) / SAME_TOKENS), at_least=True)
-        own = {d.id: Annotation(tokens=shelf.tokens(d.id)) for d in further.documents}
-        if all(own[document.id].tokens for document in ours.documents):
-            if match := _by_tokens(theirs, tokens, further, own):
+        our_tokens = {d.id: Annotation(tokens=shelf.tokens(d.id)) for d in further.documents}
+        if all(our_tokens[document.id].tokens for document in ours.documents):
+            if match := _by_tokens(theirs, tokens, further, our_tokens):
                 return match
-            failure = failure or _cut_short(tokens, further, own)
+            failure = failure or _cut_short(tokens, further, our_tokens)
         else:
             for texts in (ours, further):
                 if carry := aligning.by_characters(theirs.text, texts.text, exactly=False):
@@ -140,11 +213,11 @@ def match_stream(
 
 
 def _by_tokens(
-    theirs: Stream, tokens: TokenisedText, further: Stream, own: dict[str, Annotation]
+    theirs: Stream, tokens: TokenisedText, further: Stream, our_tokens: dict[str, Annotation]
 ) -> StreamMatch | None:
     """The match with as many of the documents as end like the file, if there is one."""
-    words, size = further.tokenised(own).words, len(tokens.spans)
-    ends = list(accumulate(sum(map(len, a.tokens or ())) for a in own.values()))
+    words, size = further.tokenised(our_tokens).words, len(tokens.spans)
+    ends = list(accumulate(sum(map(len, a.tokens or ())) for a in our_tokens.values()))
 
     def unlikeness(n: int) -> tuple[float, int]:
         tail = words[max(0, ends[n] - _TAIL) : ends[n]]
@@ -158,7 +231,7 @@ def _by_tokens(
     if last is None:
         return None
     ours = Stream(further.documents[: last + 1])
-    lined_up = TokenAlignment(tokens, ours.tokenised(own))
+    lined_up = TokenAlignment(tokens, ours.tokenised(our_tokens))
     if not are_alike(lined_up.same, max(size, ends[last])):
         return None
     difference = _difference(theirs, ours)
@@ -167,9 +240,11 @@ def _by_tokens(
     return StreamMatch(theirs, ours, lined_up, difference)
 
 
-def _cut_short(tokens: TokenisedText, further: Stream, own: dict[str, Annotation]) -> str | None:
+def _cut_short(
+    tokens: TokenisedText, further: Stream, our_tokens: dict[str, Annotation]
+) -> str | None:
     """The message for a file that agrees with the study, but stops inside a document."""
-    ours, size = further.tokenised(own), len(tokens.spans)
+    ours, size = further.tokenised(our_tokens), len(tokens.spans)
     if len(ours.spans) <= size:
         return None
     edits = aligning.edits_between(tokens.words, ours.words[:size])
@@ -197,8 +272,8 @@ def _beginnings(shelf: DocumentIndex, head: str) -> list[str]:
         size = min(len(a), len(b))
         return fuzz.ratio(a[:size], b[:size]) - (HEAD - size) / HEAD
 
-    found = process.extract(head, shelf.heads, scorer=alike, limit=3, score_cutoff=_SAME_START - 10)
-    return [str(id_) for _, _, id_ in found]
+    best = process.extract(head, shelf.heads, scorer=alike, limit=3, score_cutoff=_SAME_START - 10)
+    return [str(id_) for _, _, id_ in best]
 
 
 def _from(shelf: DocumentIndex, first: str, length: int, *, at_least: bool = False) -> Stream:
