@@ -1,22 +1,23 @@
 """An index of a layer's names: an entry for each, with its spellings, mentions and documents."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
 import polars as pl
+from xxhash import xxh3_64_hexdigest
 
 from tagwise.corpus.columns import shown_name
 from tagwise.corpus.links import NIL, canonical
 from tagwise.corpus.names import fold
 from tagwise.names.authority import UNPRINTABLE, Name, as_spelling, authority
 from tagwise.names.mentions import mention_rows
-from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_documents, metadata, with_ids
 from tagwise.query.choices import Choices
 from tagwise.query.context import Context, in_context
 from tagwise.query.coverage import scope
+from tagwise.query.results import stored_summary
 from tagwise.query.view import View
 from tagwise.store.study import Study
 from tagwise.wording import counted
@@ -25,6 +26,8 @@ COLUMNS = ["name", "label", "identifier", "spellings", "mentions", "documents"]
 SEPARATOR = "; "
 """Stands between an entry's spellings in a table."""
 LONE_INITIAL = r"^\W*\p{Lu}\W*$"
+
+_SPELLING, _HEADING = ["label", "spelling"], ["label", "heading"]
 
 
 class IndexEntry(NamedTuple):
@@ -59,12 +62,9 @@ class NameIndex:
         self.view = View(study, choices, read_by=self.layers if shared_with else ())
         self.authority = authority(study)
         self.documents = covered_documents(study, self.layers)
-        self._state = self.view.revisions(self.layers), self.authority.state
-
-    def cached(self, key: Hashable, make: Callable[[], pl.DataFrame]) -> pl.DataFrame:
-        """Returns `make()`, which is kept for as long as the index stays the same."""
-        whole = "index", self.layer, self.choices.labels, key
-        return get_or_compute(whole, self._state, make, lambda own: int(own.estimated_size()))
+        keys = xxh3_64_hexdigest(self.documents["key"].to_numpy().tobytes())
+        self.state = self.view.revisions([layer]), keys, choices.labels, self.authority.state
+        """Equal for indexes that have the same entries and mentions."""
 
     @property
     def scope(self) -> str:
@@ -82,7 +82,13 @@ class NameIndex:
     @cached_property
     def entries(self) -> pl.DataFrame:
         """The fields of `IndexEntry`, by mentions, then documents, then the order of the texts."""
-        return self.cached("entries", self._entries)
+        return self.scan_entries().collect()
+
+    def scan_entries(self) -> pl.LazyFrame:
+        """Returns `entries` unread, for a caller that needs only some columns or rows."""
+        rows = stored_summary(self.study, "index", self.state, self._count_entries)
+        spellings = pl.coalesce("spellings", pl.concat_list("name"))
+        return rows.with_columns(spellings=spellings).select(IndexEntry._fields)
 
     def find(self, name: Name) -> IndexEntry | None:
         """Returns the entry that has this heading, or into which it was merged."""
@@ -104,26 +110,25 @@ class NameIndex:
 
     def mentions(self, entries: Sequence[int] | None = None) -> pl.LazyFrame:
         """Returns `mention_rows` with each one's `entry`: all of them, or those of some entries."""
-        spellings, rows = self._spellings, self._rows()
+        headings = self.scan_entries().select("entry", "label", heading="name")
         if entries is not None:
-            spellings = spellings.filter(pl.col("entry").is_in(entries))
-            rows = rows.filter(pl.col("name").is_in(spellings["found"].implode()))
-        numbers = spellings.lazy().select("label", "entry", name="found")
-        return rows.join(numbers, on=["label", "name"])
+            headings = headings.filter(pl.col("entry").is_in(entries))
+        return self._mentions_with_headings().join(headings, _HEADING, build_side="force_right")
 
     def spellings(self, entry: int) -> dict[str, int]:
         """Returns how often each of an entry's spellings is used, the commonest first."""
-        own = self._spellings.filter(entry=entry).group_by("spelling").agg(pl.sum("mentions"))
-        return dict(own.sort("mentions", "spelling", descending=[True, False]).rows())
+        counts = self.mentions([entry]).group_by("spelling").len().collect()
+        return dict(counts.sort("len", "spelling", descending=[True, False]).rows())
 
     def lines(self, entry: int, first: int, count: int) -> list[ContextLine]:
         """Returns some of an entry's mentions in context, in the order of the texts."""
         rows = self.mentions([entry]).sort("document", "start", "end", "name").slice(first, count)
-        found, titles = with_ids(self.study, rows), catalogue(self.study)["title"]
-        texts = {d.id: d.text for d in self.study.documents(found["document"].unique())}
+        shown = with_ids(self.study, rows.select("document", "start", "end", "name"))
+        titles = catalogue(self.study)["title"]
+        texts = {d.id: d.text for d in self.study.documents(shown["document"].unique())}
         return [
             ContextLine(id_, titles[id_], in_context(texts[id_], start, end, name, width=70))
-            for id_, start, end, name in found[["document", "start", "end", "name"]].to_numpy()
+            for id_, start, end, name in shown.to_numpy()
         ]
 
     def table(self) -> pd.DataFrame:
@@ -145,58 +150,47 @@ class NameIndex:
         fields = fields.set_axis(field_headings([*fields.columns], [*table.columns]), axis=1)
         return pd.concat([table, fields.reindex(table["document"]).set_axis(table.index)], axis=1)
 
-    def _rows(self) -> pl.LazyFrame:
+    def _mentions_with_headings(self) -> pl.LazyFrame:
+        """The `mention_rows` that count, each with its `spelling` and its entry's `heading`."""
         rows = mention_rows(self.view, self.layer).filter(
-            pl.col("label").is_in(self.choices.labels)
+            pl.col("label").is_in(self.choices.labels), pl.col("name").str.contains(r"[\p{L}\p{N}]")
         )
         if len(self.layers) > 1:
             rows = rows.filter(pl.col("document").is_in(self.documents["key"].tolist()))
-        return rows
+        rows = rows.with_columns(spelling=pl.col("name").str.replace_all(UNPRINTABLE, ""))
+        return _under_headings(rows, _by_name(self.authority.merged, "spelling", "heading"))
 
-    @cached_property
-    def _spellings(self) -> pl.DataFrame:
-        """A row for each name as it was `found`, with its `spelling` and its entry's number."""
-
-        def make() -> pl.DataFrame:
-            first = (pl.col("document").cast(pl.Int64) * 2**32 + pl.col("start")).min()
-            found = (
-                self._rows()
-                .group_by("label", found="name")
-                .agg(mentions=pl.len(), documents=pl.col("document").unique(), first=first)
-                .filter(pl.col("found").str.contains(r"[\p{L}\p{N}]"))
-                .with_columns(spelling=pl.col("found").str.replace_all(UNPRINTABLE, ""))
-                .join(_frame(self.authority.merged, "spelling", "name").lazy(), _SPELLING, "left")
-                .with_columns(name=pl.coalesce("name", "spelling"))
-                .collect(engine="streaming")
-            )
-            totals = found.group_by(_ENTRY).agg(
-                total=pl.sum("mentions"),
-                documents=pl.col("documents").list.explode().n_unique(),
-                first=pl.min("first"),
-            )
-            ranked = totals.sort(
-                "total", "documents", "first", *_ENTRY, descending=[True, True, *[False] * 3]
-            )
-            return found.drop("documents", "first").join(ranked.with_row_index("entry"), _ENTRY)
-
-        return self.cached("spellings", make)
-
-    def _entries(self) -> pl.DataFrame:
-        ordered = self._spellings.sort("entry", -pl.col("mentions").cast(pl.Int64), "spelling")
-        rows = ordered.group_by("entry", maintain_order=True).agg(
-            pl.first("name", "label", "documents"),
-            spellings=pl.col("spelling").unique(maintain_order=True),
-            mentions=pl.first("total"),
+    def _count_entries(self) -> pl.DataFrame:
+        """`entries`, without `spellings` where the heading is the only one."""
+        position = pl.col("document").cast(pl.Int64) * 2**32 + pl.col("start")
+        counts = (
+            self._mentions_with_headings()
+            .group_by(_HEADING)
+            .agg(mentions=pl.len(), documents=pl.n_unique("document"), first=position.min())
+            .collect()
         )
-        return (
-            rows.join(_frame(self.authority.identifiers, "name", "own"), _ENTRY, "left")
-            .join(self._links(), "entry", "left")
-            .with_columns(identifier=pl.coalesce("own", "link", pl.lit("")))
-            .select(IndexEntry._fields)
-            .sort("entry")
+        order = [-pl.col("mentions", "documents").cast(pl.Int32), "first", *_HEADING]
+        counts = counts.sort(order).drop("first")
+        merged = self._merged_spellings().lazy()
+        details = (
+            merged.group_by(_HEADING).agg(spellings="spelling"),
+            _by_name(self.authority.identifiers, "heading", "identifier"),
+            self._links(merged.select(*_SPELLING, "heading")),
         )
+        rows = counts.lazy().with_row_index("entry")
+        for detail in details:
+            rows = rows.join(detail, _HEADING, "left", maintain_order="left")
+        rows = rows.with_columns(identifier=pl.coalesce("identifier", "link", pl.lit("")))
+        return rows.drop("link").rename({"heading": "name"}).collect()
 
-    def _links(self) -> pl.DataFrame:
+    def _merged_spellings(self) -> pl.DataFrame:
+        """The spellings in use of each heading that has had a merge, the commonest first."""
+        headings = _by_name(self.authority.merged, "spelling", "heading")
+        rows = self._mentions_with_headings().join(headings, _HEADING, "semi")
+        counts = rows.group_by(*_HEADING, "spelling").len()
+        return counts.sort("len", "spelling", descending=[True, False]).collect()
+
+    def _links(self, headings: pl.LazyFrame) -> pl.LazyFrame:
         """The link that more than half of each entry's linked mentions have in the layer itself."""
 
         def compute(batch: pd.DataFrame) -> pl.DataFrame:
@@ -211,13 +205,9 @@ class NameIndex:
             columns = {"document": int, "label": str, "spelling": str, "link": str}
             return pl.DataFrame(rows, columns, orient="row")
 
-        links = self.view.stored("links", [self.layer], compute)
-        entries = self._spellings.select("entry", *_SPELLING).unique().lazy()
-        counts = links.join(entries, _SPELLING).group_by("entry", "link").len()
-        return counts.filter(2 * pl.col("len") > pl.sum("len").over("entry")).collect()
-
-
-_SPELLING, _ENTRY = ["label", "spelling"], ["label", "name"]
+        links = _under_headings(self.view.stored("links", [self.layer], compute), headings)
+        counts = links.group_by(*_HEADING, "link").len()
+        return counts.filter(2 * pl.col("len") > pl.sum("len").over(_HEADING)).drop("len")
 
 
 def alphabetical(names: pl.Expr) -> pl.Expr:
@@ -237,6 +227,13 @@ def _folded(text: pl.Expr) -> pl.Expr:
     return plain.str.replace_many(["ß", "ς"], ["ss", "σ"])
 
 
-def _frame(values: Mapping[Name, str], name: str, value: str) -> pl.DataFrame:
-    rows = [(*key, own) for key, own in values.items()]
-    return pl.DataFrame(rows, dict.fromkeys(["label", name, value], pl.String), orient="row")
+def _by_name(values: Mapping[Name, str], name_column: str, value_column: str) -> pl.LazyFrame:
+    rows = [(label, name, value) for (label, name), value in values.items()]
+    columns = dict.fromkeys(["label", name_column, value_column], pl.String)
+    return pl.LazyFrame(rows, columns, orient="row")
+
+
+def _under_headings(rows: pl.LazyFrame, headings: pl.LazyFrame) -> pl.LazyFrame:
+    """Gives each row the `heading` of its spelling, which is that spelling if it has no other."""
+    joined = rows.join(headings, _SPELLING, "left")
+    return joined.with_columns(heading=pl.coalesce("heading", "spelling"))

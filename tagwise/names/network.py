@@ -2,20 +2,21 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import polars as pl
+from numpy.typing import NDArray
 
 from tagwise.corpus.model import Span
 from tagwise.corpus.segments import paragraphs, sentences
 from tagwise.names.authority import UNPRINTABLE, Name
 from tagwise.names.index import NameIndex
-from tagwise.query.catalogue import catalogue, with_ids
-from tagwise.query.results import stored_table
+from tagwise.query.catalogue import catalogue, covered_documents, with_ids
+from tagwise.query.results import stored_summary, stored_table
 
 UNITS = {"sentence": sentences, "paragraph": paragraphs}
 NEIGHBOURS = 30
@@ -48,38 +49,34 @@ class Network:
     @cached_property
     def edges(self) -> pl.DataFrame:
         """`source`, `target` and `weight`: in how many units two entries stand together."""
-
-        def make() -> pl.DataFrame:
-            _, low, high = self._pairs()
-            codes, weight = np.unique(low.astype(np.int64) << 32 | high, return_counts=True)
-            columns = {"source": codes >> 32, "target": codes & 0xFFFFFFFF, "weight": weight}
-            return pl.DataFrame(columns).cast(pl.UInt32)
-
-        return self.index.cached(("ties", self.unit), make)
+        name, index = ("ties", self.unit), self.index
+        return stored_summary(index.study, name, index.state, self._count_ties).collect()
 
     @cached_property
     def nodes(self) -> pl.DataFrame:
-        """The index's entries, with the summed weight of each one's ties as `strength`."""
-        strength = np.zeros(len(self.index.entries))
+        """Each `entry`, its `label`, `name` and `mentions`, and its ties' summed `strength`."""
+        edges = self.edges
+        nodes = self.index.scan_entries().select("entry", "label", "name", "mentions").collect()
+        strength = np.zeros(len(nodes), np.uint32)
         for end in ("source", "target"):
-            strength += np.bincount(self.edges[end], self.edges["weight"], len(strength))
-        return self.index.entries.with_columns(strength=strength.astype(np.int64))
+            np.add.at(strength, edges[end].to_numpy(), edges["weight"].to_numpy())
+        return nodes.with_columns(strength=strength)
 
     def mentions(self, names: Sequence[Name]) -> dict[Name, int]:
         """Returns how often each of these names is mentioned, maybe never."""
-        found = {name: self.nodes["mentions"][n] for n, name in self._numbered(names).items()}
-        return {name: found.get(name, 0) for name in names}
+        counts = {name: self.nodes["mentions"][n] for n, name in self._numbered(names).items()}
+        return {name: counts.get(name, 0) for name in names}
 
     def ties(self, among: Sequence[Name]) -> dict[Tie, int]:
         """Returns the weight of each tie between two of these names."""
         names = self._numbered(among)
-        own = self.edges.filter(pl.col("source").is_in([*names]), pl.col("target").is_in([*names]))
-        return {(min(names[a], names[b]), max(names[a], names[b])): n for a, b, n in own.rows()}
+        rows = self.edges.filter(pl.col("source").is_in([*names]), pl.col("target").is_in([*names]))
+        return {(min(names[a], names[b]), max(names[a], names[b])): n for a, b, n in rows.rows()}
 
     def neighbours(self, entry: int, most: int) -> dict[Name, int]:
         """Returns the names that are tied most strongly to an entry, with the ties' weights."""
-        own = self.edges.filter((pl.col("source") == entry) | (pl.col("target") == entry))
-        others = own.select("weight", other=pl.col("source") + pl.col("target") - entry)
+        ties = self.edges.filter((pl.col("source") == entry) | (pl.col("target") == entry))
+        others = ties.select("weight", other=pl.col("source") + pl.col("target") - entry)
         top = others.sort("weight", "other", descending=[True, False]).head(most)
         return dict(zip(self.index.names(top["other"].to_list()), top["weight"], strict=True))
 
@@ -87,18 +84,17 @@ class Network:
         """Returns some of the units in which two entries are tied, in the order of the texts."""
         index, pair = self.index, sorted([one, other])
         keys = index.mentions(pair).group_by("document").agg(pl.n_unique("entry")).filter(entry=2)
-        placed = self._placed(keys.collect()["document"])
-        rows, low, high = self._pairs(placed)
-        units = placed["unit"].to_numpy()[rows[(low == pair[0]) & (high == pair[1])]]
-        wanted = np.sort(units)[first : first + count].tolist()
-        own = placed.filter(pl.col("unit").is_in(wanted), pl.col("entry").is_in(pair))
-        titles, found = catalogue(index.study)["title"], []
-        for _, marks in with_ids(index.study, own).groupby("unit"):
+        placed = self._placed(keys.collect()["document"]).collect()
+        tied = [units[(low == pair[0]) & (high == pair[1])] for units, low, high in _pairs(placed)]
+        wanted = np.sort(np.concatenate(tied))[first : first + count].tolist()
+        shown = placed.filter(pl.col("unit").is_in(wanted), pl.col("entry").is_in(pair))
+        titles, passages = catalogue(index.study)["title"], []
+        for _, marks in with_ids(index.study, shown).groupby("unit"):
             id_, start, end = marks[["document", "from", "to"]].to_numpy()[0]
             spans = list(zip(marks["start"], marks["end"], strict=True))
             text = index.study.document(id_).text
-            found.append(SharedPassage(id_, titles[id_], text, (start, end), spans))
-        return found
+            passages.append(SharedPassage(id_, titles[id_], text, (start, end), spans))
+        return passages
 
     def node_table(self) -> pd.DataFrame:
         """Returns the names, with the columns Id and Label that Gephi reads."""
@@ -135,28 +131,19 @@ class Network:
 
     def _numbered(self, names: Sequence[Name]) -> dict[int, Name]:
         wanted = set(names)
-        some = self.index.entries.filter(pl.col("name").is_in([name for _, name in wanted]))
-        rows = some.select("entry", "label", "name").rows()
+        nodes = self.nodes.filter(pl.col("name").is_in([name for _, name in wanted]))
+        rows = nodes.select("entry", "label", "name").rows()
         return {number: (label, name) for number, label, name in rows if (label, name) in wanted}
 
-    def _pairs(
-        self, placed: pl.DataFrame | None = None
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each tie in each unit: a row of `placed` in that unit, and the two entries."""
-        placed = self._placed() if placed is None else placed
-        firsts = placed.select(pl.struct("unit", "entry").is_first_distinct()).to_series()
-        rows = np.flatnonzero(firsts).astype(np.int32)
-        entry, unit = (placed[name].to_numpy()[rows] for name in ("entry", "unit"))
-        here, parts = np.arange(len(rows), dtype=np.int32), []
-        for step in range(1, NEIGHBOURS + 1):
-            here = here[here + step < len(rows)]
-            here = here[unit[here] == unit[here + step]]
-            a, b = entry[here], entry[here + step]
-            parts.append((rows[here], np.minimum(a, b), np.maximum(a, b)))
-        at, low, high = map(np.concatenate, zip(*parts, strict=True))
-        return at, low, high
+    def _count_ties(self) -> pl.DataFrame:
+        pairs = _pairs(self._placed().select("unit", "entry").collect())
+        codes = np.concatenate([low.astype(np.int64) << 32 | high for _, low, high in pairs])
+        codes.sort()
+        runs = pl.Series(codes).rle().struct.unnest()
+        ends = {"source": pl.col("value") // 2**32, "target": pl.col("value") % 2**32}
+        return runs.lazy().select(**ends, weight="len").cast(pl.UInt32).collect()
 
-    def _placed(self, documents: pl.Series | None = None) -> pl.DataFrame:
+    def _placed(self, documents: pl.Series | None = None) -> pl.LazyFrame:
         """The mentions in the order of the texts, each with its unit's number, `from` and `to`."""
         rows, units = self.index.mentions().filter("fits"), self._units()
         if documents is not None:
@@ -173,11 +160,10 @@ class Network:
                 check_sortedness=False,
             )
             .drop_nulls("unit")
-            .collect()
         )
 
     def _units(self) -> pl.LazyFrame:
-        """Where the sentences or paragraphs lie. Layers that cover all documents share this."""
+        """Where the sentences or paragraphs lie. Layers that cover most documents share this."""
         index = self.index
 
         def compute(batch: pd.DataFrame) -> pl.DataFrame:
@@ -189,5 +175,19 @@ class Network:
             columns = dict.fromkeys(["document", "from", "to"], pl.Int32)
             return pl.DataFrame(rows, columns, orient="row")
 
-        whose = None if len(index.documents) == len(catalogue(index.study)) else index.layers
-        return stored_table(index.study, (self.unit, whose), index.documents, [], compute)
+        texts = covered_documents(index.study, [])
+        if 2 * len(index.documents) > len(texts):
+            return stored_table(index.study, self.unit, texts, [], compute)
+        return stored_table(index.study, (self.unit, index.layers), index.documents, [], compute)
+
+
+def _pairs(placed: pl.DataFrame) -> Iterator[tuple[NDArray[np.uint32], ...]]:
+    """Yields, in parts, each tie in each unit: the unit, the lower entry and the higher one."""
+    firsts = placed.select("unit", "entry").filter(pl.struct(pl.all()).is_first_distinct())
+    unit, entry = firsts["unit"].to_numpy(), firsts["entry"].to_numpy()
+    rows = np.arange(len(firsts), dtype=np.int32)
+    for step in range(1, NEIGHBOURS + 1):
+        rows = rows[rows + step < len(firsts)]
+        rows = rows[unit[rows] == unit[rows + step]]
+        one, other = entry[rows], entry[rows + step]
+        yield unit[rows], np.minimum(one, other), np.maximum(one, other)

@@ -35,9 +35,7 @@ def top_names(networks: Sequence[Network], most: int, *, of_each_label: bool = F
     `of_each_label` shares the places between the labels, or towns would crowd out people.
     A lone initial stands for many people, and is passed over.
     """
-    nodes = pl.concat(network.nodes for network in networks)
-    if not (named := nodes.filter(~pl.col("name").str.contains(LONE_INITIAL))).is_empty():
-        nodes = named
+    nodes = _contenders([network.nodes for network in networks], 2 * most + 1)
     summed = nodes.group_by("label", "name").agg(pl.sum("mentions", "strength"), pl.min("entry"))
     ranked = summed.sort(
         "mentions", "strength", "entry", "label", "name", descending=[True, True, *[False] * 3]
@@ -50,6 +48,25 @@ def top_names(networks: Sequence[Network], most: int, *, of_each_label: bool = F
         "mentions", descending=True, maintain_order=True
     )
     return names.select("label", "name").rows()
+
+
+def _contenders(tables: Sequence[pl.DataFrame], places: int) -> pl.DataFrame:
+    """Returns the nodes whose name may be in the first places of its label, summed over tables.
+
+    That takes as many mentions as any table's last place has, and so a share of those in one table.
+    """
+    named = ~pl.col("name").str.contains(LONE_INITIAL)
+    if not any(table.select(named.any()).item() for table in tables):
+        return pl.concat(tables)
+    last_place = pl.col("mentions").top_k(places).min() * (pl.len() >= places)
+    floors = pl.concat(
+        t.lazy().filter(named).group_by("label").agg(floor=last_place) for t in tables
+    )
+    nodes = pl.concat(tables).lazy()
+    strong = nodes.join(floors.group_by("label").max().collect().lazy(), "label").filter(
+        pl.col("mentions") * len(tables) >= pl.col("floor")
+    )
+    return nodes.join(strong.filter(named), ["label", "name"], "semi").collect()
 
 
 def _cut(ranked: pl.DataFrame, share: int) -> int:
@@ -114,10 +131,10 @@ def _springs(names: list[Name], ties: Mapping[Tie, int]) -> NDArray[np.float64]:
     graph.add_weighted_edges_from((*tie, 0.6 + weight**-0.5) for tie, weight in ties.items())
     paths = dict(nx.all_pairs_dijkstra_path_length(graph))
     # Names with no path between them would otherwise fly apart, and squeeze the rest.
-    far = 0.5 + max(1, *(length for own in paths.values() for length in own.values()))
+    far = 0.5 + max(1, *(length for lengths in paths.values() for length in lengths.values()))
     distances = {a: {b: paths[a].get(b, far) for b in names} for a in names}
-    found = nx.kamada_kawai_layout(graph, distances)
-    points = np.array([found[name] for name in names])
+    places = nx.kamada_kawai_layout(graph, distances)
+    points = np.array([places[name] for name in names])
     points -= points.mean(axis=0)
     points = points @ np.linalg.svd(points)[2].T
     scaled = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)

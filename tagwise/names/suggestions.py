@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 import regex
 
@@ -13,11 +14,13 @@ from scoring.lenses.edges import TITLES
 from tagwise.corpus.links import canonical
 from tagwise.names.authority import kept_apart
 from tagwise.names.index import LONE_INITIAL, IndexEntry, NameIndex
+from tagwise.query.cache import get_or_compute
 
 MOST_ENTRIES = 5_000
 """Of each label, so many of the most mentioned entries are compared."""
 _CHOICES = 3
 """One name is offered to at most so many others, the most mentioned first."""
+_COMPARED_AT_ONCE = 500
 _WORD = regex.compile(r"[\p{L}\p{N}]+")
 _NUMBER = regex.compile(r"\b(?:[IVXLC]+\b(?!\.\s*\w)|\d+\b)")
 _TITLES = {*TITLES, *"gen col capt lt maj hon gov senator judge esq baron bishop".split()}
@@ -42,17 +45,18 @@ class MergeSuggestion(NamedTuple):
 def suggestions(index: NameIndex) -> list[MergeSuggestion]:
     """Returns the merges that the user has not refused, those that move most mentions first."""
 
-    def make() -> pl.DataFrame:
-        named = index.entries.filter(~pl.col("name").str.contains(LONE_INITIAL))
-        top = named.group_by("label", maintain_order=True).head(MOST_ENTRIES)
-        parts = top.select(IndexEntry._fields).partition_by("label")
-        found = [s for part in parts for s in suggest(list(map(IndexEntry._make, part.rows())))]
-        found.sort(key=lambda s: (-min(s.mentions, s.into_mentions), -s.into_mentions))
-        return pl.DataFrame(found, MergeSuggestion.__annotations__, orient="row")
+    def make() -> list[MergeSuggestion]:
+        named = index.entries.select("entry", "label", "name").lazy()
+        named = named.filter(~pl.col("name").str.contains(LONE_INITIAL))
+        top = named.group_by("label", maintain_order=True).agg(pl.col("entry").head(MOST_ENTRIES))
+        merges = []
+        for numbers in top.collect()["entry"]:
+            merges += suggest(list(map(IndexEntry._make, index.entries[numbers].rows())))
+        return sorted(merges, key=lambda s: (-min(s.mentions, s.into_mentions), -s.into_mentions))
 
     refused = kept_apart(index.study)
-    found = map(MergeSuggestion._make, index.cached("suggestions", make).rows())
-    return [s for s in found if (s.label, frozenset([s.name, s.into])) not in refused]
+    merges = get_or_compute("suggestions", index.state, make, lambda merges: 300 * len(merges))
+    return [s for s in merges if (s.label, frozenset([s.name, s.into])) not in refused]
 
 
 def suggest(entries: Sequence[IndexEntry]) -> list[MergeSuggestion]:
@@ -62,19 +66,19 @@ def suggest(entries: Sequence[IndexEntry]) -> list[MergeSuggestion]:
     rules = [_same_identifier(entries), _same_words(words), _titles(words)]
     if entries and entries[0].label == "PER":
         rules.append(_shorter_forms(words))
-    found: dict[frozenset[int], MergeSuggestion] = {}
+    merges: dict[frozenset[int], MergeSuggestion] = {}
     offers: dict[int, int] = defaultdict(int)
     for a, b, reason in (pair for rule in (*rules, _slips(words)) for pair in rule):
         one, other, pair = entries[a], entries[b], frozenset([a, b])
         identifiers = {canonical(entry.identifier) for entry in (one, other) if entry.identifier}
         # Willem I is not Willem II.
         alike = numbers[a] == numbers[b] or reason.startswith("same")
-        if alike and len(identifiers) < 2 and pair not in found and offers[a] < _CHOICES:
+        if alike and len(identifiers) < 2 and pair not in merges and offers[a] < _CHOICES:
             offers[a] += 1
-            found[pair] = MergeSuggestion(
+            merges[pair] = MergeSuggestion(
                 one.label, one.name, other.name, reason, one.mentions, other.mentions
             )
-    return list(found.values())
+    return list(merges.values())
 
 
 def _words(name: str) -> tuple[str, ...]:
@@ -104,7 +108,7 @@ def _same_identifier(entries: Sequence[IndexEntry]) -> Pairs:
 
 
 def _same_words(words: Sequence[tuple[str, ...]]) -> Pairs:
-    return _equal(["".join(own) for own in words], "same letters")
+    return _equal(list(map("".join, words)), "same letters")
 
 
 def _titles(words: Sequence[tuple[str, ...]]) -> Pairs:
@@ -115,10 +119,10 @@ def _titles(words: Sequence[tuple[str, ...]]) -> Pairs:
 def _shorter_forms(words: Sequence[tuple[str, ...]]) -> Pairs:
     """A person's surname alone, or with initials or fewer of the given names."""
     families, given = defaultdict(list), []
-    for place, own in enumerate(map(_bare, words)):
-        given.append([word for word in own[:-1] if word not in _PARTICLES])
-        if own and len(own[-1]) > 2 and not _NUMBER.fullmatch(own[-1].upper()):
-            families[own[-1]].append(place)
+    for place, name in enumerate(map(_bare, words)):
+        given.append([word for word in name[:-1] if word not in _PARTICLES])
+        if name and len(name[-1]) > 2 and not _NUMBER.fullmatch(name[-1].upper()):
+            families[name[-1]].append(place)
     for family in families.values():
         for pair in combinations(family[:100], 2):
             a, b = sorted(pair, key=lambda place: len("".join(given[place])))
@@ -136,15 +140,23 @@ def _shortens(short: str, full: str) -> bool:
 
 def _slips(words: Sequence[tuple[str, ...]]) -> Pairs:
     """Letters that OCR confuses, or one other letter in a long word."""
+    reason = "OCR slip or other spelling"
+    texts = list(map(" ".join, words))
+    looks = [text.replace("rn", "m").replace("vv", "w").translate(_LOOK_ALIKES) for text in texts]
+    yield from _equal([len(look) > 3 and look for look in looks], reason)
+    for common, rare in _one_letter_apart(texts):
+        if all(len(word) >= 5 for word in set(words[common]) ^ set(words[rare])):
+            yield rare, common, reason
+
+
+def _one_letter_apart(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Yields the places of each two texts that are one edit apart, the earlier first."""
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    reason = "OCR slip or other spelling"
-    texts = [" ".join(own) for own in words]
-    looks = [text.replace("rn", "m").replace("vv", "w").translate(_LOOK_ALIKES) for text in texts]
-    yield from _equal([len(look) > 3 and look for look in looks], reason)
-    near = cdist(texts, texts, scorer=Levenshtein.distance, score_cutoff=1, dtype="uint8") == 1
-    for common, rare in zip(*(side.tolist() for side in near.nonzero()), strict=True):
-        differing = set(words[common]) ^ set(words[rare])
-        if common < rare and all(len(word) >= 5 for word in differing):
-            yield rare, common, reason
+    for first in range(0, len(texts), _COMPARED_AT_ONCE):
+        rows, columns = texts[first : first + _COMPARED_AT_ONCE], texts[first:]
+        edits = cdist(rows, columns, scorer=Levenshtein.distance, score_cutoff=1, dtype="uint8")
+        for row, column in np.argwhere(edits == 1).tolist():
+            if row < column:
+                yield first + row, first + column

@@ -40,8 +40,8 @@ def names_sentence(networks: Mapping[str, Network], most: int) -> str:
 def ties_table(networks: Mapping[str, Network], names: Sequence[Name]) -> pd.DataFrame:
     """Returns each tagger's weight for the ties among these names, the most different first."""
     ties = {tagger: net.ties(names) for tagger, net in networks.items()}
-    pairs = sorted({pair for own in ties.values() for pair in own})
-    weights = pd.DataFrame({t: [own.get(p, 0) for p in pairs] for t, own in ties.items()})
+    pairs = sorted({pair for tagger in ties for pair in ties[tagger]})
+    weights = pd.DataFrame({tagger: [ties[tagger].get(p, 0) for p in pairs] for tagger in ties})
     weights.index = pd.Index(
         [" – ".join(f"{n} ({kind})" for kind, n in p) for p in pairs], name="tie"
     )

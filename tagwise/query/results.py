@@ -1,7 +1,8 @@
 """Tables with rows by document, stored beside the study and redone only for changed documents.
 
 A table is a folder with a Parquet file for each block of documents. A file is named after the
-stamps of its documents, and holds them. Any of it can be deleted at any time.
+stamps of its documents, and holds them. A summary of the whole corpus that is too large for the
+cache, such as an index, is a folder with one file. Any of it can be deleted at any time.
 """
 
 import os
@@ -47,17 +48,28 @@ def stored_table(
     keys, stamps = documents["key"].to_numpy(), documents["checksum"].to_numpy()
     for layer in layers:
         stamps = stamps * np.uint64(0x9E3779B97F4A7C15) + checksums(study, layer, keys)
-    identity = repr([code_version(), name, list(layers)])
-    folder = results_folder(study.path) / xxh3_64_hexdigest(identity.encode())
+    folder = _folder(study, name, list(layers))
     with turn(folder):
         parts = list(_blocks(folder, documents.assign(stamp=stamps), compute))
-    with suppress(OSError):
-        os.utime(folder)
-        if any(new for _, new in parts):
-            _make_room(folder, max(_LEAST_ROOM, 2 * study.path.stat().st_size))
+    _mark_used(study, folder, has_grown=any(new for _, new in parts))
     files = [part for part, _ in parts if isinstance(part, Path)]
     unsaved = [part.lazy() for part, _ in parts if not isinstance(part, Path)]
     return pl.concat([*([pl.scan_parquet(files, glob=False)] if files else []), *unsaved])
+
+
+def stored_summary(
+    study: Study, name: Hashable, state: Hashable, make: Callable[[], pl.DataFrame]
+) -> pl.LazyFrame:
+    """Returns `make()`, or what it gave for this name and state before, with its rows in order.
+
+    It is for tables that grow with the corpus. A small one belongs in the cache.
+    """
+    folder = _folder(study, name, state)
+    with turn(folder):
+        file = next(filter(_intact, folder.glob("*.parquet")), None)
+        table = file or _save(make(), folder, "summary")
+    _mark_used(study, folder, has_grown=file is None)
+    return pl.scan_parquet(table, glob=False) if isinstance(table, Path) else table.lazy()
 
 
 @cache
@@ -68,6 +80,11 @@ def code_version() -> str:
     return xxh3_64_hexdigest(b"".join(file.read_bytes() for file in files))
 
 
+def _folder(study: Study, *identity: object) -> Path:
+    digest = xxh3_64_hexdigest(repr([code_version(), *identity]).encode())
+    return results_folder(study.path) / digest
+
+
 def _blocks(
     folder: Path, documents: pd.DataFrame, compute: Compute
 ) -> Iterator[tuple[Path | pl.DataFrame, bool]]:
@@ -75,8 +92,8 @@ def _blocks(
     known = sorted(folder.glob("*.parquet"), key=lambda file: file.stat().st_mtime_ns)
     numbers, stamps = documents["key"].to_numpy() // BLOCK, documents["stamp"].to_numpy()
     for number, first, size in zip(*np.unique(numbers, True, return_counts=True), strict=True):
-        own = stamps[first : first + size].tobytes()
-        stem, prefix = f"{number}-{xxh3_64_hexdigest(own)}", f"{number}-"
+        block_stamps = stamps[first : first + size].tobytes()
+        stem, prefix = f"{number}-{xxh3_64_hexdigest(block_stamps)}", f"{number}-"
         older = [file for file in known if file.name.startswith(prefix)]
         sound = (file for file in older if file.name.startswith(stem) and _intact(file))
         if current := next(sound, None):
@@ -84,17 +101,22 @@ def _blocks(
             continue
         earlier = next(filter(_intact, reversed(older)), None)
         rows = _updated(earlier, documents.iloc[first : first + size], compute)
-        rows.write_parquet(data := BytesIO(), compression="lz4", metadata={"stamps": own.hex()})
-        file = folder / f"{stem}-{xxh3_64_hexdigest(data.getbuffer())}.parquet"
-        try:
+        with suppress(OSError):
             for stale in set(older) - {earlier}:  # Another page may still be reading that one.
                 stale.unlink(missing_ok=True)
-            folder.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(data.getbuffer())
-        except OSError:
-            yield rows, False
-        else:
-            yield file, True
+        yield _save(rows, folder, stem, stamps=block_stamps.hex()), True
+
+
+def _save(rows: pl.DataFrame, folder: Path, stem: str, **metadata: str) -> Path | pl.DataFrame:
+    """Returns the file in which it put the rows or, on a full or read-only disk, the rows."""
+    rows.write_parquet(data := BytesIO(), compression="lz4", metadata=metadata)
+    file = folder / f"{stem}-{xxh3_64_hexdigest(data.getbuffer())}.parquet"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data.getbuffer())
+    except OSError:
+        return rows
+    return file
 
 
 def _updated(earlier: Path | None, documents: pd.DataFrame, compute: Compute) -> pl.DataFrame:
@@ -108,7 +130,7 @@ def _updated(earlier: Path | None, documents: pd.DataFrame, compute: Compute) ->
 
 
 def _computed(documents: pd.DataFrame, compute: Compute) -> pl.DataFrame:
-    batches = [some for _, some in documents.groupby(documents["length"].cumsum() // _CHARACTERS)]
+    batches = [rows for _, rows in documents.groupby(documents["length"].cumsum() // _CHARACTERS)]
     parts = []
     for batch in batches or [documents]:
         rows, keys = compute(batch), pl.Series(batch["key"].to_numpy(), dtype=pl.Int32)
@@ -127,6 +149,13 @@ def _intact(file: Path) -> bool:
 @lru_cache(maxsize=10_000)
 def _checksum(file: Path, changed: int) -> str:
     return xxh3_64_hexdigest(file.read_bytes())
+
+
+def _mark_used(study: Study, folder: Path, *, has_grown: bool) -> None:
+    with suppress(OSError):
+        os.utime(folder)
+        if has_grown:
+            _make_room(folder, max(_LEAST_ROOM, 2 * study.path.stat().st_size))
 
 
 def _make_room(newest: Path, room: int) -> None:
