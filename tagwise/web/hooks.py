@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from tagwise.ui.failures import explain_failure
+from tagwise.web.memory import configure_allocators
 
 
 @asynccontextmanager
@@ -21,4 +22,11 @@ async def open_browser(_: object) -> AsyncGenerator[None]:
     yield
 
 
-HOOKS: dict[str, Any] = {"on_script_error": explain_failure, "lifespan": open_browser}
+@asynccontextmanager
+async def _lifespan(app: object) -> AsyncGenerator[None]:
+    configure_allocators()
+    async with open_browser(app):
+        yield
+
+
+HOOKS: dict[str, Any] = {"on_script_error": explain_failure, "lifespan": _lifespan}

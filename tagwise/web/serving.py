@@ -56,11 +56,13 @@ def announcement(server: Host, address: str | None, port: int) -> str:
 
 
 def _own_addresses() -> list[str]:
-    found = (
+    addresses = (
         entry.address
         for entries in psutil.net_if_addrs().values()
         for entry in entries
         if entry.family == socket.AF_INET
     )
-    usable = [a for a in found if not (ip_address(a).is_loopback or ip_address(a).is_link_local)]
+    usable = [
+        a for a in addresses if not (ip_address(a).is_loopback or ip_address(a).is_link_local)
+    ]
     return usable or ["localhost"]
