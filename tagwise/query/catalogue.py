@@ -1,5 +1,6 @@
 """Facts about a study that nearly every click needs, read once for each change to it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -30,9 +31,15 @@ def metadata(study: Study) -> pd.DataFrame:
     """Returns a row for each text, as in `catalogue`, and a column for each field of metadata."""
 
     def read() -> pd.DataFrame:
-        fields = {entry.id: entry.metadata for entry in study.each_entry()}
-        index = pd.Index(list(fields), dtype="str", name="document")
-        return pd.DataFrame(list(fields.values()), index=index)
+        ids: list[str] = []
+        columns: dict[str, list[object]] = defaultdict(list)
+        for entry in study.each_entry():
+            for field, value in entry.metadata.items():
+                columns[field] += [np.nan] * (len(ids) - len(columns[field])) + [value]
+            ids.append(entry.id)
+        for column in columns.values():
+            column += [np.nan] * (len(ids) - len(column))
+        return pd.DataFrame(columns, index=pd.Index(ids, dtype="str", name="document"))
 
     return get_or_compute("metadata", revisions(study), read, _size)
 
@@ -80,7 +87,7 @@ def layer_size(study: Study, layer: str) -> LayerSize:
 
 
 def _size(table: pd.DataFrame) -> int:
-    return 80 * table.size
+    return int(table.memory_usage(deep=True).sum())
 
 
 def _title(id_: str, fields: dict[str, object]) -> str:

@@ -63,19 +63,22 @@ def group_of(study: Study, grouping: str) -> pd.Series:
     """
 
     def read() -> pd.Series:
-        how, _, field = grouping.partition(":")
+        period, _, field = grouping.partition(":")
         values = _texts(metadata(study)[field])
-        if how not in PERIODS:
+        if period not in PERIODS:
             numbers = pd.to_numeric(values.dropna(), errors="coerce")
             order = numbers if numbers.notna().all() else values.dropna().str.casefold()
             return values.astype(pd.CategoricalDtype(values[order.sort_values().index].unique()))
-        step = PERIODS[how]
+        step = PERIODS[period]
         starts = _years(values) // step * step
         known = range(int(starts.min()), int(starts.max()) + 1, step) if starts.count() else ()
         titles = {s: f"{s}–{s + step - 1}" if step > 1 else str(s) for s in known}
         return starts.map(titles).astype(pd.CategoricalDtype(list(titles.values())))
 
-    return get_or_compute(("groups", grouping), revisions(study), read, lambda of: 50 * len(of))
+    def size(groups: pd.Series) -> int:
+        return groups.memory_usage(index=False)
+
+    return get_or_compute(("groups", grouping), revisions(study), read, size)
 
 
 def _texts(values: pd.Series) -> pd.Series:
