@@ -18,6 +18,7 @@ from tagwise.explain.items import items, summary, unfiltered
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, keys_of
 from tagwise.query.document_groups import PERIODS, UNKNOWN, group_of, groupings
+from tagwise.query.results import summarise_in_parts
 from tagwise.store.study import Study
 
 MOST_GROUPS = 20
@@ -42,13 +43,13 @@ class Grouping:
 
 def facets(study: Study) -> dict[str, str]:
     """Returns the ways to group, by key, with their titles."""
-    found = {
+    titles = {
         "length": "Length of the name",
         "capitals": "Capitals in the name",
         "rarity": "How rare the name is",
         "document length": "Length of the document",
     }
-    return found | groupings(study)
+    return titles | groupings(study)
 
 
 def telling_facets(comparison: Comparison) -> dict[str, str]:
@@ -100,8 +101,8 @@ def breakdown(comparison: Comparison, facet: str) -> pd.DataFrame:
         groups, rows = grouping(comparison, facet), []
         sums = {kind: (pl.col("outcome") == kind).sum() for kind in COUNTS}
         for system in comparison.systems:
-            found = groups.assign(items(comparison, system))
-            units = found.group_by("group", "document", part).agg(**sums).collect()
+            grouped = groups.assign(items(comparison, system))
+            units = grouped.group_by("group", "document", part).agg(**sums).collect()
             for number, name in enumerate(groups.names):
                 counts = units.filter(group=number).select(COUNTS).to_numpy().astype(np.int64)
                 sizes = {} if groups.documents is None else {"documents": groups.documents[number]}
@@ -152,12 +153,11 @@ def _repeated(comparison: Comparison) -> pl.DataFrame:
     """The `group` of each `name` that the gold or one tagger has more than once, in any label."""
     sides = [(comparison.systems[0], "fp"), *((system, "fn") for system in comparison.systems)]
     parts = (
-        unfiltered(comparison, system)
-        .filter(pl.col("outcome") != other)
-        .group_by("name")
-        .len()
-        .filter(pl.col("len") > 1)
-        .collect()
+        summarise_in_parts(
+            unfiltered(comparison, system).filter(pl.col("outcome") != other),
+            "name",
+            lambda part: part.group_by("name").len().filter(pl.col("len") > 1),
+        )
         for system, other in sides
     )
     group = pl.sum_horizontal(pl.col("len").max() >= least for least in (2, 5, 20))
@@ -168,12 +168,12 @@ def _by_document(
     study: Study, facet: str, scored: pd.Index, only: pd.Index | None = None
 ) -> pd.DataFrame:
     """A `group` for each document, or `only` some. The scored ones decide what groups exist."""
-    how, _, field = facet.partition(":")
+    period, _, field = facet.partition(":")
     column = group_of(study, facet) if field else catalogue(study)["length"]
     column = column if only is None else column[only]
     if not field:
         values, order = _ranges(column, scored, " characters")
-    elif how in PERIODS:
+    elif period in PERIODS:
         values, order = column, list(column[scored].cat.remove_unused_categories().cat.categories)
         values = values.where(values.isin(order))
     else:

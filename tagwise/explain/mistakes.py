@@ -14,6 +14,7 @@ from tagwise.corpus.labels import describe
 from tagwise.explain.items import ERRORS_ONCE, items, summary
 from tagwise.query.catalogue import with_ids
 from tagwise.query.context import Context, in_context
+from tagwise.query.results import summarise_in_parts
 from tagwise.wording import counted, listed
 
 _MOST = 8
@@ -68,29 +69,33 @@ def typical_mistakes(comparison: Comparison, system: str, limit: int = _MOST) ->
     def make() -> list[Mistake]:
         kinds = ["name", "error", "label", "other", "outcome"]
         errors = items(comparison, system).filter(ERRORS_ONCE)
-        counts = errors.group_by(kinds).len("count")
         order = [-pl.col("count").cast(int), *kinds]
-        top = counts.sort(order).head(limit).collect().lazy()
+
+        def commonest(part: pl.LazyFrame) -> pl.LazyFrame:
+            return part.group_by(kinds).len("count").sort(order).head(limit)
+
+        top = summarise_in_parts(errors, "name", commonest).sort(order).head(limit).lazy()
         firsts = errors.join(top, on=kinds).sort("document", "start").unique(kinds, keep="first")
         mistakes = []
         for row in with_ids(comparison.study, firsts.sort(order)).to_dict("records"):
-            found = {str(key): value for key, value in row.items()}
-            text = comparison.study.document(found["document"]).text
-            example = in_context(text, found.pop("start"), found.pop("end"), found["name"], 45)
-            mistakes.append(Mistake(**found, example=example))
+            fields = {str(key): value for key, value in row.items()}
+            text = comparison.study.document(fields["document"]).text
+            example = in_context(text, fields.pop("start"), fields.pop("end"), fields["name"], 45)
+            mistakes.append(Mistake(**fields, example=example))
         return mistakes
 
     return summary(comparison, ("mistakes", system, limit), make)
 
 
-def repeated_sentence(found: Sequence[Mistake], system: str, documents: int) -> str:
+def repeated_sentence(mistakes: Sequence[Mistake], system: str, documents: int) -> str:
     """Names the first of `typical_mistakes`."""
     where = f"In {counted(documents, 'document')}, {system}"
-    if not found:
+    if not mistakes:
         return f"{where} makes no mistakes."
-    if found[0].count == 1:
+    first = mistakes[0]
+    if first.count == 1:
         return f"{where} makes no mistake twice. These are some that it makes once."
-    return f"{where} makes the same mistake with “{found[0].name}” {found[0].count:,} times."
+    return f"{where} makes the same mistake with “{first.name}” {first.count:,} times."
 
 
 def class_counts(comparison: Comparison) -> pd.DataFrame:
@@ -145,10 +150,10 @@ def confusions(counts: pd.DataFrame, system: str, labels: Sequence[str]) -> pd.D
     hold the gold's names to which it gave another label, or none.
     """
     rows = counts[counts["system"] == system]
-    found = rows[rows["outcome"] != "fn"].rename(columns={"other": "gold", "label": "tagger"})
+    tagged = rows[rows["outcome"] != "fn"].rename(columns={"other": "gold", "label": "tagger"})
     missed = rows[(rows["outcome"] == "fn") & ~rows["other"].isin(labels)]
     missed = missed.rename(columns={"label": "gold", "other": "tagger"})
-    both = pd.concat([found.assign(kind="found"), missed.assign(kind="fn")])
+    both = pd.concat([tagged.assign(kind="found"), missed.assign(kind="fn")])
     return both.groupby(["gold", "tagger", "kind"])[["count"]].sum().reset_index()
 
 

@@ -9,6 +9,7 @@ from tagwise.compare.checkup import mostly_misplaced
 from tagwise.compare.comparison import Comparison
 from tagwise.explain.items import ERRORS_ONCE, IN_TEXT_ORDER, summary, unfiltered
 from tagwise.query.catalogue import with_ids
+from tagwise.query.results import summarise_in_parts
 from tagwise.wording import counted, listed
 
 DOUBTS = {
@@ -39,15 +40,18 @@ def suspects(comparison: Comparison) -> pd.DataFrame:
         systems = witnesses(comparison)
         shown = (systems or comparison.systems)[0]
         parts = [_against_all(comparison, systems)] if len(systems) > 1 else []
-        found = pl.concat([*parts, _mixed_labels(comparison, shown)])
-        return with_ids(comparison.study, found.with_columns(system=pl.lit(shown)))
+        rows = pl.concat([*parts, _mixed_labels(comparison, shown)])
+        table = with_ids(comparison.study, rows.with_columns(system=pl.lit(shown)))
+        repeated = ["label", "other", "doubt", "note", "system"]
+        return table.astype(dict.fromkeys(repeated, "category"))
 
     return summary(comparison, "suspects", make)
 
 
-def suspects_sentence(comparison: Comparison, found: pd.DataFrame) -> str:
-    agreed, systems = int((found["doubt"] != "mixed").sum()), witnesses(comparison)
-    mixed = found.loc[found["doubt"] == "mixed", "name"].nunique()
+def suspects_sentence(comparison: Comparison, rows: pd.DataFrame) -> str:
+    """Says how many of the `suspects` there are, for each of the two kinds of reason."""
+    agreed, systems = int((rows["doubt"] != "mixed").sum()), witnesses(comparison)
+    mixed = rows.loc[rows["doubt"] == "mixed", "name"].nunique()
     against = "It takes two taggers with fitting positions to agree against the gold."
     if len(systems) > 1:
         against = f"In {counted(agreed, 'place')} {listed(systems)} agree against the gold."
@@ -69,7 +73,10 @@ def _mixed_labels(comparison: Comparison, system: str) -> pl.LazyFrame:
     A name with several labels is listed if any of them is chosen.
     """
     gold = unfiltered(comparison, system, MODES["exact"]).filter(pl.col("outcome") != "fp")
-    counts = gold.group_by("name", "label").len().filter(pl.col("name").is_duplicated()).collect()
+    several = pl.col("name").is_duplicated()
+    counts = summarise_in_parts(
+        gold, "name", lambda part: part.group_by("name", "label").len().filter(several)
+    )
     times, chosen = pl.col("len"), pl.col("label").is_in(comparison.choices.labels)
     part = times.map_elements("{:,} × ".format, pl.String) + pl.col("label")
     odd = (
@@ -80,5 +87,5 @@ def _mixed_labels(comparison: Comparison, system: str) -> pl.LazyFrame:
             chosen.any().over("name"), (times < times.max().over("name")) | (pl.col("share") <= 0.5)
         )
     )
-    found = gold.join(odd.lazy(), on=["name", "label"]).sort("share", *IN_TEXT_ORDER)
-    return found.select(*gold.collect_schema(), pl.lit("mixed").alias("doubt"), "note")
+    rows = gold.join(odd.lazy(), on=["name", "label"]).sort("share", *IN_TEXT_ORDER)
+    return rows.select(*gold.collect_schema(), pl.lit("mixed").alias("doubt"), "note")

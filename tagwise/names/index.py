@@ -17,7 +17,7 @@ from tagwise.query.catalogue import catalogue, covered_documents, metadata, with
 from tagwise.query.choices import Choices
 from tagwise.query.context import Context, in_context
 from tagwise.query.coverage import scope
-from tagwise.query.results import stored_summary
+from tagwise.query.results import stored_summary, summarise_in_parts
 from tagwise.query.view import View
 from tagwise.store.study import Study
 from tagwise.wording import counted
@@ -163,12 +163,9 @@ class NameIndex:
     def _count_entries(self) -> pl.DataFrame:
         """`entries`, without `spellings` where the heading is the only one."""
         position = pl.col("document").cast(pl.Int64) * 2**32 + pl.col("start")
-        counts = (
-            self._mentions_with_headings()
-            .group_by(_HEADING)
-            .agg(mentions=pl.len(), documents=pl.n_unique("document"), first=position.min())
-            .collect()
-        )
+        sums = {"mentions": pl.len(), "documents": pl.n_unique("document"), "first": position.min()}
+        mentions = self._mentions_with_headings()
+        counts = summarise_in_parts(mentions, "heading", lambda p: p.group_by(_HEADING).agg(**sums))
         order = [-pl.col("mentions", "documents").cast(pl.Int32), "first", *_HEADING]
         counts = counts.sort(order).drop("first")
         merged = self._merged_spellings().lazy()
@@ -194,14 +191,14 @@ class NameIndex:
         """The link that more than half of each entry's linked mentions have in the layer itself."""
 
         def compute(batch: pd.DataFrame) -> pl.DataFrame:
-            rows = [
-                (number, m.label, as_spelling(shown_name(m, document.text)), m.link)
-                for number, (document, layers) in enumerate(
-                    self.view.annotated([self.layer], batch.index)
-                )
-                for m in layers[self.layer].mentions
-                if m.link and canonical(m.link) != NIL
-            ]
+            rows = []
+            for document, layers in self.view.annotated([self.layer], batch.index):
+                number = batch.index.get_loc(document.id)
+                rows += [
+                    (number, m.label, as_spelling(shown_name(m, document.text)), m.link)
+                    for m in layers[self.layer].mentions
+                    if m.link and canonical(m.link) != NIL
+                ]
             columns = {"document": int, "label": str, "spelling": str, "link": str}
             return pl.DataFrame(rows, columns, orient="row")
 

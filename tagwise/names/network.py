@@ -15,6 +15,7 @@ from tagwise.corpus.model import Span
 from tagwise.corpus.segments import paragraphs, sentences
 from tagwise.names.authority import UNPRINTABLE, Name
 from tagwise.names.index import NameIndex
+from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_documents, with_ids
 from tagwise.query.results import stored_summary, stored_table
 
@@ -54,9 +55,8 @@ class Network:
 
     @cached_property
     def nodes(self) -> pl.DataFrame:
-        """Each `entry`, its `label`, `name` and `mentions`, and its ties' summed `strength`."""
-        edges = self.edges
-        nodes = self.index.scan_entries().select("entry", "label", "name", "mentions").collect()
+        """The `mentions` of each entry, in their order, and its ties' summed `strength`."""
+        edges, nodes = self.edges, self.index.scan_entries().select("mentions").collect()
         strength = np.zeros(len(nodes), np.uint32)
         for end in ("source", "target"):
             np.add.at(strength, edges[end].to_numpy(), edges["weight"].to_numpy())
@@ -130,10 +130,15 @@ class Network:
         return file.getvalue()
 
     def _numbered(self, names: Sequence[Name]) -> dict[int, Name]:
-        wanted = set(names)
-        nodes = self.nodes.filter(pl.col("name").is_in([name for _, name in wanted]))
-        rows = nodes.select("entry", "label", "name").rows()
-        return {number: (label, name) for number, label, name in rows if (label, name) in wanted}
+        """By entry, those of the names that the index has."""
+
+        def look_up() -> dict[int, Name]:
+            spelled = pl.col("name").is_in([name for _, name in wanted])
+            rows = self.index.scan_entries().filter(spelled).select("entry", "label", "name")
+            return {row[0]: row[1:] for row in rows.collect().rows() if row[1:] in wanted}
+
+        wanted = frozenset(names)
+        return get_or_compute(("entry numbers", wanted), self.index.state, look_up)
 
     def _count_ties(self) -> pl.DataFrame:
         pairs = _pairs(self._placed().select("unit", "entry").collect())
@@ -183,9 +188,9 @@ class Network:
 
 def _pairs(placed: pl.DataFrame) -> Iterator[tuple[NDArray[np.uint32], ...]]:
     """Yields, in parts, each tie in each unit: the unit, the lower entry and the higher one."""
-    firsts = placed.select("unit", "entry").filter(pl.struct(pl.all()).is_first_distinct())
-    unit, entry = firsts["unit"].to_numpy(), firsts["entry"].to_numpy()
-    rows = np.arange(len(firsts), dtype=np.int32)
+    unit, entry = placed["unit"].to_numpy(), placed["entry"].to_numpy()
+    firsts = np.sort(np.unique(unit.astype(np.int64) << 32 | entry, return_index=True)[1])
+    unit, entry, rows = unit[firsts], entry[firsts], np.arange(len(firsts), dtype=np.int32)
     for step in range(1, NEIGHBOURS + 1):
         rows = rows[rows + step < len(firsts)]
         rows = rows[unit[rows] == unit[rows + step]]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tagwise.names.authority import Name
 from tagwise.names.index import LONE_INITIAL
 from tagwise.names.network import Network, Tie
+from tagwise.query.cache import get_or_compute
 from tagwise.wording import shortened
 
 FONT = 13
@@ -35,7 +36,15 @@ def top_names(networks: Sequence[Network], most: int, *, of_each_label: bool = F
     `of_each_label` shares the places between the labels, or towns would crowd out people.
     A lone initial stands for many people, and is passed over.
     """
-    nodes = _contenders([network.nodes for network in networks], 2 * most + 1)
+    key, state = (
+        ("top names", most, of_each_label),
+        tuple((n.index.state, n.unit) for n in networks),
+    )
+    return list(get_or_compute(key, state, lambda: _top_names(networks, most, of_each_label)))
+
+
+def _top_names(networks: Sequence[Network], most: int, of_each_label: bool) -> list[Name]:
+    nodes = _contenders(networks, 2 * most + 1)
     summed = nodes.group_by("label", "name").agg(pl.sum("mentions", "strength"), pl.min("entry"))
     ranked = summed.sort(
         "mentions", "strength", "entry", "label", "name", descending=[True, True, *[False] * 3]
@@ -50,23 +59,24 @@ def top_names(networks: Sequence[Network], most: int, *, of_each_label: bool = F
     return names.select("label", "name").rows()
 
 
-def _contenders(tables: Sequence[pl.DataFrame], places: int) -> pl.DataFrame:
-    """Returns the nodes whose name may be in the first places of its label, summed over tables.
+def _contenders(networks: Sequence[Network], places: int) -> pl.DataFrame:
+    """Returns each network's nodes whose names, summed, may be in the first places of a label.
 
-    That takes as many mentions as any table's last place has, and so a share of those in one table.
+    That takes as many mentions as the last of those places has in any one network, and so a fair
+    share of that number in at least one.
     """
-    named = ~pl.col("name").str.contains(LONE_INITIAL)
-    if not any(table.select(named.any()).item() for table in tables):
-        return pl.concat(tables)
+    tables = [n.index.scan_entries().select("entry", "label", "name", "mentions") for n in networks]
+    named = [table.filter(~pl.col("name").str.contains(LONE_INITIAL)) for table in tables]
     last_place = pl.col("mentions").top_k(places).min() * (pl.len() >= places)
-    floors = pl.concat(
-        t.lazy().filter(named).group_by("label").agg(floor=last_place) for t in tables
+    floors = pl.concat(table.group_by("label").agg(floor=last_place).collect() for table in named)
+    if not floors.is_empty():
+        rows = pl.concat(named).join(floors.group_by("label").max().lazy(), "label")
+        strong = rows.filter(pl.col("mentions") * len(tables) >= pl.col("floor")).collect()
+        tables = [table.join(strong.lazy(), ["label", "name"], "semi") for table in tables]
+    return pl.concat(
+        nodes.with_columns(network.nodes["strength"].gather(nodes["entry"]))
+        for network, nodes in zip(networks, pl.collect_all(tables), strict=True)
     )
-    nodes = pl.concat(tables).lazy()
-    strong = nodes.join(floors.group_by("label").max().collect().lazy(), "label").filter(
-        pl.col("mentions") * len(tables) >= pl.col("floor")
-    )
-    return nodes.join(strong.filter(named), ["label", "name"], "semi").collect()
 
 
 def _cut(ranked: pl.DataFrame, share: int) -> int:

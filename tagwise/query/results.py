@@ -20,7 +20,8 @@ from xxhash import xxh3_64_hexdigest
 
 import scoring
 import tagwise
-from tagwise.query.cache import turn
+from tagwise.query.cache import get_or_compute, turn
+from tagwise.query.catalogue import covered_documents
 from tagwise.query.versions import checksums
 from tagwise.store.study import Study
 from tagwise.store.workspace import results_folder
@@ -32,6 +33,8 @@ among those, and that depend on nothing but that document and its layers."""
 BLOCK = 1_024
 _CHARACTERS = 5_000_000
 """About so much text is computed at once."""
+_GROUPED_AT_ONCE = 1_000_000
+"""About so many rows are grouped by name at once."""
 _LEAST_ROOM = 20_000_000
 """A study's results may take this many bytes, or twice its own size if that is more."""
 
@@ -62,14 +65,29 @@ def stored_summary(
 ) -> pl.LazyFrame:
     """Returns `make()`, or what it gave for this name and state before, with its rows in order.
 
-    It is for tables that grow with the corpus. A small one belongs in the cache.
+    It is for tables that grow with the corpus. That of a corpus of one block is in the cache
+    instead, where the copies of a study share it.
     """
+    if len(covered_documents(study, [])) <= BLOCK:
+        return get_or_compute(name, state, make, lambda rows: int(rows.estimated_size())).lazy()
     folder = _folder(study, name, state)
     with turn(folder):
         file = next(filter(_intact, folder.glob("*.parquet")), None)
         table = file or _save(make(), folder, "summary")
     _mark_used(study, folder, has_grown=file is None)
     return pl.scan_parquet(table, glob=False) if isinstance(table, Path) else table.lazy()
+
+
+def summarise_in_parts(
+    rows: pl.LazyFrame, column: str, summarise: Callable[[pl.LazyFrame], pl.LazyFrame]
+) -> pl.DataFrame:
+    """Returns what `summarise` gives for each part of the rows. Equal values are in one part.
+
+    Grouping by name takes some 300 bytes for each different name, and a large corpus has millions.
+    """
+    parts = 1 + rows.select(pl.len()).collect().item() // _GROUPED_AT_ONCE
+    part = pl.col(column).hash() % parts
+    return pl.concat(summarise(rows.filter(part == number)).collect() for number in range(parts))
 
 
 @cache

@@ -12,6 +12,7 @@ from tagwise.names.authority import merge
 from tagwise.names.index import NameIndex
 from tagwise.names.network import NEIGHBOURS, Network
 from tagwise.names.network_picture import FONT, drawn_ties, force_layout, top_names
+from tagwise.query import cache, results
 from tagwise.query.choices import Choices
 from tests.support.pages import open_page
 from tests.support.studies import fill
@@ -72,6 +73,23 @@ def test_what_differs_is_said_of_the_documents_that_both_cover(two):
         "both cover. Between the names below they share 0 of 1 tie."
     )
     assert network(two).ties([ANNA, DELFT]) == {(DELFT, ANNA): 2}
+
+
+def test_a_large_corpus_has_the_same_network_from_its_stored_results(two, monkeypatch):
+    merge(two, "LOC", ["Delfft"], "Delft")
+    expected = network(two).index.entries.rows(), network(two).edges.rows()
+    cache.clear()
+    monkeypatch.setattr(results, "BLOCK", 1)
+    monkeypatch.setattr(results, "_GROUPED_AT_ONCE", 2)
+    for _ in ("counted", "read"):
+        assert (network(two).index.entries.rows(), network(two).edges.rows()) == expected
+
+
+def test_a_name_that_leads_only_in_the_sum_of_two_networks_is_on_top(study):
+    for layer in "ab":
+        names = [f"[{layer}{n}|PER]" for n in range(4) for _ in range(3)] + ["[Anna|PER]"] * 2
+        fill(study, {layer: {layer: " ".join(names)}})
+    assert top_names([network(study, "a"), network(study, "b")], 1) == [ANNA]
 
 
 def test_equal_counts_are_not_cut_by_the_alphabet(study):

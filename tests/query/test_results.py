@@ -83,6 +83,34 @@ def test_a_full_disk_costs_only_time(study, names, monkeypatch):
     assert [names(), names()] == [(4, "c")] * 2
 
 
+@pytest.mark.parametrize("block", [2, 5])
+def test_a_summary_is_made_once_for_each_state(study, names, monkeypatch, block):
+    monkeypatch.setattr(results, "BLOCK", block)
+    made = []
+
+    def summary(state):
+        def make():
+            made.append(state)
+            return pl.DataFrame({"state": [state]})
+
+        return results.stored_summary(study, "state", state, make).collect().item()
+
+    assert [summary(1), summary(2), summary(1)] == [1, 2, 1]
+    assert made == [1, 2]
+    files = list(results_folder(study.path).glob("*/summary-*"))
+    assert len(files) == (2 if block < 5 else 0)
+    for file in files:
+        file.write_bytes(b"damaged")
+    assert summary(1) == 1
+
+
+def test_grouping_in_parts_keeps_equal_names_together(monkeypatch):
+    monkeypatch.setattr(results, "_GROUPED_AT_ONCE", 4)
+    rows = pl.LazyFrame({"name": list("abcdefg" * 3)})
+    counts = results.summarise_in_parts(rows, "name", lambda part: part.group_by("name").len())
+    assert sorted(counts.rows()) == [(name, 3) for name in "abcdefg"]
+
+
 def test_results_are_no_part_of_an_archive_and_go_with_their_study(study, names, cli, tmp_path):
     with_results = cli("pack", study.path, "--output", tmp_path / "a.tagpack")
     kept = shutil.move(results_folder(study.path), tmp_path / "kept")
