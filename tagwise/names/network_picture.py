@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tagwise.names.authority import Name
 from tagwise.names.index import LONE_INITIAL
 from tagwise.names.network import Network, Tie
+from tagwise.query.cache import get_or_compute
 from tagwise.wording import shortened
 
 FONT = 13
@@ -35,9 +36,15 @@ def top_names(networks: Sequence[Network], most: int, *, of_each_label: bool = F
     `of_each_label` shares the places between the labels, or towns would crowd out people.
     A lone initial stands for many people, and is passed over.
     """
-    nodes = pl.concat(network.nodes for network in networks)
-    if not (named := nodes.filter(~pl.col("name").str.contains(LONE_INITIAL))).is_empty():
-        nodes = named
+    key, state = (
+        ("top names", most, of_each_label),
+        tuple((n.index.state, n.unit) for n in networks),
+    )
+    return list(get_or_compute(key, state, lambda: _top_names(networks, most, of_each_label)))
+
+
+def _top_names(networks: Sequence[Network], most: int, of_each_label: bool) -> list[Name]:
+    nodes = _contenders(networks, 2 * most + 1)
     summed = nodes.group_by("label", "name").agg(pl.sum("mentions", "strength"), pl.min("entry"))
     ranked = summed.sort(
         "mentions", "strength", "entry", "label", "name", descending=[True, True, *[False] * 3]
@@ -50,6 +57,26 @@ def top_names(networks: Sequence[Network], most: int, *, of_each_label: bool = F
         "mentions", descending=True, maintain_order=True
     )
     return names.select("label", "name").rows()
+
+
+def _contenders(networks: Sequence[Network], places: int) -> pl.DataFrame:
+    """Returns each network's nodes whose names, summed, may be in the first places of a label.
+
+    That takes as many mentions as the last of those places has in any one network, and so a fair
+    share of that number in at least one.
+    """
+    tables = [n.index.scan_entries().select("entry", "label", "name", "mentions") for n in networks]
+    named = [table.filter(~pl.col("name").str.contains(LONE_INITIAL)) for table in tables]
+    last_place = pl.col("mentions").top_k(places).min() * (pl.len() >= places)
+    floors = pl.concat(table.group_by("label").agg(floor=last_place).collect() for table in named)
+    if not floors.is_empty():
+        rows = pl.concat(named).join(floors.group_by("label").max().lazy(), "label")
+        strong = rows.filter(pl.col("mentions") * len(tables) >= pl.col("floor")).collect()
+        tables = [table.join(strong.lazy(), ["label", "name"], "semi") for table in tables]
+    return pl.concat(
+        nodes.with_columns(network.nodes["strength"].gather(nodes["entry"]))
+        for network, nodes in zip(networks, pl.collect_all(tables), strict=True)
+    )
 
 
 def _cut(ranked: pl.DataFrame, share: int) -> int:
@@ -114,10 +141,10 @@ def _springs(names: list[Name], ties: Mapping[Tie, int]) -> NDArray[np.float64]:
     graph.add_weighted_edges_from((*tie, 0.6 + weight**-0.5) for tie, weight in ties.items())
     paths = dict(nx.all_pairs_dijkstra_path_length(graph))
     # Names with no path between them would otherwise fly apart, and squeeze the rest.
-    far = 0.5 + max(1, *(length for own in paths.values() for length in own.values()))
+    far = 0.5 + max(1, *(length for lengths in paths.values() for length in lengths.values()))
     distances = {a: {b: paths[a].get(b, far) for b in names} for a in names}
-    found = nx.kamada_kawai_layout(graph, distances)
-    points = np.array([found[name] for name in names])
+    places = nx.kamada_kawai_layout(graph, distances)
+    points = np.array([places[name] for name in names])
     points -= points.mean(axis=0)
     points = points @ np.linalg.svd(points)[2].T
     scaled = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
