@@ -61,10 +61,12 @@ class Report:
 
     def additions(self) -> str:
         """Returns what is added, as in '3 documents and 2 layers of annotations'."""
-        layers = sum(bool(layer.new_documents) for layer in self.layers)
+        added = [entry for entry in self.layers if entry.new_documents]
+        layers, joined = sum(x.is_new for x in added), [x.layer.name for x in added if not x.is_new]
         parts = [
             counted(self.documents, "document") if self.documents else "",
             f"{counted(layers, 'layer')} of annotations" if layers else "",
+            f"more annotations for {listed(joined)}" if joined else "",
             f"metadata for {counted(self.described, 'document')}" if self.described else "",
             f"the original file of {counted(self.originals, 'document')}" if self.originals else "",
             *(f"a list of {names.summary}" for names in self.lists),

@@ -188,7 +188,7 @@ def _confirm(
             title = stem if study else st.text_input("A name for the new study", stem, width=260)
             had_gold = current_gold(study, task) if study else None
             gold = None if edition else _gold_choice(layers, task, has_gold=bool(had_gold))
-            bare = find_names and bool(report.documents) and all(x.layer.by_people for x in layers)
+            bare = find_names and bool(report.documents) and all(x.is_undecided for x in layers)
             find = bare and start.find_button(f"{key} find")
             kind: Any = "secondary" if bare else "primary"
             add = st.form_submit_button("Add to the study", type=kind, icon=":material/add:")
