@@ -57,8 +57,8 @@ class Mention(NamedTuple):
         start, end, claimed = self[0], self[1], self[3]
         if not 0 <= start < end <= len(text):
             return False
-        found = text[start:end]
-        return not claimed or claimed == found or squeeze(claimed) == squeeze(found)
+        words = text[start:end]
+        return not claimed or claimed == words or squeeze(claimed) == squeeze(words)
 
     def at(self, start: int, end: int) -> "Mention":
         """Returns the same mention in another place."""

@@ -10,9 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from anyascii import anyascii
 
 from tagwise.corpus.formats.base import Export, Reader, Reading, Writer
-from tagwise.corpus.formats.kit.collector import Collector, mention
+from tagwise.corpus.formats.kit.collector import Collector, add_relations, mention
 from tagwise.corpus.formats.kit.json_records import understood
-from tagwise.corpus.formats.kit.relations import add_relations
 from tagwise.corpus.formats.kit.tally import Losses
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.label_set import Label

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from tagwise.corpus.formats.base import Reader, Reading
-from tagwise.corpus.formats.kit.collector import Collector, mention, string
+from tagwise.corpus.formats.kit.collector import Collector, add_relations, mention, string
 from tagwise.corpus.formats.kit.json_records import (
     records,
     sample_objects,
@@ -12,7 +12,6 @@ from tagwise.corpus.formats.kit.json_records import (
     stated_id,
     understood,
 )
-from tagwise.corpus.formats.kit.relations import add_relations
 from tagwise.corpus.formats.source import Source
 
 _SPANS = ("annotations", "entities", "label", "labels")

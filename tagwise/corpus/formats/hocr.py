@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from tagwise.corpus.formats.base import Reader, Reading
 from tagwise.corpus.formats.kit.html_text import parse_html
 from tagwise.corpus.formats.kit.safe_xml import Element, text_of
-from tagwise.corpus.formats.kit.sniffing import head
 from tagwise.corpus.formats.kit.typesetting import PrintedLine, running_text
-from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.source import Source, head
 from tagwise.corpus.formats.texts import one_text
 
 _PAGE = re.compile(r"""<\w+\s[^<>]*class\s*=\s*["']?(?:[\w -]* )?ocr_page\b""", re.IGNORECASE)

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from tagwise.corpus.formats.base import Reader, Reading
-from tagwise.corpus.formats.kit.collector import Collector, mention, string
+from tagwise.corpus.formats.kit.collector import Collector, add_relations, mention, string
 from tagwise.corpus.formats.kit.json_records import (
     records,
     sample_objects,
@@ -17,10 +17,8 @@ from tagwise.corpus.formats.kit.json_records import (
     understood,
 )
 from tagwise.corpus.formats.kit.marked_page import MarkedPage, is_on_a_page
-from tagwise.corpus.formats.kit.relations import add_relations
-from tagwise.corpus.formats.kit.sniffing import head
 from tagwise.corpus.formats.rows import Table, heading_key, is_binary, is_table, read_table
-from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.source import Source, head
 from tagwise.corpus.model import UNPLACED
 
 _BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "lenses")

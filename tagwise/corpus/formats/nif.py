@@ -11,9 +11,8 @@ from tagwise.corpus.formats.kit.collector import Collector, mention, string
 from tagwise.corpus.formats.kit.json_records import understood
 from tagwise.corpus.formats.kit.rdf import BASE, parse_graph
 from tagwise.corpus.formats.kit.safe_xml import root_name
-from tagwise.corpus.formats.kit.sniffing import head
 from tagwise.corpus.formats.kit.tally import Losses
-from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.source import Source, head
 from tagwise.corpus.labels import DEFAULT_MAP
 from tagwise.corpus.model import UNPLACED, Layer, Mention
 from tagwise.errors import TagwiseError

@@ -5,9 +5,8 @@ from pathlib import PurePosixPath
 
 from tagwise.corpus.formats.base import Reader, Reading
 from tagwise.corpus.formats.kit.collector import Collector, mention
-from tagwise.corpus.formats.kit.sniffing import head
 from tagwise.corpus.formats.rows import heading_key, is_binary, is_table, read_rows, read_table
-from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.source import Source, head
 from tagwise.corpus.model import UNPLACED
 from tagwise.errors import TagwiseError
 

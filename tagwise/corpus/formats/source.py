@@ -118,3 +118,8 @@ class Sources(Mapping[str, Source]):
 
     def __len__(self) -> int:
         return len(self._exact)
+
+
+def head(source: Source, size: int = 20_000) -> str:
+    """Returns the ASCII characters at the file's start, be it in UTF-8, UTF-16 or a code page."""
+    return source.data[:size].replace(b"\0", b"").decode("ascii", "ignore").lstrip()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from tagwise.corpus.formats.base import Reader, Reading
-from tagwise.corpus.formats.kit.collector import Collector, mention, position, string
+from tagwise.corpus.formats.kit.collector import Collector, add_relations, mention, position, string
 from tagwise.corpus.formats.kit.json_records import (
     records,
     sample,
@@ -15,7 +15,6 @@ from tagwise.corpus.formats.kit.json_records import (
     stated_id,
     understood,
 )
-from tagwise.corpus.formats.kit.relations import add_relations
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.model import Mention, Sentences, Span
 

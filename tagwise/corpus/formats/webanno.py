@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from tagwise.corpus.formats.base import Reader, Reading
 from tagwise.corpus.formats.kit import inception
 from tagwise.corpus.formats.kit.collector import Collector, from_utf16, mention
-from tagwise.corpus.formats.kit.sniffing import head
-from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.source import Source, head
 from tagwise.corpus.model import Mention, Span
 from tagwise.errors import TagwiseError
 

@@ -16,8 +16,7 @@ from tagwise.corpus.formats.kit import inception
 from tagwise.corpus.formats.kit.collector import Collector, mention, string
 from tagwise.corpus.formats.kit.json_records import records, understood
 from tagwise.corpus.formats.kit.safe_xml import Element, local, parse_xml, root_name, with_controls
-from tagwise.corpus.formats.kit.sniffing import head
-from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.source import Source, head
 from tagwise.corpus.model import Mention, Sentences, Span
 from tagwise.errors import TagwiseError
 

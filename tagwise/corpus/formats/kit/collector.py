@@ -5,7 +5,7 @@ import re
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -130,3 +130,17 @@ class Collector(Tally):
                 layers.append(LayerData(Layer(f"{name} relations", task="slots"), facts, named))
         stated = self._stated or not self._documents
         return Reading(list(self._documents.values()), layers, self.sentences(), stated)
+
+
+def add_relations(
+    entry: AnnotationDraft,
+    relations: Iterable[tuple[object, str, object]],
+    names: Mapping[Any, str],
+    tally: Tally,
+) -> None:
+    """Adds relations as facts. Each is a name's key, a slot, and the key of the name in it."""
+    for entity, slot, value in relations:
+        if entity in names and value in names:
+            entry.triples.append([names[entity], slot, names[value]])
+        else:
+            tally.count("Left out {} with an end that is not a marked name.", "relation")

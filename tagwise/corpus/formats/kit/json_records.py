@@ -7,8 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
 
-from tagwise.corpus.formats.kit.sniffing import head
-from tagwise.corpus.formats.source import Source, within_json_limits
+from tagwise.corpus.formats.source import Source, head, within_json_limits
 from tagwise.errors import TagwiseError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")

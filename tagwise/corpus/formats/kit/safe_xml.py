@@ -7,9 +7,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from tagwise.corpus.formats.kit.sniffing import head
 from tagwise.corpus.formats.limits import LimitError
-from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.source import Source, head
 from tagwise.errors import TagwiseError
 
 Element: TypeAlias = etree._Element
