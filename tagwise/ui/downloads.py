@@ -95,7 +95,8 @@ def chart_download(
 @contextmanager
 def page_downloads() -> Iterator[None]:
     """Frames a page, and puts the control beside its title if it registered anything."""
-    st.session_state[_REGISTER] = {}
+    # Streamlit would keep a replaced register, and the last page's tables in it, for one more run.
+    st.session_state.setdefault(_REGISTER, {}).clear()
     place = st.container(key="page-downloads")
     yield
     if st.session_state[_REGISTER] and (study := session.current_study()):
@@ -116,10 +117,10 @@ def _control(study: Study) -> None:
     if not panel.open:
         return
     for kind, heading in _HEADINGS.items():
-        if own := [d for d in st.session_state[_REGISTER].values() if d.kind == kind]:
+        if downloads := [d for d in st.session_state[_REGISTER].values() if d.kind == kind]:
             with panel, st.container(gap=None):
                 form = _heading(heading, with_formats=kind == "table")
-                for download in own:
+                for download in downloads:
                     _button(study, download, form)
 
 
