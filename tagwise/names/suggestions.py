@@ -45,17 +45,20 @@ class MergeSuggestion(NamedTuple):
 def suggestions(index: NameIndex) -> list[MergeSuggestion]:
     """Returns the merges that the user has not refused, those that move most mentions first."""
 
-    def make() -> list[MergeSuggestion]:
+    def make() -> pl.DataFrame:
         named = index.entries.select("entry", "label", "name").lazy()
         named = named.filter(~pl.col("name").str.contains(LONE_INITIAL))
         top = named.group_by("label", maintain_order=True).agg(pl.col("entry").head(MOST_ENTRIES))
         merges = []
         for numbers in top.collect()["entry"]:
             merges += suggest(list(map(IndexEntry._make, index.entries[numbers].rows())))
-        return sorted(merges, key=lambda s: (-min(s.mentions, s.into_mentions), -s.into_mentions))
+        merges.sort(key=lambda s: (-min(s.mentions, s.into_mentions), -s.into_mentions))
+        return pl.DataFrame(merges, MergeSuggestion.__annotations__, orient="row")
 
-    refused = kept_apart(index.study)
-    merges = get_or_compute("suggestions", index.state, make, lambda merges: 300 * len(merges))
+    table = get_or_compute(
+        "suggestions", index.state, make, lambda rows: int(rows.estimated_size())
+    )
+    merges, refused = map(MergeSuggestion._make, table.rows()), kept_apart(index.study)
     return [s for s in merges if (s.label, frozenset([s.name, s.into])) not in refused]
 
 
