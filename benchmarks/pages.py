@@ -150,7 +150,7 @@ def main() -> None:
             if not path.exists():
                 repeated(source, path, size)
             with Study(path) as study:
-                study.settings.clear()
+                study.settings.reset(*study.settings.stated())
             print(f"\n{size or source.document_count():,} documents")
             first_page(browser, home)
             with started(browser, home) as (page, _, pid), peak_memory(pid) as peak:

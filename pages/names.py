@@ -27,7 +27,7 @@ def show() -> None:
         with whose:
             index = NameIndex(study, choices, layer_choice(study, usual))
         with counting(study):
-            empty = index.entries.is_empty()
+            empty = index.scan_entries().head(1).collect().is_empty()
         if empty:
             labels = ", ".join(choices.labels)
             st.info(plain(f"{index.layer} has no names with the labels {labels} {index.scope}."))

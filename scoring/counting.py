@@ -17,14 +17,14 @@ from tagwise.corpus.tokens import Tokens
 COUNTS = ["tp", "fp", "fn"]
 
 
-def count(gold: MentionTable, found: MentionTable, modes: Iterable[Mode]) -> dict[str, Ints]:
+def count(gold: MentionTable, predicted: MentionTable, modes: Iterable[Mode]) -> dict[str, Ints]:
     """Returns TP, FP and FN for each group of the tables, by mode.
 
     Where the gold states its regions, only mentions that start in them count.
     """
-    gold, found = gold.within(gold), found.within(gold)
-    overlaps = overlapping(gold.spans.rows, found.spans.rows)
-    return {mode.name: mode.count(gold, found, overlaps) for mode in modes}
+    gold, predicted = gold.within(gold), predicted.within(gold)
+    overlaps = overlapping(gold.spans.rows, predicted.spans.rows)
+    return {mode.name: mode.count(gold, predicted, overlaps) for mode in modes}
 
 
 class Scorer:
@@ -56,16 +56,16 @@ class Scorer:
 
     def count_modes(self, system: str, modes: Sequence[Mode], *, as_paper: bool) -> dict[str, Ints]:
         """Returns what the function `count` does. All of the modes count tokens, or none."""
-        gold, found = self.tables(system, modes[0])
+        gold, predicted = self.tables(system, modes[0])
         if not as_paper:
-            return count(gold, found, modes)
+            return count(gold, predicted, modes)
         sides = self._texts, gold.labels, self._scored(None), self._scored(system)
         return {m.name: count_as_paper(m.paper_rule, *sides) for m in modes if m.paper_rule}
 
     def matched(self, system: str, mode: Mode) -> tuple[dict[Mention, bool], dict[Mention, bool]]:
         """Returns whether each gold and each predicted mention of the only document is a hit."""
-        gold, found = self.tables(system, mode)
-        golds, predictions = mode.matched(gold.within(gold), found.within(gold))
+        gold, predicted = self.tables(system, mode)
+        golds, predictions = mode.matched(gold.within(gold), predicted.within(gold))
         return (
             dict(zip(self._scored(None)[0], golds, strict=True)),
             dict(zip(self._scored(system)[0], predictions, strict=True)),
@@ -81,13 +81,15 @@ class Scorer:
 
     def _scored(self, layer: str | None) -> list[Sequence[Mention]]:
         pairs = zip(self._layers[layer], self._gold, strict=True)
-        return [within(own.mentions, gold.regions) for own, gold in pairs]
+        return [within(annotation.mentions, gold.regions) for annotation, gold in pairs]
 
     def _snapped(self, layer: str | None) -> list[Annotation]:
         """The regions have done their work before a mention is stretched."""
         snapped = self._tokens.snap(self._scored(layer))
         pairs = zip(self._layers[layer], snapped, strict=True)
-        return [replace(own, mentions=tuple(moved), regions=None) for own, moved in pairs]
+        return [
+            replace(annotation, mentions=tuple(moved), regions=None) for annotation, moved in pairs
+        ]
 
     @cached_property
     def _tokens(self) -> Tokens:

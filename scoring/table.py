@@ -77,7 +77,7 @@ class MentionTable:
 
     @cached_property
     def shown_names(self) -> pl.Series:
-        joined = b"".join(own.names for own in self.packed).decode()
+        joined = b"".join(stored.names for stored in self.packed).decode()
         return pl.Series([joined]).str.split("\n").explode().gather(self.number)
 
     def only(self, chosen: Flags) -> "MentionTable":
@@ -88,7 +88,7 @@ class MentionTable:
 
     def within(self, other: "MentionTable") -> "MentionTable":
         """Returns the mentions that start in the other table's regions, or nowhere."""
-        regions = [own.regions for own in other.packed]
+        regions = [stored.regions for stored in other.packed]
         return self if regions.count(None) == len(regions) else self.only(self.starts_in(regions))
 
     def narrowed(self, regions: Sequence[Sequence[Span] | None]) -> "MentionTable":
@@ -103,8 +103,8 @@ class MentionTable:
         """Returns which mentions start in their document's regions, or nowhere. None is all."""
         listed = [
             (number, *span)
-            for number, own in enumerate(regions)
-            for span in ([(0, FARTHEST + 1)] if own is None else own)
+            for number, stored in enumerate(regions)
+            for span in ([(0, FARTHEST + 1)] if stored is None else stored)
         ]
         rows = np.array(sorted([(-1, 0, 0), *listed]), np.int64)
         starts, ends = ((rows[:, 0] << 32) + rows[:, i].clip(0, FARTHEST + 1) for i in (1, 2))
@@ -115,15 +115,15 @@ class MentionTable:
 
 def tabulate(*layers: Sequence[PackedMentions]) -> list[MentionTable]:
     """Returns a table for each layer of the same documents, with the labels numbered alike."""
-    labels = sorted({label for layer in layers for own in layer for label in own.labels})
+    labels = sorted({label for layer in layers for stored in layer for label in stored.labels})
     codes = {label: code for code, label in enumerate(labels)}
 
     def table(layer: Sequence[PackedMentions]) -> MentionTable:
-        rows = np.frombuffer(b"".join(own.rows for own in layer), ROW)
-        sizes = np.array([len(own.rows) for own in layer], np.int64) // ROW.itemsize
+        rows = np.frombuffer(b"".join(stored.rows for stored in layer), ROW)
+        sizes = np.array([len(stored.rows) for stored in layer], np.int64) // ROW.itemsize
         document = np.repeat(np.arange(len(layer)), sizes)
-        firsts = np.cumsum([0, *(len(own.labels) for own in layer)])
-        known = np.array([codes[label] for own in layer for label in own.labels], np.int64)
+        firsts = np.cumsum([0, *(len(stored.labels) for stored in layer)])
+        known = np.array([codes[label] for stored in layer for label in stored.labels], np.int64)
         start, end, key = (rows[name].astype(np.int64) for name in ("start", "end", "key"))
         label, number = known[firsts[document] + rows["label"]], np.arange(len(rows))
         return MentionTable(layer, labels, number, document, label, start, end, key, rows["fits"])

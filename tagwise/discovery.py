@@ -22,10 +22,10 @@ def discover(kind: type[T], package: str, group: str | None = None) -> dict[str,
     All of the package's modules are imported, so they import heavy libraries where they use them. A
     plug-in cannot replace one of ours, and one that fails to load is skipped with a warning.
     """
-    found: dict[str, T] = {}
+    by_name: dict[str, T] = {}
     for info in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}."):
         members = vars(importlib.import_module(info.name)).values()
-        found.update({member.name: member for member in members if isinstance(member, kind)})
+        by_name.update({member.name: member for member in members if isinstance(member, kind)})
     for entry in entry_points(group=group) if group else ():
         try:
             plugin = entry.load()
@@ -34,5 +34,5 @@ def discover(kind: type[T], package: str, group: str | None = None) -> dict[str,
         except Exception as error:
             logging.getLogger(__name__).warning("Skipped the plug-in %s: %s", entry.value, error)
         else:
-            found.setdefault(plugin.name, plugin)
-    return found
+            by_name.setdefault(plugin.name, plugin)
+    return by_name

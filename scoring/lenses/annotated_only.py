@@ -27,16 +27,18 @@ def annotated_only(mentions: Sequence[Mention], scene: Scene) -> Sequence[Mentio
     return mentions if parts is None else within(mentions, parts)
 
 
-def annotated(predicted: MentionTable, gold: MentionTable) -> Flags:
-    """Returns which mentions of a table `annotated_only` keeps."""
-    regions = [annotation.regions for annotation in gold.packed]
+def annotated_regions(gold: MentionTable) -> list[Sequence[Span] | None]:
+    """Returns the `annotated_parts` of each document of a table."""
+    regions = [packed.regions for packed in gold.packed]
     ends = np.where(np.bincount(gold.document, minlength=len(regions)), -1, 0)
     np.maximum.at(ends, gold.document, gold.end)
-    parts = [
-        [(0, end)] if stated is None and end >= 0 else stated
-        for stated, end in zip(regions, ends.tolist(), strict=True)
-    ]
-    return predicted.starts_in(parts)
+    pairs = zip(regions, ends.tolist(), strict=True)
+    return [[(0, end)] if stated is None and end >= 0 else stated for stated, end in pairs]
+
+
+def annotated(predicted: MentionTable, gold: MentionTable) -> Flags:
+    """Returns which mentions of a table `annotated_only` keeps."""
+    return predicted.starts_in(annotated_regions(gold))
 
 
 ANNOTATED_ONLY = Lens(

@@ -167,10 +167,10 @@ class Comparison:
         together = None if self.as_paper else self._stored(self.systems, mode)
         parts = []
         for number, system in enumerate(self.systems):
-            rows, own = (
+            rows, of_system = (
                 (self._stored([system], mode), 0) if together is None else (together, number)
             )
-            counts = {name: f"{own} {mode.name} {name}" for name in COUNTS}
+            counts = {name: f"{of_system} {mode.name} {name}" for name in COUNTS}
             named = pl.lit(system, pl.Enum(self.systems))
             parts.append(rows.select("document", "label", system=named, **counts))
         chosen = pl.col("label").is_in(self.choices.labels)
@@ -186,12 +186,15 @@ class Comparison:
                 gold, columns = scorer.tables(self.gold, wanted)[0], {}
                 counts = [scorer.count_modes(s, modes, as_paper=self.as_paper) for s in systems]
             else:
-                gold, *found = self.view.tables([self.gold, *systems], batch)
-                counts, columns = [count(gold, own, modes) for own in found], frequencies(found)
+                gold, *predicted = self.view.tables([self.gold, *systems], batch)
+                counts, columns = (
+                    [count(gold, each, modes) for each in predicted],
+                    frequencies(predicted),
+                )
             for number, by_mode in enumerate(counts):
-                for mode, own in by_mode.items():
+                for mode, each in by_mode.items():
                     columns |= {
-                        f"{number} {mode} {name}": own[:, i] for i, name in enumerate(COUNTS)
+                        f"{number} {mode} {name}": each[:, i] for i, name in enumerate(COUNTS)
                     }
             return by_group(gold, columns)
 

@@ -173,20 +173,23 @@ class UnitMatrix(Matrix):
     def _read(self, layers: list[str]) -> _Cut:
         rows, titles = [], catalogue(self.study)["title"]
         units: list[Annotated] = []
-        for document, found in self.view.annotated(layers, self.documents.tolist()):
+        for document, annotations in self.view.annotated(layers, self.documents.tolist()):
             spans, title = CUTS[self._unit](document.text), titles[document.id]
-            shares = {name: _share_out(a.mentions, spans) for name, a in found.items()}
+            shares = {name: _share_out(a.mentions, spans) for name, a in annotations.items()}
             for number, (start, end) in enumerate(spans):
                 if any(share[number] for share in shares.values()):
                     opening = " ".join(document.text[start : min(end, start + 80)].split())
                     rows.append((document.id, start, end, f"{number + 1} · {title}", opening))
-                    own = {n: Annotation(tuple(shares[n][number]), found[n].regions) for n in found}
-                    units.append((Document(str(len(units)), document.text), own))
+                    in_unit = {
+                        n: Annotation(tuple(shares[n][number]), annotations[n].regions)
+                        for n in annotations
+                    }
+                    units.append((Document(str(len(units)), document.text), in_unit))
         index = pd.Index([unit.id for unit, _ in units], dtype="str")
         table = pd.DataFrame(
             rows, index=index, columns=["document", "start", "end", "title", "opening"]
         )
-        packed = ([pack(d.text, own[name]) for d, own in units] for name in self.systems)
+        packed = ([pack(d.text, in_unit[name]) for d, in_unit in units] for name in self.systems)
         counts = _frequencies(tabulate(*packed)).to_pandas()
         return _Cut(table, units, counts.astype({"document": "str"}))
 
@@ -199,8 +202,10 @@ class UnitMatrix(Matrix):
         key = comparison.gold, system, mode.name
         if key not in self._cut.scores:
             judged = [unit for unit in self._cut.units if comparison.gold in unit[1]]
-            gold, found = ([own[name] for _, own in judged] for name in (comparison.gold, system))
-            scorer = Scorer([document for document, _ in judged], gold, {system: found})
+            gold, predicted = (
+                [in_unit[name] for _, in_unit in judged] for name in (comparison.gold, system)
+            )
+            scorer = Scorer([document for document, _ in judged], gold, {system: predicted})
             self._cut.scores[key] = scorer.count(system, mode)
         return self._cut.scores[key]
 

@@ -9,18 +9,17 @@ import pandas as pd
 import polars as pl
 
 from scoring.lenses import lenses
+from scoring.lenses.annotated_only import annotated_regions
 from scoring.prevalence import Sample, corrected_count, scaled_count
-from tagwise.compare.offset_audit import gold_stops_early, marked_parts
-from tagwise.corpus.formats.base import Annotated
-from tagwise.corpus.model import UNPLACED, Annotation, Span
-from tagwise.corpus.names import squeeze
+from scoring.table import MentionTable, distinct
+from tagwise.compare.offset_audit import gold_stops_early
+from tagwise.corpus.model import UNPLACED, Span
 from tagwise.corpus.regions import shared_regions
 from tagwise.judgements.passages import MarkedPassage
 from tagwise.names.authority import Name, variants
 from tagwise.names.mentions import mention_rows
-from tagwise.query.catalogue import covered_by_all, with_ids
+from tagwise.query.catalogue import covered_by_all, covered_documents, with_ids
 from tagwise.query.choices import Choices, labels_in
-from tagwise.query.derived_tables import derived_table
 from tagwise.query.document_groups import UNKNOWN, group_of
 from tagwise.query.view import View
 from tagwise.store.study import Study
@@ -75,15 +74,12 @@ class Counts:
 
         cut = self.layer == self.choices.gold and self.gold_stops_early
 
-        def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
-            rows = []
-            for document, layers in batch:
-                parts = marked_parts(layers[self.layer], stops_early=cut)
-                spans = shared_regions([(0, len(document.text))], parts) or ()
-                rows.append((document.id, sum(_words(document.text, span) for span in spans)))
-            return pd.DataFrame(rows, columns=["document", "words"]).astype({"words": int})
+        def compute(batch: pd.DataFrame) -> pl.DataFrame:
+            (table,) = self.view.tables([self.layer], batch)
+            passages = _passages(self.study, batch, _marked_parts(table, stops_early=cut))
+            return passages.group_by("document").agg(pl.sum("words"))
 
-        rows = derived_table(self.view, ("words", cut), [self.layer], compute)
+        rows = with_ids(self.study, self.view.stored(("words", cut), [self.layer], compute))
         return self._by_document(rows, "words")
 
     def table(self) -> pd.DataFrame:
@@ -152,30 +148,30 @@ class Counts:
     @cached_property
     def _passages(self) -> pd.DataFrame:
         """A row without a label for each passage's words, and one for '=' and each label in it."""
-        gold, cut = self.gold, self.gold_stops_early
-        numbers = ["start", "words", "gold", "found"]
+        layers, cut = [self.gold or self.layer, self.layer], self.gold_stops_early
 
-        def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
-            rows = []
-            for document, annotations in batch:
-                id_, text, layers = (
-                    document.id,
-                    document.text,
-                    (annotations[gold or ""], annotations[self.layer]),
-                )
-                for span in _gold_passages(text, *layers, cut=cut):
-                    marked, found = (_labels_in(text, layer, span) for layer in layers)
-                    rows.append((id_, "", span[0], _words(text, span), 0, 0))
-                    rows += [
-                        (id_, f"={x}", span[0], 0, marked[x], found[x]) for x in marked | found
-                    ]
-            table = pd.DataFrame(rows, columns=["document", "label", *numbers])
-            return table.astype(dict.fromkeys(numbers, int))
+        def compute(batch: pd.DataFrame) -> pl.DataFrame:
+            gold, tagged = self.view.tables(layers, batch)
+            covered = [packed.regions for packed in tagged.packed]
+            passages = _passages(self.study, batch, _marked_parts(gold, stops_early=cut), covered)
+            parts = [
+                passages.with_columns(label=pl.lit("")),
+                _labels_in(passages, gold, "gold"),
+                _labels_in(passages, tagged, "found"),
+            ]
+            return (
+                pl.concat(parts, how="diagonal")
+                .group_by("passage", "document", "label", "start", maintain_order=True)
+                .agg(pl.sum("words", "gold", "found").cast(pl.Int64))
+                .drop("passage")
+            )
 
-        if gold is None:
-            return compute([])
-        rows = derived_table(self.view, ("passage counts", cut), [gold, self.layer], compute)
-        return rows.astype({"document": "str"})
+        if self.gold is None:
+            rows = compute(covered_documents(self.study, [])[:0]).lazy()
+        else:
+            rows = self.view.stored(("passage counts", cut), layers, compute)
+        in_order = rows.sort("document", maintain_order=True)
+        return with_ids(self.study, in_order).astype({"document": "str"})
 
     def _estimated(self, passages: pd.DataFrame, words: int, found: int) -> tuple[object, ...]:
         sample = Sample(*(passages[name].to_numpy(float) for name in Sample._fields))
@@ -204,21 +200,41 @@ def rates(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**{name: PER_WORDS * per_word[name] for name in columns})
 
 
-def _gold_passages(text: str, gold: Annotation, tagged: Annotation, *, cut: bool) -> Sequence[Span]:
-    """Those that both cover. With `cut`, a gold that states no regions ends with its last name."""
-    marked = marked_parts(gold, stops_early=cut)
-    return shared_regions([(0, len(text))], marked, tagged.regions) or ()
+def _marked_parts(gold: MentionTable, *, stops_early: bool) -> list[Sequence[Span] | None]:
+    """Each document's parts in which people marked the names. None is all of it."""
+    return annotated_regions(gold) if stops_early else [packed.regions for packed in gold.packed]
 
 
-def _labels_in(text: str, annotation: Annotation, span: Span) -> Counter[str]:
-    """A name that is placed outside the text belongs to its nearest end, and so counts once."""
-    distinct = {
-        (*m[:3], squeeze(m.text or "") if m[:2] == (UNPLACED, UNPLACED) else "")
-        for m in annotation.mentions
-        if span[0] <= min(max(m.start, 0), len(text) - 1) < span[1]
-    }
-    return Counter(label for _, _, label, _ in distinct)
+def _passages(
+    study: Study, batch: pd.DataFrame, *sides: Sequence[Sequence[Span] | None]
+) -> pl.DataFrame:
+    """A row for each stretch of a document that lies in the regions of every side."""
+    rows = []
+    for number, document in enumerate(study.documents(batch.index)):
+        text, regions = document.text, (side[number] for side in sides)
+        for start, end in shared_regions([(0, len(text))], *regions) or ():
+            rows.append((number, len(text), start, end, len(text[start:end].split())))
+    columns = dict.fromkeys(["document", "length", "start", "end", "words"], int)
+    return pl.DataFrame(rows, columns, orient="row").with_row_index("passage")
 
 
-def _words(text: str, span: Span) -> int:
-    return len(text[span[0] : span[1]].split())
+def _labels_in(passages: pl.DataFrame, table: MentionTable, column: str) -> pl.DataFrame:
+    """Counts the distinct mentions of each passage and label, which gets '=' before it.
+
+    A name that is placed outside the text belongs to its nearest end, and so counts once.
+    """
+    unplaced = (table.start == UNPLACED) & (table.end == UNPLACED)
+    keys = table.document, table.start, table.end, table.label, table.key * unplaced
+    document, start, _, label, _ = distinct(*keys).rows.T
+    mentions = pl.DataFrame({"document": document, "at": start, "label": label})
+    inside = pl.col("at").clip(0, pl.col("length") - 1).is_between("start", "end", closed="left")
+    counts = (
+        mentions.lazy()
+        .join(passages.lazy(), "document")
+        .filter(inside)
+        .group_by("passage", "document", "start", "label")
+        .len(column)
+        .collect()
+    )
+    labels = pl.Series([f"={label}" for label in table.labels], dtype=pl.String)
+    return counts.with_columns(label=labels.gather(counts["label"]))

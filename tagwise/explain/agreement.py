@@ -71,7 +71,7 @@ def agreement(study: Study, choices: Choices, layers: Sequence[str]) -> Agreemen
         ]
 
     key, state = "agreement", view.revisions(layers)
-    labelled, outcomes = get_or_compute(key, state, count, lambda found: 500 * len(found[0]))
+    labelled, outcomes = get_or_compute(key, state, count, lambda tables: 500 * len(tables[0]))
     ratings, rows = rate_words(labelled, choices.labels), []
     for (i, j), change, counts in zip(pairs, changes, outcomes, strict=True):
         sums = only(counts, label=choices.labels).groupby("outcome")["count"].sum()

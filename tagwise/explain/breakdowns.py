@@ -11,7 +11,6 @@ import polars as pl
 from scoring.counting import COUNTS
 from scoring.group_differences import score_intervals
 from scoring.scores import with_ratios
-from scoring.shapes import CAPITALS, LENGTHS, capitals, length
 from scoring.table import Ints
 from tagwise.compare.comparison import Comparison
 from tagwise.explain.items import items, summary, unfiltered
@@ -22,13 +21,20 @@ from tagwise.query.results import summarise_in_parts
 from tagwise.store.study import Study
 
 MOST_GROUPS = 20
+LENGTHS = ("1 word", "2 words", "3 words", "4 or more words")
+CAPITALS = (
+    "Every Word Capitalised",
+    "Partly lower case",
+    "all lower case",
+    "ALL CAPITALS",
+    "No letters with case",
+)
 FEW_NAMES = 20
 """A group with fewer names in the gold says little."""
 FEW_DOCUMENTS = 8
 OTHERS = "(all others)"
 
 _PART = 2_000
-_SHAPES = {"length": (LENGTHS, length), "capitals": (CAPITALS, capitals)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,3 +207,19 @@ def _ranges(numbers: pd.Series, scored: pd.Index, unit: str) -> tuple[pd.Series,
     names = [name + unit for name in (f"Under {shown[0]}", *middle, f"From {shown[-1]}")]
     groups = pd.Series(np.array(names)[np.digitize(numbers, cuts)], index=numbers.index)
     return groups.where(numbers.notna()), names
+
+
+def length(names: pl.Expr) -> pl.Expr:
+    """Gives places in `LENGTHS`, for names with single spaces between their words."""
+    return names.str.count_matches(" ", literal=True).clip(upper_bound=3)
+
+
+def capitals(names: pl.Expr) -> pl.Expr:
+    """Gives places in `CAPITALS`."""
+    upper, lower = names.str.contains(r"[\p{Lu}\p{Lt}]"), names.str.contains(r"\p{Ll}")
+    partly = names.str.contains(r"(?:^| )\p{Ll}").cast(pl.Int32)
+    kinds = pl.when(upper & lower).then(partly).when(lower).then(2)
+    return kinds.when(upper).then(3).otherwise(4)
+
+
+_SHAPES = {"length": (LENGTHS, length), "capitals": (CAPITALS, capitals)}

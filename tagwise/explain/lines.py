@@ -62,10 +62,10 @@ def lines(
     layers = list(dict.fromkeys([gold, *(pair or rows["system"].unique())]))
     titles, marked = catalogue(view.study)["title"], causes(view.study)
     for first in range(0, len(rows), 2_000):
-        some = rows.iloc[first : first + 2_000].to_dict("records")
-        ids = dict.fromkeys(row["document"] for row in some)
+        batch = rows.iloc[first : first + 2_000].to_dict("records")
+        ids = dict.fromkeys(row["document"] for row in batch)
         seen = {found[0].id: _Sorted(found) for found in view.annotated(layers, ids)}
-        for row in some:
+        for row in batch:
             id_, start, end, label = row["document"], row["start"], row["end"], row["label"]
             context = seen[id_].context(start, end, row["name"])
             on_gold, found = _sides(seen[id_], row, gold, by_name=by_name)
@@ -101,19 +101,19 @@ def lines(
 
 
 def _sides(seen: "_Sorted", row: dict[Any, Any], gold: str, *, by_name: bool) -> tuple[str, str]:
-    own, is_gold = f"“{row['name']}” {row['label']}", row["outcome"] == "fn"
+    described, is_gold = f"“{row['name']}” {row['label']}", row["outcome"] == "fn"
     if row["other"] == NOTHING:
         other = ""
     elif by_name or row["error"] == "correct":
         other = f"“{row['name']}” {row['other']}"
     else:
         other = seen.over(row["system"] if is_gold else gold, row) or row["other"]
-    return (own, other) if is_gold else (other, own)
+    return (described, other) if is_gold else (other, described)
 
 
-def as_table(found: Iterator[Line]) -> pd.DataFrame:
+def as_table(listed_lines: Iterator[Line]) -> pd.DataFrame:
     """Returns lines as a table. For a download."""
-    table = pd.DataFrame(list(found), columns=list(Line._fields)).drop(columns="at")
+    table = pd.DataFrame(list(listed_lines), columns=list(Line._fields)).drop(columns="at")
     if not table["change"].any():
         del table["change"]
     table["error"] = table["error"].map(CLASSES)

@@ -191,8 +191,9 @@ class NameIndex:
         """The link that more than half of each entry's linked mentions have in the layer itself."""
 
         def compute(batch: pd.DataFrame) -> pl.DataFrame:
-            rows = []
-            for document, layers in self.view.annotated([self.layer], batch.index):
+            linked = self.study.linked(self.layer, batch["key"].tolist())
+            ids, rows = batch.index[batch["key"].isin(linked)], []
+            for document, layers in self.view.annotated([self.layer], ids):
                 number = batch.index.get_loc(document.id)
                 rows += [
                     (number, m.label, as_spelling(shown_name(m, document.text)), m.link)

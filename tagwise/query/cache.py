@@ -27,13 +27,13 @@ def get_or_compute(
     """
     with turn((key, state)):
         with _guard:
-            found = _cache.get((key, state))
-        if found is None:
+            entry = _cache.get((key, state))
+        if entry is None:
             value = make()
-            found = value, size(value) + 10_000
+            entry = value, size(value) + 10_000
             with _guard, suppress(ValueError):  # Too large to keep.
-                _cache[key, state] = found
-        result: T = found[0]
+                _cache[key, state] = entry
+        result: T = entry[0]
         return result
 
 

@@ -25,8 +25,10 @@ def derived_table(
     """
 
     def tabulated(batch: pd.DataFrame) -> pl.DataFrame:
-        found = view.annotated(layers, batch.index.tolist())
-        rows = compute([(d, own) for d, own in found if own.keys() >= set(layers)])
+        annotated = view.annotated(layers, batch.index.tolist())
+        rows = compute(
+            [(d, by_layer) for d, by_layer in annotated if by_layer.keys() >= set(layers)]
+        )
         places = batch.index.get_indexer(pd.Index(rows["document"], dtype="str"))
         texts = rows.select_dtypes(exclude=["number", "bool"]).columns
         return pl.from_pandas(rows.astype(dict.fromkeys(texts, "str")).assign(document=places))

@@ -48,7 +48,7 @@ def _documents(study: Study) -> tuple[pd.DataFrame, str]:
         )
 
     key = study.identity, "documents"
-    return get_or_compute(key, study.corpus_revision, read, lambda found: 80 * len(found[0]))
+    return get_or_compute(key, study.corpus_revision, read, lambda known: 80 * len(known[0]))
 
 
 def _layer(study: Study, layer: str) -> tuple[Checksums, str]:
@@ -56,9 +56,9 @@ def _layer(study: Study, layer: str) -> tuple[Checksums, str]:
 
     def read() -> tuple[Checksums, str]:
         keys, values = study.checksums(layer).T
-        found = np.zeros(keys.max(initial=0) + 2, np.uint64)
-        found[keys] = values
-        return found, xxh3_64_hexdigest(found.tobytes())
+        by_key = np.zeros(keys.max(initial=0) + 2, np.uint64)
+        by_key[keys] = values
+        return by_key, xxh3_64_hexdigest(by_key.tobytes())
 
     key = study.identity, "checksums"
-    return get_or_compute(key, study.version(layer), read, lambda found: found[0].nbytes)
+    return get_or_compute(key, study.version(layer), read, lambda by_key: by_key[0].nbytes)

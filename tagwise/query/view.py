@@ -69,8 +69,8 @@ class View:
         return self.key + revisions(self.study, [*layers, self.gold, *self._partial])
 
     def document(self, id_: str, layers: Sequence[str]) -> Annotated:
-        for found in self.annotated(layers, [id_]):
-            return found
+        for annotated in self.annotated(layers, [id_]):
+            return annotated
         raise TagwiseError(f"The study has no document called {id_}.")
 
     def annotated(
@@ -90,15 +90,18 @@ class View:
 
     def scorer(self, gold: str, systems: Sequence[str], ids: Iterable[str]) -> Scorer:
         """Returns a scorer of these documents, for counts that need their texts."""
-        found = list(self.annotated([gold, *systems], ids))
-        layers = {n: [own.get(n, Annotation()) for _, own in found] for n in (gold, *systems)}
+        annotated = list(self.annotated([gold, *systems], ids))
+        layers = {
+            n: [by_layer.get(n, Annotation()) for _, by_layer in annotated]
+            for n in (gold, *systems)
+        }
         if self.lenses:
-            stored = self.study.annotations(gold, [d.id for d, _ in found], self.labels)
+            stored = self.study.annotations(gold, [d.id for d, _ in annotated], self.labels)
             layers[gold] = [
                 _without_new_repeats(seen, stored.get(document.id, seen))
-                for (document, _), seen in zip(found, layers[gold], strict=True)
+                for (document, _), seen in zip(annotated, layers[gold], strict=True)
             ]
-        return Scorer([document for document, _ in found], layers[gold], layers)
+        return Scorer([document for document, _ in annotated], layers[gold], layers)
 
     def tables(self, layers: Sequence[str], batch: pd.DataFrame) -> list[MentionTable]:
         """Returns each layer's mentions as columns, in some rows of `versions.documents`."""
@@ -106,14 +109,14 @@ class View:
         before = replace(self._choices, lenses=tuple(self.options)[: -1 if last else None])
         view = View(self.study, before) if last else self
         names = list(dict.fromkeys(filter(None, [*layers, self.gold])))
-        found = dict(zip(names, tabulate(*(view._packed(n, batch) for n in names)), strict=True))
+        tables = dict(zip(names, tabulate(*(view._packed(n, batch) for n in names)), strict=True))
         for name in names:
             if last and self.gold and name != self.gold:
-                found[name] = found[name].only(last(found[name], found[self.gold]))
+                tables[name] = tables[name].only(last(tables[name], tables[self.gold]))
         if not self.parts:
-            return [found[name] for name in layers]
+            return [tables[name] for name in layers]
         parts = list(map(self.parts.get, batch.index))
-        return [found[name].narrowed(parts) for name in layers]
+        return [tables[name].narrowed(parts) for name in layers]
 
     def stored(
         self,
@@ -164,9 +167,9 @@ class View:
     def _changed(self, layer: str, batch: pd.DataFrame) -> pl.DataFrame:
         rows, ids = [], batch.index.tolist()
         for first in range(0, len(ids), BATCH):
-            some = ids[first : first + BATCH]
-            stored = self.study.annotations(layer, some, self.labels)
-            for document, seen in self._read(some, [layer], {layer: stored}):
+            batch_ids = ids[first : first + BATCH]
+            stored = self.study.annotations(layer, batch_ids, self.labels)
+            for document, seen in self._read(batch_ids, [layer], {layer: stored}):
                 if seen.get(layer) != stored.get(document.id):
                     labels, _, *packed = pack(document.text, seen[layer])
                     rows.append((batch.index.get_loc(document.id), labels, *packed))
@@ -178,12 +181,14 @@ class View:
         layers: Sequence[str],
         stored: dict[str, dict[str, Annotation]] | None = None,
     ) -> list[Annotated]:
-        found = dict(stored or {})
+        by_layer = dict(stored or {})
         names = dict.fromkeys(filter(None, [self.gold, *layers]))
-        found |= {n: self.study.annotations(n, ids, self.labels) for n in names if n not in found}
+        by_layer |= {
+            n: self.study.annotations(n, ids, self.labels) for n in names if n not in by_layer
+        }
         annotated: list[Annotated] = []
         for document in self.study.documents(ids):
-            seen = {n: found[n][document.id] for n in names if document.id in found[n]}
+            seen = {n: by_layer[n][document.id] for n in names if document.id in by_layer[n]}
             for lens in self.lenses:
                 self._apply(lens, document.text, seen)
             annotated.append((document, {name: seen[name] for name in layers if name in seen}))

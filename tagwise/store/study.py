@@ -431,6 +431,16 @@ class Study:
             WHERE layer = ? AND revision > ?"""
         return {id_ for (id_,) in self._db.rows(sql, self.version(layer).key, after)}
 
+    def linked(self, layer: str, keys: Sequence[int]) -> set[int]:
+        """Returns those of these documents' keys in which the layer may have a link.
+
+        That is many times quicker than reading its annotations to see.
+        """
+        sql = """SELECT document FROM annotations WHERE layer = ?
+            AND document IN (SELECT value FROM json_each(?)) AND instr(rest, ?)"""
+        rows = self._db.rows(sql, self.version(layer).key, json.dumps(keys), b'"link":')
+        return {key for (key,) in rows}
+
     def regions(self, layer: str) -> dict[str, tuple[Span, ...]]:
         """Returns the layer's regions in each document for which it states any."""
         sql = """SELECT id, regions FROM annotations JOIN documents ON document = key

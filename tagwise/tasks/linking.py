@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
+import polars as pl
 
 from scoring.counting import COUNTS
 from scoring.modes import MODES, Pairing
@@ -211,21 +212,19 @@ def _cell(link: Link | None) -> str:
 def _graph_counts(view: View, layer: str) -> "pd.Series[int]":
     """How many of a layer's links go to each graph, or to NIL."""
 
-    def compute(batch: Sequence[Annotated]) -> pd.DataFrame:
+    def compute(batch: pd.DataFrame) -> pl.DataFrame:
+        linked = view.study.linked(layer, batch["key"].tolist())
         tally = Counter(
             (document.id, graph_of(mention.link) or NIL)
-            for document, layers in batch
+            for document, layers in view.annotated([layer], batch.index[batch["key"].isin(linked)])
             for mention in layers[layer].mentions
             if mention.link
         )
-        rows = [(*key, links) for key, links in tally.items()]
-        return pd.DataFrame(rows, columns=["document", "graph", "links"]).astype({"links": int})
+        rows = [(batch.index.get_loc(id_), graph, links) for (id_, graph), links in tally.items()]
+        return pl.DataFrame(rows, {"document": int, "graph": str, "links": int}, orient="row")
 
-    return (
-        derived_table(view, "graphs", [layer], compute)
-        .groupby("graph", observed=True)["links"]
-        .sum()
-    )
+    counts = view.stored("graphs", [layer], compute).group_by("graph").agg(pl.sum("links"))
+    return counts.sort("graph").collect().to_pandas().set_index("graph")["links"]
 
 
 def _main_graph(view: View, layer: str) -> str | None:

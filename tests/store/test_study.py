@@ -94,3 +94,10 @@ def test_any_title_gives_a_file_of_its_own_inside_the_workspace():
     assert len(workspace.listings()) == 3
     with pytest.raises(TagwiseError, match="no study"):
         workspace.open("../studies/study")
+
+
+def test_the_documents_with_links_are_known_without_reading_their_mentions(study):
+    fill(study, {"a": dict.fromkeys("def", "[Delft|LOC]")})
+    linked = Annotation((Mention(0, 5, "LOC", link="Q690"),))
+    study.put("a", {"e": linked, "f": linked})
+    assert study.linked("a", [1, 2]) == {2}
