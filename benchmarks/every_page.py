@@ -13,9 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 import psutil
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks.biographies import biographies, repeated
 from benchmarks.browser import peak_memory, started, timed
@@ -62,10 +63,23 @@ def reading_seconds(path: Path) -> float:
         return time.perf_counter() - start
 
 
+def alone(browser: Browser, home: Path, study: Path, address: str) -> tuple[float, float]:
+    """Opens each of these pages as the first of a new server, with nothing counted yet."""
+    shutil.rmtree(results_folder(study), ignore_errors=True)
+    with started(browser, home) as (page, _, pid), peak_memory(pid) as peak:
+        start = time.perf_counter()
+        page.goto(urljoin(page.url, address))
+        for state in ("running", "notRunning"):
+            page.wait_for_selector(f'[data-test-script-state="{state}"]', timeout=300_000)
+        seconds = time.perf_counter() - start
+    return seconds, peak[0] / 1e6
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("size", nargs="?", type=int, default=75_000)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the large study")
+    parser.add_argument("--alone", nargs="+", default=[], metavar="ADDRESS", help=alone.__doc__)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         home = (options.keep or Path(scratch)) / str(options.size)
@@ -76,6 +90,11 @@ def main() -> None:
         shutil.rmtree(results_folder(path), ignore_errors=True)
         peer = reading_seconds(path)
         print(f"Reading {options.size:,} texts takes {peer:.2f} s.")
+        for address in options.alone:
+            seconds, megabytes = alone(browser, home, path, address)
+            print(f"{address:24}{seconds:9.1f} s{seconds / peer:9.1f} x reading{megabytes:7.0f} MB")
+        if options.alone:
+            return
         misses = []
         with started(browser, home) as (page, seconds, pid):
             print(f"Starting the app on its first page takes {seconds:.1f} s.")
