@@ -17,12 +17,19 @@ TITLE_FIELDS = ("name", "title")
 
 
 def catalogue(study: Study) -> pd.DataFrame:
-    """Returns a row for each text, by id and in the study's order: `title`, `length`, `digest`."""
+    """Returns a row for each text, by id and in the study's order.
+
+    The columns are `title`, `length`, `digest` and `language`, which is empty where unknown.
+    """
 
     def read() -> pd.DataFrame:
-        rows = [(e.id, _title(e.id, e.metadata), e.length, e.digest) for e in study.each_entry()]
-        table = pd.DataFrame(rows, columns=["document", "title", "length", "digest"])
-        return table.astype({"document": "str", "title": "str"}).set_index("document")
+        rows = [
+            (e.id, _title(e.id, e.metadata), e.length, e.digest, e.language or "")
+            for e in study.each_entry()
+        ]
+        table = pd.DataFrame(rows, columns=["document", "title", "length", "digest", "language"])
+        texts = dict.fromkeys(["document", "title", "language"], "str")
+        return table.astype(texts).set_index("document")
 
     return get_or_compute("catalogue", revisions(study), read, _size)
 

@@ -46,6 +46,8 @@ class DocumentInfo(NamedTuple):
     length: int
     digest: str
     metadata: dict[str, object]
+    date: DateRange | None = None
+    language: str | None = None
 
 
 class LayerVersion(NamedTuple):
@@ -204,6 +206,13 @@ class Study:
             self._db.write("documents", changed)
             self._corpus_changed()
 
+    def set_languages(self, languages: Mapping[str, str | None]) -> None:
+        """Gives the documents with these ids their languages."""
+        with self.transaction():
+            rows = self._db.read_among("documents", "id", list(languages))
+            self._db.write("documents", [(*row[:-1], languages[row[1]]) for row in rows])
+            self._corpus_changed()
+
     def remove_documents(self, ids: Sequence[str]) -> None:
         """Deletes documents and the rows that refer to them. `tagwise.editing` does the rest."""
         with self.transaction():
@@ -231,7 +240,10 @@ class Study:
     def each_entry(self, kind: DocumentKind | None = "text") -> Iterator[DocumentInfo]:
         """Does the same as `entries`, with the metadata decoded only when its turn comes."""
         rows = self._db.read("documents", "kind = coalesce(?, kind) ORDER BY key", kind)
-        return (DocumentInfo(row[1], row[3], row[4], json.loads(row[5])) for row in rows)
+        for _, id_, _, length, fingerprint, metadata, *date, language in rows:
+            yield DocumentInfo(
+                id_, length, fingerprint, json.loads(metadata), _date(date), language
+            )
 
     def document_checksums(self) -> list[Any]:
         """Returns each document's key, checksum, id, kind and length, in the study's order."""
@@ -258,8 +270,9 @@ class Study:
             for row in (rows[id_] for id_ in batch if id_ in rows):
                 key, id_, kind, _, _, metadata, *date, language = row
                 if key in texts:
-                    dated = None if date[-1] is None else DateRange(*date)
-                    yield Document(id_, texts[key], json.loads(metadata), kind, dated, language)
+                    yield Document(
+                        id_, texts[key], json.loads(metadata), kind, _date(date), language
+                    )
 
     def document(self, id_: str) -> Document:
         for document in self.documents([id_]):
@@ -474,6 +487,10 @@ def _layer(row: Sequence[Any], names: Mapping[int, str]) -> Layer:
     key, name, kind, task, provenance, inputs, _ = row
     named = tuple(names[input_] for input_ in json.loads(inputs))
     return Layer(name, kind, json.loads(provenance), task, named, key)
+
+
+def _date(columns: Sequence[Any]) -> DateRange | None:
+    return None if columns[-1] is None else DateRange(*columns)
 
 
 def _json(fields: Mapping[str, object]) -> str:

@@ -74,6 +74,8 @@ class Reading:
     name_list: NameList | None = None
     list_label: str | None = None
     """What the names in that list were labelled, if the file gave some of them no label."""
+    sections: int = 0
+    """Into how many documents the option `split` cuts the file, whether or not it was chosen."""
 
 
 @dataclass(frozen=True, slots=True)
