@@ -33,7 +33,7 @@ def show() -> None:
         return
     with counting(study):
         _panels(study, choices)
-    next_step("read", "read the documents on which they disagree")
+    next_step("read", "read the documents on which they disagree", order="disputed")
 
 
 def _while_tagging(study: Study, choices: Choices) -> None:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from tagwise.hosting import host
 from tagwise.query.choices import Choices
+from tagwise.query.selection import narrowed
 from tagwise.ui import session
 from tagwise.ui.corpus.contents import contents
 from tagwise.ui.corpus.data_sources import paste_box, ready_made
@@ -64,7 +65,7 @@ def show() -> None:
         st.subheader("What is in this study?")
         if credit := study.settings.credit:
             st.caption(plain(credit))
-        contents(study)
+        contents(narrowed(study))
         next_step(*onward)
     with line:  # Last, since looking for models would hold up the first page.
         say_what_it_takes(study)

@@ -20,7 +20,7 @@ from tagwise.export.files import (
 from tagwise.export.format_guide import default_layers, guide
 from tagwise.export.workbook import write_workbook
 from tagwise.names.authority import authority
-from tagwise.query.catalogue import catalogue, layer_size
+from tagwise.query.catalogue import catalogue, documents_noun, layer_size
 from tagwise.query.choices import Choices, filled_layers, labels_in
 from tagwise.query.coverage import part_clause
 from tagwise.store.settings import Saved
@@ -48,7 +48,9 @@ def show() -> None:
         **remembered(study, Saved.export_what, _WHAT),
     )
     if what == "study":
-        archive_box(study)
+        if study.selection:
+            st.warning("The archive holds every document, also those outside your selection.")
+        archive_box(study.whole)
     elif what == "scores":
         _scores(study)
     else:
@@ -115,7 +117,7 @@ def _scope(study: Study, layers: list[str]) -> str:
         return ""
     covered, whole = layer_size(study, layers[0]).documents, len(catalogue(study))
     documents = f"{covered:,} of " if covered < whole else ""
-    return f" in {documents}{counted(whole, 'document')}{part_clause(study, layers)}"
+    return f" in {documents}{counted(whole, documents_noun(study))}{part_clause(study, layers)}"
 
 
 def _layers(study: Study, form: str) -> list[str]:

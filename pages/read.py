@@ -1,20 +1,29 @@
 """Read: one document with what the taggers made of it, and correcting its names."""
 
+from html import escape
+
 import streamlit as st
 
+from tagwise.compare.document_table import byline
 from tagwise.compare.document_view import Excerpt
-from tagwise.compare.heatmap import reading_order
 from tagwise.decide.working_layer import corrected_layer
 from tagwise.jobs import busy
 from tagwise.query.catalogue import catalogue
 from tagwise.query.choices import Choices, filled_layers, switch_lens
 from tagwise.store.study import Study
+from tagwise.ui.address import point_to
 from tagwise.ui.figures import show_table
 from tagwise.ui.menu import next_step
 from tagwise.ui.options import choice_bar
-from tagwise.ui.progress import counting, job_failures, job_progress
-from tagwise.ui.read import name_correction
-from tagwise.ui.read.document_picker import pick_document, pick_part, positions
+from tagwise.ui.progress import job_failures, job_progress
+from tagwise.ui.read import name_correction, search
+from tagwise.ui.read.document_picker import (
+    choose_order,
+    documents_in_order,
+    pick_document,
+    pick_part,
+    positions,
+)
 from tagwise.ui.read.gold_correction import correct_here
 from tagwise.ui.read.text_views import choose_view, show_text
 from tagwise.ui.remembered import bound
@@ -22,7 +31,7 @@ from tagwise.ui.session import require_texts
 from tagwise.ui.tagging.chooser import add_taggers
 from tagwise.ui.tagging.start import say_what_started
 from tagwise.ui.text import caption, sentence
-from tagwise.wording import counted, listed
+from tagwise.wording import counted, listed, shortened
 
 _OPEN = "open name"
 
@@ -39,20 +48,31 @@ def show() -> None:
         job_progress(study, fill_in=not correcting, explain=tagged)
         if not tagged:
             job_failures(study)
-        with counting(study, "Putting the documents in order"):
-            order = catalogue(study).index if busy(study) else reading_order(study, choices)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    if search.is_listing():
+        with row:
+            search.search_box(study)
+            st.button("Back to the text", type="tertiary", on_click=point_to, args=({},))
+        search.hits(study)
+        return
+    order = documents_in_order(study, choices)
+    with row:
+        search.search_box(study)
         id_ = pick_document(study, order, shortcuts=not correcting)
     excerpt = Excerpt(study, choices, id_, *positions())
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _heading(excerpt)
+        pick_part(excerpt)
         switch = bound(study, "correcting", correcting, name_correction.switch_correcting)
         st.toggle("Correct the names", **switch)
-        if correcting:
-            layer = corrected_layer(study)
-            name_correction.choose_start(layer)
-        else:
-            view, option = choose_view(excerpt)
-        pick_part(excerpt)
+        with st.popover("View", icon=":material/tune:", key="read-view"):
+            if correcting:
+                layer = corrected_layer(study)
+                name_correction.choose_start(layer)
+            else:
+                view, option = choose_view(excerpt)
+            choose_order(study)
+    search.hit_bar(excerpt)
     if correcting:
         name_correction.correct_names(layer, excerpt)
         next_step("export", "take the corrected names with you")
@@ -60,6 +80,15 @@ def show() -> None:
         _text(study, excerpt, view, option)
         _lists(study, excerpt)
         _onward(study, choices)
+
+
+def _heading(excerpt: Excerpt) -> None:
+    study, document = excerpt.study, excerpt.document
+    title = shortened(str(catalogue(study).at[document.id, "title"]), 160)
+    st.html(
+        f'<h2 dir="auto" style="font-size:1.25rem;margin:0;padding:0">{escape(title)}</h2>'
+        f'<p style="margin:0;opacity:.85">{escape(byline(study, document))}</p>'
+    )
 
 
 def _text(study: Study, excerpt: Excerpt, view: str, option: str) -> None:
@@ -74,7 +103,7 @@ def _text(study: Study, excerpt: Excerpt, view: str, option: str) -> None:
             else:
                 hint = " Click a name for more." if view != "one" and excerpt.candidates else ""
                 sentence(excerpt.sentence() + hint)
-        add_taggers(study)
+        add_taggers(study.whole)
     show_text(excerpt, view, option, leave_room=at is not None)
     if at is not None:
         with st.container(border=True):

@@ -81,5 +81,5 @@ def _verdict(verdict: Verdict) -> None:
 
 
 def _report(verdict: Verdict) -> str:
-    refresh(verdict.study, final_names=True)  # The report counts them.
+    refresh(verdict.study.whole, final_names=True)  # The report counts them.
     return report_html(verdict)

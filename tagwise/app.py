@@ -7,7 +7,7 @@ from tagwise.errors import TagwiseError
 from tagwise.refresh import refresh
 from tagwise.store.serialization import collect_garbage_less_often
 from tagwise.store.study import Study
-from tagwise.ui import downloads, glossary, manual, menu, session
+from tagwise.ui import downloads, glossary, manual, menu, selection, session
 from tagwise.ui.connection import watch_connection
 from tagwise.ui.text import plain
 
@@ -62,7 +62,7 @@ def main() -> None:
         page_title="Tagwise", page_icon=_ICON, layout="wide", initial_sidebar_state=230
     )
     current = menu.current_page()
-    st.html(_STYLE + downloads.STYLE)
+    st.html(_STYLE + downloads.STYLE + selection.STYLE)
     entries = st.sidebar.container(key="menu", gap=None)
     watch_connection()
     try:
@@ -77,6 +77,9 @@ def main() -> None:
         if study:
             st.sidebar.caption(f"Study: **{plain(study.title)}**")
             _refresh(study)
+        with st.container(key="above-page"):  # Always there, so that the page keeps its state.
+            if study and menu.open_page_name() != "manual":
+                selection.selection_strip(study)
         with downloads.page_downloads(), glossary.page_terms():
             current.run()
     except TagwiseError as error:

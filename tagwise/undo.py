@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tagwise.derived.corrected_layer import revert_correction
 from tagwise.derived.gold_versions import revert_gold_correction
 from tagwise.derived.passage_gold import reopen_passage
+from tagwise.judgements.descriptions import revert_description
 from tagwise.store.judgements import Judgement, JudgementKind
 from tagwise.store.study import Study
 
@@ -12,6 +13,7 @@ _REVERTS: dict[JudgementKind, Callable[[Study, Judgement], None]] = {
     "correction": revert_correction,
     "gold correction": revert_gold_correction,
     "passage": reopen_passage,
+    "description": revert_description,
 }
 
 
@@ -21,4 +23,4 @@ def undo(study: Study, judgement: Judgement | None) -> None:
         if judgement and (stored := study.judgements.get(judgement.id)):
             study.judgements.remove([stored])
             if revert := _REVERTS.get(stored.kind):
-                revert(study, stored)
+                revert(study.whole, stored)

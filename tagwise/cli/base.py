@@ -72,13 +72,37 @@ def output_file(path: Path | None, study: "Study") -> Iterator[BinaryIO]:
 
 @contextmanager
 def open_study(options: Namespace, *, final_names: bool = False) -> Iterator["Study"]:
-    """Opens the study that a command names, and brings what it derives up to date."""
+    """Opens the study that a command names, and brings what it derives up to date.
+
+    With the options of `add_documents_filter`, it shows only the documents that they select.
+    """
     from tagwise.refresh import refresh
     from tagwise.store.workspace import locate
 
     with locate(options.study) as study:
         refresh(study, final_names=final_names)
-        yield study
+        if "years" in options:
+            from tagwise.cli.selection import selected
+
+            yield selected(study, options)
+        else:
+            yield study
+
+
+def add_documents_filter(parser: ArgumentParser, *, as_in_app: bool = False) -> None:
+    """Adds --years and --where. `as_in_app` is for commands that follow the app's choices."""
+    default = "as selected in the app" if as_in_app else "all"
+    parser.add_argument(
+        "--years", metavar="1850-1859", help=f"only documents of these years (default: {default})"
+    )
+    parser.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="FIELD=VALUE",
+        help="only documents with this metadata, language or id; may be repeated",
+    )
+    parser.set_defaults(selected_in_app=as_in_app)
 
 
 def add_study(parser: ArgumentParser) -> None:

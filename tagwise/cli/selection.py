@@ -7,6 +7,7 @@ from scoring.lenses import lenses
 from tagwise.cli.base import say
 from tagwise.errors import TagwiseError
 from tagwise.query.choices import Choices, labels_in, resolve
+from tagwise.query.selection import narrowed, selection_sentence, stated_selection
 from tagwise.store.study import Study
 from tagwise.wording import listed
 
@@ -17,6 +18,19 @@ def chosen(study: Study, options: Namespace, gold: str | None = None) -> Choices
     Of what was chosen in the app, only the label map and the lenses' options carry over.
     """
     return _resolved(study, options, {"gold": gold}, afresh=True)
+
+
+def selected(study: Study, options: Namespace) -> Study:
+    """Returns the study with only the documents that --years and --where select, and says which."""
+    if options.years is not None or options.where:
+        study = narrowed(study, stated_selection(study, options.years, options.where))
+    elif options.selected_in_app:
+        study = narrowed(study)
+    if study.selection and not study.document_count():
+        raise TagwiseError(f"No document is in the selection ({study.selection}).")
+    if study.selection:
+        say(selection_sentence(study))
+    return study
 
 
 def saved_or_chosen(study: Study, options: Namespace) -> Choices:

@@ -16,7 +16,7 @@ from scoring.scores import score_table
 from scoring.table import by_group
 from tagwise.errors import TagwiseError
 from tagwise.query.cache import get_or_compute
-from tagwise.query.catalogue import covered_by_all, keys_of, layer_size, with_ids
+from tagwise.query.catalogue import covered_by_all, documents_noun, keys_of, layer_size, with_ids
 from tagwise.query.choices import Choices
 from tagwise.query.coverage import part_clause
 from tagwise.query.view import View
@@ -77,9 +77,8 @@ class Comparison:
                 "missed names, so choose a tagger by standard counting."
             )
         part = part_clause(self.study, self.systems, self.documents)
-        return (
-            f"Scored on the {counted(len(self.documents), 'document')} that all layers cover{part}."
-        )
+        scored = counted(len(self.documents), documents_noun(self.study))
+        return f"Scored on the {scored} that all layers cover{part}."
 
     @cached_property
     def without_offsets(self) -> list[str]:

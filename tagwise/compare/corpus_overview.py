@@ -14,7 +14,7 @@ from tagwise.corpus.labels import describe
 from tagwise.corpus.model import UNPLACED, Layer
 from tagwise.corpus.model_names import model_title
 from tagwise.query.cache import get_or_compute
-from tagwise.query.catalogue import catalogue, layer_size, metadata, search_titles, with_ids
+from tagwise.query.catalogue import catalogue, layer_size, with_ids
 from tagwise.query.choices import Choices
 from tagwise.query.coverage import part_clause
 from tagwise.query.derived_tables import derived_table
@@ -78,19 +78,6 @@ def statistics_sentence(study: Study, table: pd.DataFrame, layer: str | None) ->
     if rows["Count"]["Documents"] < 2:
         return f"{said}."
     return f"{said}: {median:,.0f} in a typical one, and {most:,.0f} at most."
-
-
-def document_page(study: Study, query: str, size: int | None = None) -> tuple[pd.DataFrame, int]:
-    """Returns the documents whose id or title holds the query, up to `size`, and their number."""
-    matching = catalogue(study)
-    if query := query.strip():
-        matching = matching[search_titles(matching["title"], query)]
-    page = matching.iloc[:size]
-    starts = [" ".join(d.text[:200].split()) for d in study.documents(page.index)]
-    table = pd.DataFrame({"Document": page.index, "Begins": starts, "Characters": page["length"]})
-    fields = metadata(study).loc[page.index].dropna(axis=1, how="all")
-    fields = fields.map(str, na_action="ignore").fillna("")
-    return table.join(fields, suffixes=("", " (metadata)")).reset_index(drop=True), len(matching)
 
 
 def layer_table(study: Study, choices: Choices, *, count: bool) -> pd.DataFrame:

@@ -69,24 +69,17 @@ class Mention(NamedTuple):
         return self.text or (text[self.start : self.end] if self.start >= 0 else "")
 
 
-class DateRange(NamedTuple):
-    """When a document was written. A year BC is negative, and None is an open end."""
-
-    first_year: int | None
-    last_year: int | None
-    written: str = ""
-    """The date as exactly as it is known, in EDTF."""
-
-
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A text that never changes. An `html` document is a web page's source, and is not tagged."""
+    """A text that never changes. An `html` document is a web page's source, and is not tagged.
+
+    Its date is a field of its metadata, which `query.dates` reads.
+    """
 
     id: str
     text: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
     kind: DocumentKind = "text"
-    date: DateRange | None = None
     language: str | None = None
     """A code such as `nl`, where the document has its own."""
 

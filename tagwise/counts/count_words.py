@@ -11,7 +11,7 @@ from tagwise.counts.uneven_errors import uneven_errors
 from tagwise.derived.passage_gold import finished_passages, passage_layer
 from tagwise.query.choices import Choices, labels_in
 from tagwise.query.coverage import scope
-from tagwise.query.document_groups import UNKNOWN, groupings
+from tagwise.query.document_groups import LANGUAGE, UNKNOWN, groupings
 from tagwise.query.short_names import short_names
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
@@ -170,6 +170,8 @@ def method(counts: Counts, table: pd.DataFrame) -> str:
 def _grouped_by(grouping: str | None) -> str:
     if grouping is None:
         return ""
+    if grouping == LANGUAGE:
+        return ", by the language of the text"
     period, _, field = grouping.partition(":")
     unit = "" if period == "field" else f"the {period} in "
     return f", by {unit}the metadata field “{field}”"

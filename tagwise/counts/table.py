@@ -21,6 +21,7 @@ from tagwise.names.mentions import mention_rows
 from tagwise.query.catalogue import covered_by_all, covered_documents, with_ids
 from tagwise.query.choices import Choices, labels_in
 from tagwise.query.document_groups import UNKNOWN, group_of
+from tagwise.query.selection import selection_mark
 from tagwise.query.view import View
 from tagwise.store.study import Study
 
@@ -136,9 +137,15 @@ class Counts:
             units.loc[units["label"] == "", [*keys, "words"]].merge(of_label, how="left").fillna(0)
         )
         draws = [self._draws.get((id_, start)) for id_, start in rows[keys].to_numpy()]
-        rows["for"] = ["\n".join(draw.drawn_for) if draw else "" for draw in draws]
+        rows["for"] = [self._drawn_for(draw) if draw else "" for draw in draws]
         offered = (draw.labels if draw else self.gold_labels for draw in draws)
         return rows.loc[[label in labels for labels in offered]]
+
+    def _drawn_for(self, draw: MarkedPassage) -> str:
+        """A passage that was drawn from a selection is a random sample of that one alone."""
+        if draw.drawn_among not in ("", selection_mark(self.study)):
+            return "another selection"
+        return "\n".join(draw.drawn_for)
 
     @cached_property
     def gold_labels(self) -> list[str]:

@@ -50,6 +50,7 @@ def add_combination(
     It learns from the gold or from the answers, by default from whichever judges more names.
     A learned combination with that name is replaced.
     """
+    study = study.whole
     name = (learned_layer(study) or study.free_layer_name(NAME)) if name is None else name.strip()
     if not name:
         raise TagwiseError("The combination needs a name.")

@@ -20,6 +20,7 @@ from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.choices import Choices
 from tagwise.query.coverage import shared_parts
+from tagwise.query.selection import selection_mark
 from tagwise.query.study_labels import labels_to_mark
 from tagwise.query.versions import revisions
 from tagwise.query.view import View
@@ -60,7 +61,8 @@ def current_passage(study: Study, choices: Choices, *, suggest: bool) -> GoldPas
     log = passage_log(study)
     done = {(passage.document, passage.slot) for passage in log}
     for document, slot, suggested, mentions in drafts(study):
-        if (document, slot) not in done and (passage := _passage(study, document, slot)):
+        is_open = (document, slot) not in done and document in catalogue(study).index
+        if is_open and (passage := _passage(study, document, slot)):
             return replace(passage, mentions=mentions, suggested=suggested)
     ids, documents, slots = _order(study, choices)
     for place in in_turn(study, log, ids, documents):
@@ -169,5 +171,7 @@ def _note(study: Study, passage: GoldPassage, **facts: object) -> None:
     others = [done for done in marked_passages(study) if (done.document, done.slot) != place]
     if group := drawn_for(study, others, passage.document):
         facts["for"] = group
+    if study.selection:
+        facts["among"] = selection_mark(study)
     says = {"slot": passage.slot, "suggested": passage.suggested, **facts}
     note_passage(study, passage.document, (passage.start, passage.end), says)

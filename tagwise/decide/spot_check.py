@@ -55,11 +55,14 @@ class SpotCheck:
         self.taggers = self.taggers or list(choices.systems)
         # For the same reason, a name that once had strata of its own keeps them.
         self._apart = tuple(settings.spot_check_apart if begun else ())
-        state = revisions(study, choices.systems), study.settings.seed
+        state = revisions(study), revisions(study.whole, choices.systems), study.settings.seed
 
         def frame() -> tuple[list[list[str]], dict[str, int], int]:
-            finished = covered_by_all(study, list(choices.systems))
-            batches = _batches(study, finished, drawn_from)
+            # The batches are of the whole study, so that answers count under any selection.
+            batches = _batches(
+                study.whole, covered_by_all(study.whole, choices.systems), drawn_from
+            )
+            finished = covered_by_all(study, choices.systems)
             still = set(finished.intersection([id_ for batch in batches for id_ in batch]))
             numbers = {i: n for n, batch in enumerate(batches) for i in batch if i in still}
             return batches, numbers, len(finished)

@@ -224,7 +224,7 @@ class Verdict:
 
     @cached_property
     def efforts(self) -> dict[str, Effort]:
-        return {name: effort(self.study, name) for name in self.evidence.estimates.ranking}
+        return {name: effort(self.study.whole, name) for name in self.evidence.estimates.ranking}
 
     @cached_property
     def decision(self) -> tuple[str, Ground]:

@@ -75,7 +75,7 @@ def cautions(verdict: Verdict) -> list[str]:
 
 def running_time(verdict: Verdict) -> str:
     """Returns what it takes to tag the whole corpus with the choice."""
-    effort = verdict.efforts[verdict.choice]
+    effort, study = verdict.efforts[verdict.choice], verdict.study.whole
     parts = [verdict.short[name] for name in members(verdict.study, verdict.choice)]
     choice = verdict.short[verdict.choice]
     made_of = f" It combines {listed(parts)}." if len(parts) > 1 else ""
@@ -84,9 +84,7 @@ def running_time(verdict: Verdict) -> str:
     where = " It sends your texts to a service, which may charge." if effort.remote else ""
     left = counted(effort.documents_left, "document")
     if effort.documents_in_part:
-        share = characters_read(verdict.study, [verdict.choice]) / characters_read(
-            verdict.study, []
-        )
+        share = characters_read(study, [verdict.choice]) / characters_read(study, [])
         rest = f", and has {left} to go" if effort.documents_left else ""
         time = (
             f"{choice} has read only part of {counted(effort.documents_in_part, 'text')}{rest}: "

@@ -35,6 +35,7 @@ def chosen_layer(study: Study) -> str | None:
 
     With no verdict it is the tagger that has read the most, or else the gold.
     """
+    study = study.whole
     offered, corrected = layers_to_choose(study), open_layer(study)
     begun = corrected.inputs if corrected and last_correction(study) else ()
     for name in (study.settings.chosen_layer, *begun):

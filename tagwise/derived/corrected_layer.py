@@ -73,7 +73,7 @@ class CorrectedLayer:
     """Corrects the layer `source`, or None where there is none."""
 
     def __init__(self, study: Study, source: str | None) -> None:
-        self.study, self.source = study, source
+        self.study, self.source = study.whole, source
         self._choices = Choices.saved(study)
         self._mapped = label_map(study, self._choices.label_map)
         self._lenses = [lenses()[n] for n in self._choices.lenses if not lenses()[n].needs_gold]

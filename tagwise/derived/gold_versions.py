@@ -27,6 +27,7 @@ def correct(
 
     Those to remove are mentions as stored. Those to add have labels as the pages show them.
     """
+    study = study.whole
     with study.transaction():
         choices = Choices.saved(study)
         gold = _required(choices)
@@ -102,6 +103,7 @@ def as_stored(
 
 def leave_out(study: Study, documents: Sequence[str]) -> str:
     """Makes a closed version of the gold that no longer covers these documents."""
+    study = study.whole
     with study.transaction():
         version = _new_version(study, _required(Choices.saved(study)))
         study.uncover(version, documents)
@@ -174,6 +176,7 @@ def _write(
 
 
 def _note(study: Study, name: str, **facts: object) -> None:
+    study = study.whole
     layer = study.layer(name)
     study.save_layer(replace(layer, provenance={**layer.provenance, **facts}))
 

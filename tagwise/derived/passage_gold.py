@@ -37,6 +37,7 @@ def finished_passages(study: Study) -> list[MarkedPassage]:
 
 def add_passage(study: Study, document: str, span: Span, mentions: Sequence[Mention]) -> None:
     """Adds a passage to what the gold covers. A study without a gold takes this one."""
+    study = study.whole
     with study.transaction():
         had_gold, layer = Choices.saved(study).gold, passage_layer(study)
         if layer is None:

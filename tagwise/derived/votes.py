@@ -36,6 +36,7 @@ def add_vote(
     study: Study, choices: Choices, members: Sequence[str], at_least: int, name: str | None = None
 ) -> str:
     """Stores the vote, with the members seen through the label map and lenses that need no gold."""
+    study = study.whole
     members = list(dict.fromkeys(members))
     if len(members) < 2:
         raise TagwiseError("A vote needs at least two different taggers.")

@@ -8,7 +8,6 @@ from tagwise.derived.corrected_layer import correction_count, open_layer
 from tagwise.editing.traces import erase_leftovers, traces_erased, trained_on
 from tagwise.errors import TagwiseError
 from tagwise.jobs import jobs
-from tagwise.query.catalogue import TITLE_FIELDS
 from tagwise.query.choices import Choices, versions
 from tagwise.query.versions import documents
 from tagwise.store.study import Study
@@ -39,19 +38,6 @@ def document_losses(study: Study, ids: Sequence[str]) -> str:
             "names that it found elsewhere stay."
         )
     return " ".join(said)
-
-
-def set_title(study: Study, id_: str, title: str) -> None:
-    """Gives a document the title that lists show. Other names after a bar stay as they were."""
-    title = " ".join(title.split())
-    if not title or "|" in title:
-        raise TagwiseError("A title cannot be empty or hold “|”, which separates several names.")
-    with study.transaction():
-        fields = dict(study.document(id_).metadata)
-        shown = (k for field in TITLE_FIELDS for k in fields if k.lower() == field and fields[k])
-        key = next(shown, "title")
-        fields[key] = "|".join([title, *str(fields.get(key) or "").split("|")[1:]])
-        study.set_metadata({id_: fields})
 
 
 def rename_layer(study: Study, old: str, new: str) -> str:

@@ -15,6 +15,7 @@ from tagwise.errors import TagwiseError
 from tagwise.importing.document_index import ALIASES
 from tagwise.jobs.plan import model_folder, stored_settings
 from tagwise.judgements.corrections import Correction
+from tagwise.query.selection import forget_absent_values
 from tagwise.store.originals import fingerprint, originals_of, save_original, stored_fingerprint
 from tagwise.store.study import ORIGINAL_CONTENT, Study
 from tagwise.store.tagger_data import (
@@ -41,6 +42,7 @@ def traces_erased(study: Study, ids: Sequence[str]) -> Iterator[None]:
     for original in originals:
         _cut_original(study, original)
     _forget_ids(study, gone)
+    forget_absent_values(study)
     _forget_spellings(study, removed)
     _prune_rules(study, removed, gone)
     _prune_combinations(study, removed, gone)

@@ -9,7 +9,7 @@ _LONGEST_PART = 50
 
 def file_name(study: Study, what: str, suffix: str, layer: str | None = None) -> str:
     """Returns a name such as 'letters-flair-names.csv', which every operating system accepts."""
-    parts = (_slug(part) for part in (layer or "", what))
+    parts = (_slug(part) for part in (study.selection, layer or "", what))
     return "-".join(filter(None, (study.path.stem, *parts))) + suffix
 
 

@@ -132,5 +132,6 @@ def content_state(study: Study) -> Hashable:
     return (
         study.identity,
         revisions(study, layers),
+        revisions(study.whole),
         repr([layers, content_settings(study), study.work_state()]),
     )

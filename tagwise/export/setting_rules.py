@@ -6,6 +6,7 @@ from typing import Any
 from scoring.modes import MODES
 from scoring.scores import AVERAGES
 from tagwise.corpus.label_set import Label, check_label
+from tagwise.query.selection import is_selection
 from tagwise.store.settings import Saved, Setting
 
 
@@ -20,6 +21,7 @@ def _are_labels(entries: list[dict[str, Any]]) -> bool:
 
 _ALLOWS: dict[str, Callable[[Any], bool]] = {
     Saved.label_list.name: _are_labels,
+    Saved.selection.name: is_selection,
     Saved.mode.name: lambda mode: mode in MODES,
     Saved.counting.name: lambda counting: counting in ("standard", "paper"),
     Saved.average.name: lambda average: average in AVERAGES,

@@ -14,6 +14,7 @@ from tagwise.errors import TagwiseError
 from tagwise.palette import ORANGE, SKY
 from tagwise.query.catalogue import catalogue
 from tagwise.query.choices import Choices
+from tagwise.query.selection import selection_sentence
 from tagwise.query.study_labels import study_labels
 from tagwise.store.study import Study
 
@@ -80,6 +81,7 @@ def _about(study: Study, choices: Choices) -> dict[str, object]:
     options = (f"{name}: {choices.lens_options.get(name)}" for name in choices.lenses)
     return {
         "Study": study.title,
+        **({"Documents": selection_sentence(study)} if study.selection else {}),
         "Made with": f"Tagwise {__version__}",
         "Taggers (systems)": ", ".join(choices.systems),
         "Labels": ", ".join(choices.labels),

@@ -33,12 +33,14 @@ class MarkedPassage:
     """Those that were on offer."""
     drawn_for: Sequence[str]
     """The grouping and the group that lacked passages, or nothing if it came from all texts."""
+    drawn_among: str
+    """The mark of the selection of documents that was on, if any."""
 
     @classmethod
     def of(cls, judgement: Judgement) -> "MarkedPassage":
         (document, start, end, _), says = judgement.place, judgement.says
         done = says["skipped"], says["suggested"], says.get("labels", ()), says.get("for", ())
-        return cls(judgement, document, says["slot"], (start, end), *done)
+        return cls(judgement, document, says["slot"], (start, end), *done, says.get("among", ""))
 
 
 def marked_passages(study: Study) -> list[MarkedPassage]:

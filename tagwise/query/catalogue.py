@@ -1,7 +1,7 @@
 """Facts about a study that nearly every click needs, read once for each change to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,8 @@ def catalogue(study: Study) -> pd.DataFrame:
     """
 
     def read() -> pd.DataFrame:
+        if study.whole is not study:
+            return _rows_of(study, catalogue(study.whole))
         rows = [
             (e.id, _title(e.id, e.metadata), e.length, e.digest, e.language or "")
             for e in study.each_entry()
@@ -38,6 +40,8 @@ def metadata(study: Study) -> pd.DataFrame:
     """Returns a row for each text, as in `catalogue`, and a column for each field of metadata."""
 
     def read() -> pd.DataFrame:
+        if study.whole is not study:
+            return _rows_of(study, metadata(study.whole))
         ids: list[str] = []
         columns: dict[str, list[object]] = defaultdict(list)
         for entry in study.each_entry():
@@ -48,7 +52,29 @@ def metadata(study: Study) -> pd.DataFrame:
             column += [np.nan] * (len(ids) - len(column))
         return pd.DataFrame(columns, index=pd.Index(ids, dtype="str", name="document"))
 
-    return get_or_compute("metadata", revisions(study), read, _size)
+    return get_or_compute("metadata", revisions(study) + revisions(study.whole), read, _size)
+
+
+def field_texts(study: Study, field: str) -> "pd.Series[str]":
+    """Returns a column of `metadata` as it is shown. What is empty is missing."""
+    values = metadata(study)[field]
+    stated = values.dropna()
+    texts = pd.Series(list(map(as_text, stated.tolist())), index=stated.index, dtype="str")
+    return texts[texts != ""].reindex(values.index)
+
+
+def as_text(value: object) -> str:
+    """Returns a value of metadata on one line: a list with commas, and 12.0 as 12."""
+    if isinstance(value, list):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, Mapping):
+        return as_text(value.get("name") or list(value.values()))
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+
+
+def documents_noun(study: Study) -> str:
+    """Returns what a sentence calls one of the documents that it counts."""
+    return "selected document" if study.selection else "document"
 
 
 def search_titles(titles: "pd.Series[str]", words: str) -> NDArray[np.bool_]:
@@ -91,6 +117,11 @@ def with_ids(study: Study, rows: pl.LazyFrame | pl.DataFrame) -> pd.DataFrame:
 
 def layer_size(study: Study, layer: str) -> LayerSize:
     return get_or_compute((study.identity, "size"), study.version(layer), lambda: study.size(layer))
+
+
+def _rows_of(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """Returns those rows of the whole study's table that are of the selected documents."""
+    return table[table.index.isin(documents(study).index)]
 
 
 def _size(table: pd.DataFrame) -> int:

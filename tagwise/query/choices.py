@@ -125,8 +125,8 @@ def switch_lens(study: Study, name: str, *, on: bool) -> None:
 
 
 def filled_layers(study: Study) -> dict[str, Layer]:
-    """Returns the layers of names that cover at least one document."""
-    return {n: layer for n, layer in study.layers().items() if layer_size(study, n).documents}
+    """Returns the layers of names that cover at least one document, selected or not."""
+    return {n: x for n, x in study.layers().items() if layer_size(study.whole, n).documents}
 
 
 def saved_labels(study: Study) -> dict[str, Label]:

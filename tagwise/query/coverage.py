@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from tagwise.corpus.model import Span
 from tagwise.corpus.regions import covered_length, gaps, shared_regions
 from tagwise.query.cache import get_or_compute
-from tagwise.query.catalogue import catalogue, covered_by_all, layer_size
+from tagwise.query.catalogue import catalogue, covered_by_all, documents_noun, layer_size
 from tagwise.store.study import Study
 from tagwise.wording import counted
 
@@ -78,10 +78,11 @@ def part_clause(study: Study, layers: Sequence[str], ids: Iterable[str] | None =
 def scope(study: Study, layers: Sequence[str]) -> str:
     """Says of which text a result of these layers speaks, as in 'in all 30 documents'."""
     covered, whole = len(covered_by_all(study, layers)), len(catalogue(study))
-    part = part_clause(study, layers)
+    part, noun = part_clause(study, layers), documents_noun(study)
+    which = f" ({study.selection})" if study.selection else ""
     if covered < whole:
-        which = "it covers" if len(layers) == 1 else "both cover"
-        return f"in the {covered:,} of {counted(whole, 'document')} that {which}{part}"
+        covers = "it covers" if len(layers) == 1 else "both cover"
+        return f"in the {covered:,} of {counted(whole, noun)}{which} that {covers}{part}"
     if whole == 1:
-        return f"in the one document{part}"
-    return f"in {'the' if part else 'all'} {whole:,} documents{part}"
+        return f"in the one {noun}{which}{part}"
+    return f"in {'the' if part or which else 'all'} {counted(whole, noun)}{which}{part}"

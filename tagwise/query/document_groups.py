@@ -1,55 +1,54 @@
-"""Puts documents in groups by a field of their metadata, or by the period of its date."""
-
-from collections.abc import Mapping
+"""Puts documents in groups by the period of their date, their language, or a field of metadata."""
 
 import pandas as pd
 
-from tagwise.corpus.dates import year
+from tagwise.corpus.dates import years_title
+from tagwise.corpus.languages import language_name
 from tagwise.errors import TagwiseError
 from tagwise.query.cache import get_or_compute
-from tagwise.query.catalogue import metadata
+from tagwise.query.catalogue import catalogue, field_texts, metadata
+from tagwise.query.dates import date_field, date_fields, document_dates, is_guessed
 from tagwise.query.versions import revisions
 from tagwise.store.study import Study
 from tagwise.wording import listed
 
 UNKNOWN = "(not stated)"
 PERIODS = {"decade": 10, "year": 1, "century": 100}
+LANGUAGE = "language:text"
+"""The grouping by the language of the text, which is no field of the metadata."""
 
 
 def groupings(study: Study) -> dict[str, str]:
-    """Returns the ways to group, dates first: titles by 'decade:NAME' or 'field:NAME'."""
+    """Returns the ways to group, the date first: titles by 'decade:NAME' or 'field:NAME'."""
+    study, main = study.whole, date_field(study)
 
     def find() -> dict[str, str]:
-        dates: dict[str, str] = {}
-        plain = {}
-        for field, values in metadata(study).items():
-            sample = _texts(values.dropna().iloc[:: max(1, len(values) // 1_000)]).dropna()
-            years = _years(sample)
-            # Small numbers alone are more often pages or ages than years.
-            if years.notna().mean() >= 0.8 and (
-                years.max() >= 1000 or "year" in str(field).lower()
-            ):
-                dates |= {f"{period}:{field}": f"{field} (by {period})" for period in PERIODS}
-            if len(sample):
-                plain[f"field:{field}"] = str(field)
-        return dates | plain
+        dated = dict.fromkeys(filter(None, [main, *date_fields(study)]))
+        titles = {f"{p}:{field}": f"{field} (by {p})" for field in dated for p in PERIODS}
+        if catalogue(study)["language"].replace("", None).nunique() > 1:
+            titles[LANGUAGE] = "Language of the text"
+        stated = (field for field, values in metadata(study).items() if values.notna().any())
+        return titles | {f"field:{field}": str(field) for field in stated}
 
-    return get_or_compute("groupings", revisions(study), find)
+    return get_or_compute(("groupings", main), revisions(study), find)
 
 
 def find_grouping(study: Study, typed: str) -> str:
-    """Returns the key that 'author', 'decade' or 'decade:date' means, in any letter case."""
+    """Returns the key that 'author', 'language', 'decade' or 'decade:date' means, in any case."""
     offered = {key.casefold(): key for key in groupings(study)}
-    wanted = typed.strip().casefold()
+    wanted, main = typed.strip().casefold(), date_field(study)
+    dates = [key for folded, key in offered.items() if folded.startswith(f"{wanted}:")]
+    if wanted in PERIODS and main and not is_guessed(study):
+        return f"{wanted}:{main}"
     for key in (f"field:{wanted}", wanted):
         if key in offered:
             return offered[key]
-    dates = [key for folded, key in offered.items() if folded.startswith(f"{wanted}:")]
-    if wanted in PERIODS and len(dates) == 1:
-        return dates[0]
-    known = listed((key.removeprefix("field:") for key in offered.values()), "or")
+    if wanted == "language":
+        return LANGUAGE
     if wanted in PERIODS and dates:
         raise TagwiseError(f"The documents have several dates. Use {listed(dates, 'or')}.")
+    names = ("language" if key == LANGUAGE else key for key in offered.values())
+    known = listed(dict.fromkeys(name.removeprefix("field:") for name in names), "or")
     raise TagwiseError(
         f"The documents cannot be grouped by {typed}. "
         + (f"Use {known}." if known else "They have no metadata: add a spreadsheet with some.")
@@ -64,36 +63,33 @@ def group_of(study: Study, grouping: str) -> pd.Series:
 
     def read() -> pd.Series:
         period, _, field = grouping.partition(":")
-        values = _texts(metadata(study)[field])
-        if period not in PERIODS:
-            numbers = pd.to_numeric(values.dropna(), errors="coerce")
-            order = numbers if numbers.notna().all() else values.dropna().str.casefold()
-            return values.astype(pd.CategoricalDtype(values[order.sort_values().index].unique()))
-        step = PERIODS[period]
-        starts = _years(values) // step * step
-        known = range(int(starts.min()), int(starts.max()) + 1, step) if starts.count() else ()
-        titles = {s: f"{s}–{s + step - 1}" if step > 1 else str(s) for s in known}
-        return starts.map(titles).astype(pd.CategoricalDtype(list(titles.values())))
+        if period in PERIODS:
+            return periods_of(document_dates(study, field)["first_year"], PERIODS[period])
+        values = _languages(study) if grouping == LANGUAGE else field_texts(study, field)
+        numbers = pd.to_numeric(values.dropna(), errors="coerce")
+        order = numbers if numbers.notna().all() else values.dropna().str.casefold()
+        return values.astype(pd.CategoricalDtype(values[order.sort_values().index].unique()))
 
     def size(groups: pd.Series) -> int:
         return groups.memory_usage(index=False)
 
-    return get_or_compute(("groups", grouping), revisions(study), read, size)
+    return get_or_compute(("groups", grouping, date_field(study)), revisions(study), read, size)
 
 
-def _texts(values: pd.Series) -> pd.Series:
-    stated = values.dropna()
-    texts = pd.Series(list(map(_text, stated.tolist())), index=stated.index, dtype="str")
-    return texts[texts != ""].reindex(values.index)
+def periods_of(years: pd.Series, step: int) -> pd.Series:
+    """Returns the period of `step` years in which each year lies, as categories without a gap."""
+    starts = years // step * step
+    known = range(int(starts.min()), int(starts.max()) + 1, step) if starts.count() else ()
+    titles = {s: years_title(s or 1, s + step - 1) for s in known if s or step > 1}
+    return starts.map(titles).astype(pd.CategoricalDtype(list(titles.values())))
 
 
-def _text(value: object) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    if isinstance(value, Mapping):
-        return _text(value.get("name") or list(value.values()))
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+def period_start(title: str) -> str:
+    """Returns '1850' for '1850–1859', and '50 BC' for '50–41 BC'."""
+    first, dash, last = title.partition("–")
+    return f"{first} BC" if dash and last.endswith("BC") else first
 
 
-def _years(texts: pd.Series) -> pd.Series:
-    return texts.map({text: year(text) for text in texts.dropna().unique()}).astype(float)
+def _languages(study: Study) -> pd.Series:
+    codes = catalogue(study)["language"]
+    return codes.map({code: language_name(code) for code in codes.unique() if code}).astype("str")

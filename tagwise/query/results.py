@@ -51,9 +51,10 @@ def stored_table(
     keys, stamps = documents["key"].to_numpy(), documents["checksum"].to_numpy()
     for layer in layers:
         stamps = stamps * np.uint64(0x9E3779B97F4A7C15) + checksums(study, layer, keys)
-    folder = _folder(study, name, list(layers))
+    of_whole = _folder(study, name, list(layers))
+    folder = _folder(study, name, list(layers), "selected") if study.selection else of_whole
     with turn(folder):
-        parts = list(_blocks(folder, documents.assign(stamp=stamps), compute))
+        parts = list(_blocks(folder, documents.assign(stamp=stamps), compute, of_whole))
     _mark_used(study, folder, has_grown=any(new for _, new in parts))
     files = [part for part, _ in parts if isinstance(part, Path)]
     unsaved = [part.lazy() for part, _ in parts if not isinstance(part, Path)]
@@ -104,10 +105,14 @@ def _folder(study: Study, *identity: object) -> Path:
 
 
 def _blocks(
-    folder: Path, documents: pd.DataFrame, compute: Compute
+    folder: Path, documents: pd.DataFrame, compute: Compute, of_whole: Path
 ) -> Iterator[tuple[Path | pl.DataFrame, bool]]:
-    """Each block's file, and whether it is new. On a full or read-only disk, its rows."""
-    known = sorted(folder.glob("*.parquet"), key=lambda file: file.stat().st_mtime_ns)
+    """Each block's file, and whether it is new. On a full or read-only disk, its rows.
+
+    A selection has a folder of its own, and takes what rows it can from that of the whole study.
+    """
+    known = _oldest_first(folder)
+    sources = known if folder == of_whole else [*known, *_oldest_first(of_whole)]
     numbers, stamps = documents["key"].to_numpy() // BLOCK, documents["stamp"].to_numpy()
     for number, first, size in zip(*np.unique(numbers, True, return_counts=True), strict=True):
         block_stamps = stamps[first : first + size].tobytes()
@@ -117,12 +122,17 @@ def _blocks(
         if current := next(sound, None):
             yield current, False
             continue
-        earlier = next(filter(_intact, reversed(older)), None)
+        of_block = (file for file in reversed(sources) if file.name.startswith(prefix))
+        earlier = next(filter(_intact, of_block), None)
         rows = _updated(earlier, documents.iloc[first : first + size], compute)
         with suppress(OSError):
-            for stale in set(older) - {earlier}:  # Another page may still be reading that one.
+            for stale in set(older[:-1]) - {earlier}:  # Another page may still read the last.
                 stale.unlink(missing_ok=True)
         yield _save(rows, folder, stem, stamps=block_stamps.hex()), True
+
+
+def _oldest_first(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.parquet"), key=lambda file: file.stat().st_mtime_ns)
 
 
 def _save(rows: pl.DataFrame, folder: Path, stem: str, **metadata: str) -> Path | pl.DataFrame:

@@ -8,9 +8,12 @@ from typing import Any, Literal, NamedTuple
 from tagwise.errors import TagwiseError
 from tagwise.store.database import Database
 
-JudgementKind = Literal["answer", "cause", "passage", "draft", "correction", "gold correction"]
+JudgementKind = Literal[
+    "answer", "cause", "passage", "draft", "correction", "gold correction", "description"
+]
 """An answer in the spot check, an error's cause, a passage that was marked or skipped, the marks
-in an unfinished one, and a correction to a tagger's names or to the gold."""
+in an unfinished one, a correction to a tagger's names or to the gold, and a change to a
+document's metadata or language."""
 
 OWNER = ""
 """The judge who works in the study without giving a name."""

@@ -87,19 +87,15 @@ def _version_2(file: sqlite3.Connection) -> None:
 
 
 def _version_3(file: sqlite3.Connection) -> None:
-    """Adds dates, inputs, and tables for what records held. `older_records` fills those."""
+    """Adds languages, inputs, and tables for what records held. `older_records` fills those."""
     file.create_function("checksum", -1, lambda *row: checksum(row))
     for table in ("documents", "layers"):  # Their new checksums must not cover up damage.
         sql = f"SELECT 1 FROM {table} WHERE checksum IS NOT checksum({_COLUMNS_2[table]})"
         if file.execute(sql).fetchone():
             raise ValueError(f"A row in {table} has been changed.")
     for statement in (
-        "ALTER TABLE documents ADD COLUMN first_year INTEGER",
-        "ALTER TABLE documents ADD COLUMN last_year INTEGER",
-        "ALTER TABLE documents ADD COLUMN date TEXT",
         "ALTER TABLE documents ADD COLUMN language TEXT",
-        f"""UPDATE documents
-            SET checksum = checksum({_COLUMNS_2["documents"]}, NULL, NULL, NULL, NULL)""",
+        f"UPDATE documents SET checksum = checksum({_COLUMNS_2['documents']}, NULL)",
         "ALTER TABLE layers ADD COLUMN inputs TEXT NOT NULL DEFAULT '[]'",
         """UPDATE layers
             SET checksum = checksum(key, name, kind, task, provenance, inputs, revision)""",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from xxhash import xxh3_64_intdigest
 
 COLUMNS = {
-    "documents": "key, id, kind, length, digest, metadata, first_year, last_year, date, language",
+    "documents": "key, id, kind, length, digest, metadata, language",
     "texts": "document, text",
     "layers": "key, name, kind, task, provenance, inputs, revision",
     "layer_notes": "layer, subject, value",

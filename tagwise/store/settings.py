@@ -84,6 +84,8 @@ class Saved:
     title: Setting[str] = _content("", expects="a text")
     credit: Setting[str] = _content("")
     language: Setting[str | None] = _content(None)
+    date_field: Setting[str | None] = _content(None)
+    selection: Setting[dict[str, Any]] = _content({}, expects="years, and values of metadata")
     seed: Setting[int] = _content(0, "decision seed")
 
     # What is scored, and how
@@ -166,6 +168,7 @@ class Saved:
     counted_layer: Setting[str] = Setting("", refers_to="layer")
     modes_total: Setting[str] = Setting("micro")
     heatmap: Setting[str] = Setting("", "heatmap {}")
+    read_order: Setting[str] = Setting("")
     read_view: Setting[str] = Setting("agreement")
     read_layer: Setting[str] = Setting("", refers_to="layer")
     read_colours: Setting[str] = Setting("")

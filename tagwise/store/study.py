@@ -14,7 +14,7 @@ import orjson
 from numpy.typing import NDArray
 
 from tagwise.corpus.columns import PackedMentions
-from tagwise.corpus.model import Annotation, DateRange, Document, DocumentKind, Layer, Span, Task
+from tagwise.corpus.model import Annotation, Document, DocumentKind, Layer, Span, Task
 from tagwise.errors import TagwiseError
 from tagwise.store.atomic import atomic_path
 from tagwise.store.database import Database
@@ -46,7 +46,6 @@ class DocumentInfo(NamedTuple):
     length: int
     digest: str
     metadata: dict[str, object]
-    date: DateRange | None = None
     language: str | None = None
 
 
@@ -79,6 +78,9 @@ class Study:
 
     def __init__(self, path: Path | str, *, create: bool = False, check: bool = True) -> None:
         self.path = Path(path).absolute()
+        self.selection = ""
+        """Which documents are seen, in words, if that is not all. See `NarrowedStudy`."""
+        self._whole: Study | None = None
         self._attach(Database(self.path, create=create, check=check, migrated=self._migrated))
         self.identity: tuple[str, str] = (str(self.path), self._state["identity"])
         """Tells this study from every other, also from one that had its path before."""
@@ -124,6 +126,11 @@ class Study:
             self._db.copy_to(draft)
             with Study(draft, check=False) as copy:
                 copy._state["identity"] = secrets.token_hex(8)
+
+    @property
+    def whole(self) -> "Study":
+        """The study with all of its documents, whichever are selected."""
+        return self._whole or self
 
     @property
     def read_only(self) -> bool:
@@ -192,8 +199,7 @@ class Study:
                 if self._keys([id_]):
                     raise TagwiseError(f"The study already has a document called {id_}.")
                 facts = document.kind, len(text), digest(text), _json(document.metadata)
-                date = document.date or (None, None, None)
-                self._db.write("documents", [(key, id_, *facts, *date, document.language)])
+                self._db.write("documents", [(key, id_, *facts, document.language)])
                 self._db.write("texts", [(key, text)])
             self._check_quota()
             self._corpus_changed()
@@ -240,10 +246,11 @@ class Study:
     def each_entry(self, kind: DocumentKind | None = "text") -> Iterator[DocumentInfo]:
         """Does the same as `entries`, with the metadata decoded only when its turn comes."""
         rows = self._db.read("documents", "kind = coalesce(?, kind) ORDER BY key", kind)
-        for _, id_, _, length, fingerprint, metadata, *date, language in rows:
-            yield DocumentInfo(
-                id_, length, fingerprint, json.loads(metadata), _date(date), language
-            )
+        return map(_entry, rows)
+
+    def entries_of(self, ids: Sequence[str]) -> list[DocumentInfo]:
+        """Returns those of these documents that the study has, without their texts."""
+        return list(map(_entry, self._db.read_among("documents", "id", list(ids))))
 
     def document_checksums(self) -> list[Any]:
         """Returns each document's key, checksum, id, kind and length, in the study's order."""
@@ -268,11 +275,9 @@ class Study:
             rows = {row[1]: row for row in self._db.read_among("documents", "id", batch)}
             texts = dict(self._db.read_among("texts", "document", [r[0] for r in rows.values()]))
             for row in (rows[id_] for id_ in batch if id_ in rows):
-                key, id_, kind, _, _, metadata, *date, language = row
+                key, id_, kind, _, _, metadata, language = row
                 if key in texts:
-                    yield Document(
-                        id_, texts[key], json.loads(metadata), kind, _date(date), language
-                    )
+                    yield Document(id_, texts[key], json.loads(metadata), kind, language)
 
     def document(self, id_: str) -> Document:
         for document in self.documents([id_]):
@@ -365,9 +370,14 @@ class Study:
             self._db.delete("layers", "key = ?", self.version(name).key)
 
     def size(self, layer: str) -> LayerSize:
+        return self._size(layer)
+
+    def _size(self, layer: str, keys: Sequence[int] | None = None) -> LayerSize:
         sql = """SELECT count(*), total(mentions), total(placed), total(tokenised), sum(seconds)
-            FROM annotations WHERE layer = ?"""
-        *counts, seconds = self._db.rows(sql, self.version(layer).key)[0]
+            FROM annotations WHERE layer = ?1
+            AND (?2 IS NULL OR document IN (SELECT value FROM json_each(?2)))"""
+        among = None if keys is None else json.dumps(keys)
+        *counts, seconds = self._db.rows(sql, self.version(layer).key, among)[0]
         documents, mentions, placed, tokenised = map(int, counts)
         return LayerSize(documents, mentions, placed, tokenised, seconds)
 
@@ -483,14 +493,15 @@ class Study:
         raise TagwiseError(f"The study has no document called {id_}.")
 
 
+def _entry(row: Sequence[Any]) -> DocumentInfo:
+    _, id_, _, length, fingerprint, metadata, language = row
+    return DocumentInfo(id_, length, fingerprint, json.loads(metadata), language)
+
+
 def _layer(row: Sequence[Any], names: Mapping[int, str]) -> Layer:
     key, name, kind, task, provenance, inputs, _ = row
     named = tuple(names[input_] for input_ in json.loads(inputs))
     return Layer(name, kind, json.loads(provenance), task, named, key)
-
-
-def _date(columns: Sequence[Any]) -> DateRange | None:
-    return None if columns[-1] is None else DateRange(*columns)
 
 
 def _json(fields: Mapping[str, object]) -> str:

@@ -163,6 +163,7 @@ def _compare(gold: Annotation, extracted: Annotation) -> Iterator[tuple[object, 
 
 def make_corpus(study: Study, layer: str) -> int:
     """Adds a text for each page from which the layer took any. Returns how many were new."""
+    study = study.whole
     known = set(study.ids(None))
     pages = {entry.id: entry.metadata for entry in study.entries("html")}
     before = study.document_count()

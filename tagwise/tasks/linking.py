@@ -54,6 +54,7 @@ def graph_record(study: Study, layer: str) -> tuple[str, str]:
 
 
 def record_graph(study: Study, name: str, graph: str, version: str) -> None:
+    study = study.whole
     layer = study.layer(name)
     stated = {"graph": graph.strip(), "graph_version": version.strip()}
     study.save_layer(replace(layer, provenance={**layer.provenance, **stated}))

@@ -1,5 +1,7 @@
 """The counts of one label or of a few names, charted as mentions per 10,000 words."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -7,8 +9,9 @@ import streamlit as st
 from tagwise.counts import count_words
 from tagwise.counts.table import PER_WORDS, Counts, rates, split_totals
 from tagwise.palette import layer_colours, tint
+from tagwise.query.catalogue import documents_noun
 from tagwise.query.coverage import scope
-from tagwise.query.document_groups import PERIODS, UNKNOWN, group_of
+from tagwise.query.document_groups import PERIODS, UNKNOWN, group_of, period_start
 from tagwise.query.study_labels import study_labels
 from tagwise.store.settings import Saved
 from tagwise.ui import menu
@@ -31,7 +34,7 @@ def label_panel(counts: Counts, label: str) -> None:
     rows = table[table["label"] == label]
     sentence(f"{count_words.headline(counts, rows)} {count_words.extremes(rows)}")
     figure = _label_chart(
-        _charted(counts, rows), study_labels(counts.study).colour(label), in_time=_in_time(counts)
+        _charted(counts, rows), study_labels(counts.study).colour(label), periods=_periods(counts)
     )
     show_chart(
         figure, "counts", f"Mentions of {label} by group", _lenses(counts), layer=counts.layer
@@ -42,7 +45,7 @@ def label_panel(counts: Counts, label: str) -> None:
     _more_gold(counts, rows)
     table_download(table.round(1), "counts", _lenses(counts), layer=counts.layer)
     with st.expander("The numbers, and a sentence of method"):
-        st.table(_readable(rows).map(plain), hide_index=True)
+        st.table(_readable(counts, rows).map(plain), hide_index=True)
         st.code(count_words.method(counts, table), language=None, wrap_lines=True)
 
 
@@ -66,7 +69,7 @@ def names_panel(counts: Counts) -> None:
         + count_words.raw_sentence(counts)
         + ("" if counts.gold is None else " A single name is too rare to correct.")
     )
-    figure = _names_chart(_charted(counts, table), in_time=_in_time(counts))
+    figure = _names_chart(_charted(counts, table), periods=_periods(counts))
     show_chart(figure, "name-counts", "Raw counts of names", _lenses(counts), layer=counts.layer)
     _left_out(counts, table)
     caption("Spellings that you merge on Names are counted together.")
@@ -78,13 +81,20 @@ def _in_time(counts: Counts) -> bool:
     return by_period and bool((counts.groups != UNKNOWN).any())
 
 
+def _periods(counts: Counts) -> list[str]:
+    """Returns the periods along the axis, or none if the groups are no periods."""
+    if counts.grouping and _in_time(counts):
+        return list(group_of(counts.study, counts.grouping).cat.categories)
+    return []
+
+
 def _charted(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Returns the rows to draw, each with its group's `place` along the axis."""
     if counts.grouping is None:
-        return rows.assign(group="All documents", place=0)
+        return rows.assign(group=_all_title(counts), place=0)
     rows, _ = split_totals(rows)
     if _in_time(counts):
-        periods = group_of(counts.study, counts.grouping).cat.categories
+        periods = pd.Index(_periods(counts))
         dated = rows[rows["group"] != UNKNOWN]
         return dated.assign(place=periods.get_indexer(pd.Index(dated["group"])))
     sizes = counts.words.groupby(counts.groups).sum()
@@ -96,7 +106,7 @@ def _left_out(counts: Counts, rows: pd.DataFrame) -> None:
     if counts.grouping and (
         missing := (~counts.groups.isin(_charted(counts, rows)["group"])).sum()
     ):
-        why = "have no date with a year in it" if _in_time(counts) else "are in the smallest groups"
+        why = "are undated" if _in_time(counts) else "are in the smallest groups"
         caption(f"The chart leaves out the documents that {why}: {missing:,}. The table has them.")
 
 
@@ -110,7 +120,11 @@ def _more_gold(counts: Counts, rows: pd.DataFrame) -> None:
         menu.go("make_gold")
 
 
-def _readable(rows: pd.DataFrame) -> pd.DataFrame:
+def _all_title(counts: Counts) -> str:
+    return f"All {documents_noun(counts.study)}s"
+
+
+def _readable(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     def interval(table: pd.DataFrame, form: str) -> list[str]:
         cells = []
         for value, low, high in table[["estimate", "low", "high"]].to_numpy().tolist():
@@ -120,7 +134,7 @@ def _readable(rows: pd.DataFrame) -> pd.DataFrame:
 
     per = rates(rows)
     columns = {
-        "Group": [*rows["group"][:-1], "All documents"],
+        "Group": [*rows["group"][:-1], _all_title(counts)],
         "Words": rows["words"].map("{:,}".format).tolist(),
         "Raw count": rows["found"].map("{:,}".format).tolist(),
         f"Raw, in {PER_WORDS:,} words": per["found"].fillna(0).map("{:,.1f}".format).tolist(),
@@ -135,7 +149,7 @@ def _lenses(counts: Counts) -> list[str]:
     return list(counts.view.options)
 
 
-def _label_chart(rows: pd.DataFrame, colour: str, *, in_time: bool) -> go.Figure:
+def _label_chart(rows: pd.DataFrame, colour: str, *, periods: Sequence[str]) -> go.Figure:
     """Draws the raw rates as bars, and the corrected ones as dots with their intervals."""
     rows, places = rates(rows), rows["place"]
     figure = go.Figure()
@@ -161,10 +175,10 @@ def _label_chart(rows: pd.DataFrame, colour: str, *, in_time: bool) -> go.Figure
             hovertemplate="%{y:,.1f} (%{customdata[0]:,.1f} to %{customdata[1]:,.1f})"
             "<extra></extra>",
         )
-    return _framed(figure, rows, in_time=in_time)
+    return _framed(figure, rows, periods=periods)
 
 
-def _names_chart(rows: pd.DataFrame, *, in_time: bool) -> go.Figure:
+def _names_chart(rows: pd.DataFrame, *, periods: Sequence[str]) -> go.Figure:
     """Draws each name's raw rate, joined by a line where the groups are periods."""
     figure, by_name = go.Figure(), rates(rows).groupby(["name", "label"], sort=False)
     colours = list(layer_colours(map(str, range(len(by_name)))).values())
@@ -173,7 +187,7 @@ def _names_chart(rows: pd.DataFrame, *, in_time: bool) -> go.Figure:
             x=name_rows["place"],
             y=name_rows["found"],
             name=plain_in_chart(shortened(str(name), 30)),
-            mode="lines+markers" if in_time else "markers",
+            mode="lines+markers" if periods else "markers",
             marker={
                 "color": colours[number],
                 "size": 9,
@@ -181,19 +195,15 @@ def _names_chart(rows: pd.DataFrame, *, in_time: bool) -> go.Figure:
             },
             hovertemplate="%{y:,.1f}",
         )
-    return _framed(figure, rows, in_time=in_time)
+    return _framed(figure, rows, periods=periods)
 
 
-def _framed(figure: go.Figure, rows: pd.DataFrame, *, in_time: bool) -> go.Figure:
+def _framed(figure: go.Figure, rows: pd.DataFrame, *, periods: Sequence[str]) -> go.Figure:
     first, last = rows["place"].min(), rows["place"].max()
     shown = rows.drop_duplicates("place")
-    if in_time:  # A few first years, evenly apart.
-        step = -(-(last - first + 1) // _MOST_PERIODS)
-        start, *end = map(int, shown["group"].iloc[0].split("–"))
-        years, places = end[0] - start + 1 if end else 1, range(first, last + 1, step)
-        shown = pd.DataFrame(
-            {"place": places, "group": [str(start + years * (p - first)) for p in places]}
-        )
+    if periods:  # A few first years, evenly apart.
+        places = range(first, last + 1, -(-(last - first + 1) // _MOST_PERIODS))
+        shown = pd.DataFrame({"place": places, "group": [period_start(periods[p]) for p in places]})
     figure.update_xaxes(
         tickvals=shown["place"],
         ticktext=[plain_in_chart(shortened(group, 24)) for group in shown["group"]],

@@ -82,7 +82,7 @@ def chart_download(
 ) -> dict[str, Any]:
     """Offers the chart with this widget key as a picture. Returns the Plotly config for that."""
     _register(_Download("chart", name, title, layer, key))
-    study = session.current_study()
+    study = session.selected_study()
     stem = file_name(study, name, "", layer) if study else name
     return {
         "displaylogo": False,
@@ -99,7 +99,7 @@ def page_downloads() -> Iterator[None]:
     st.session_state.setdefault(_REGISTER, {}).clear()
     place = st.container(key="page-downloads")
     yield
-    if st.session_state[_REGISTER] and (study := session.current_study()):
+    if st.session_state[_REGISTER] and (study := session.selected_study()):
         with place:
             _control(study)
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
+from tagwise.ui import session
 from tagwise.ui.downloads import Table, chart_download, table_download
+from tagwise.ui.text import plain_in_chart
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -68,9 +70,10 @@ def show_chart(
     *,
     layer: str | None = None,
     title: str | None = None,
+    follows_selection: bool = True,
     **options: Any,
 ) -> Any:
-    """Shows `st.plotly_chart`, with the lenses named in it so that its picture names them too."""
+    """Shows `st.plotly_chart`. It names the lenses and the selection, so that its picture does."""
     layout = figure.layout
     layout.margin = {"t": 42, "b": 10, "l": 10, "r": 10} | layout.margin.to_plotly_json()
     layout.dragmode = False
@@ -78,8 +81,11 @@ def show_chart(
     layout.template.data = None
     if "on_select" in options:
         layout.clickmode, layout.hovermode = "event+select", "closest"
-    if lenses:
-        note = {"text": f"Lenses: {', '.join(lenses)}", "font": {"size": 11, "weight": 400}}
+    notes = [f"Lenses: {', '.join(lenses)}"] if lenses else []
+    if follows_selection and (selection := session.selection_in_words()):
+        notes.append(f"Only documents of {plain_in_chart(selection)}")
+    if notes:
+        note = {"text": " · ".join(notes), "font": {"size": 11, "weight": 400}}
         layout.title = note | {"y": 1, "yanchor": "top", "pad": {"t": 6}}
     key = re.sub(r"[^\w-]", "-", options.pop("key", f"chart-{name}"), flags=re.ASCII)
     config = chart_download(key, name, layer=layer, title=title)

@@ -155,10 +155,10 @@ def link(name: str, label: str, **parameters: str) -> None:
     st.page_link(page(name), label=label, query_params=with_place(parameters))
 
 
-def next_step(name: str, label: str) -> None:
+def next_step(name: str, label: str, **parameters: str) -> None:
     """Ends a page with where to go on."""
     st.divider()
-    link(name, f"**Next:** {label}")
+    link(name, f"**Next:** {label}", **parameters)
 
 
 def go(name: str, **parameters: object) -> None:

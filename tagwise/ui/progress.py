@@ -25,6 +25,7 @@ def job_progress(study: Study, *, fill_in: bool = True, explain: bool = True) ->
     The page is run again when a job ends and, with `fill_in`, as more documents are finished.
     With `explain` it then says why a job has failed, which a page with the jobs' cards need not.
     """
+    study = study.whole
     watched: set[str] = st.session_state.setdefault(f"{_WATCHED} {study.identity[1]}", set())
     for job in jobs(study):
         if job.active:
@@ -43,6 +44,7 @@ def job_progress(study: Study, *, fill_in: bool = True, explain: bool = True) ->
 
 def job_failures(study: Study) -> bool:
     """Says why each failed job has failed, and returns whether there is any."""
+    study = study.whole
     failed = [job for job in jobs(study) if job.state == "failed"]
     for job in failed:
         _failure(job)

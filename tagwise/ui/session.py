@@ -5,6 +5,7 @@ import streamlit as st
 from tagwise.errors import TagwiseError
 from tagwise.hosting import host
 from tagwise.query.catalogue import catalogue
+from tagwise.query.selection import Selection, narrowed
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace
 from tagwise.tasks.examples import EXAMPLE_TITLES
@@ -78,11 +79,25 @@ def close_study() -> None:
     st.session_state[_OPEN] = None
 
 
-def require_texts() -> Study:
-    """Returns the open study. If it has no texts yet, ends the page with the way to add some."""
+def selected_study() -> Study | None:
+    """Returns the open study as the selection of documents shows it."""
     study = current_study()
-    if study is None or catalogue(study).empty:
+    return study and narrowed(study)
+
+
+def selection_in_words() -> str:
+    study = current_study()
+    return Selection.saved(study).words() if study else ""
+
+
+def require_texts(*, even_unselected: bool = False) -> Study:
+    """Returns the `selected_study`. If it has no texts, ends the page with the way to get some."""
+    study = selected_study()
+    if study is None or catalogue(study.whole).empty:
         st.info("There are no texts yet. Paste a text, upload your sources or open the example.")
         link("corpus", "Bring your texts")
+        st.stop()
+    if catalogue(study).empty and not even_unselected:
+        st.info("No document is in the selection. Widen it above, or show all.")
         st.stop()
     return study

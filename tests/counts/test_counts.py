@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from scoring.group_differences import chance_of_difference, ratio_interval
 from scoring.prevalence import FEWEST_PASSAGES, Sample, corrected_count
-from tagwise.corpus.dates import year
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.decide import gold_making
 from tagwise.derived.passage_gold import finished_passages
@@ -17,31 +16,6 @@ from tagwise.names.authority import merge
 from tagwise.query.choices import Choices
 from tests.support.pages import open_page
 from tests.support.studies import fill
-
-
-@pytest.mark.parametrize(
-    "date",
-    [
-        *(
-            "1701-05-03",
-            "3 mei 1701",
-            "03/05/1701",
-            "17010503",
-            "May 3rd, 1701",
-            "c.1701",
-            "ca1701",
-        ),
-        *("[1701?]", "1701/02", "1701_05_03", "1701-1710", "MDCCI", "anno M.DCC.I", "1701.0"),
-    ],
-)
-def test_a_year_is_read_as_people_write_it(date):
-    assert year(date) == 1701
-
-
-def test_early_years_are_read_and_doubtful_ones_are_not():
-    assert [year(date) for date in ("0842-02-14", "842", "c. 842", "842 AD")] == [842] * 4
-    assert {year(text) for text in ("03/05/01", "n.d.", "MM", "12345", "Mix", "")} == {None}
-
 
 counts = st.lists(st.tuples(*[st.integers(0, 9)] * 2, st.integers(1, 99)), max_size=20)
 

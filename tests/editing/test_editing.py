@@ -9,6 +9,7 @@ from tagwise.decide.spot_check import SpotCheck
 from tagwise.derived import gold_versions
 from tagwise.derived.votes import add_vote
 from tagwise.editing import changes
+from tagwise.editing.describing import set_title
 from tagwise.errors import TagwiseError
 from tagwise.jobs import Job, jobs, status
 from tagwise.judgements.answers import saved_answers
@@ -100,7 +101,7 @@ def test_a_removed_document_takes_its_answers_along(letters, cli):
 def test_a_title_is_edited_where_the_source_had_it(letters):
     letters.set_metadata({"a": {"Name": "Jan|Johan de Witt"}})
     for id_ in "ab":
-        changes.set_title(letters, id_, " A\nletter ")
+        set_title(letters, id_, " A\nletter ")
     assert catalogue(letters)["title"].tolist() == ["A letter", "A letter", "c"]
     assert letters.document("a").metadata == {"Name": "A letter|Johan de Witt"}
     assert letters.document("b").metadata["collection"] == "VOC"

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagwise.corpus.formats import limits
-from tagwise.corpus.model import Annotation, DateRange, Document, Layer, Mention
+from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.derived import gold_versions
 from tagwise.errors import TagwiseError
 from tagwise.export import archive
@@ -71,9 +71,7 @@ def test_an_archive_opens_elsewhere_with_everything_but_jobs(letters, compare, e
     letters.put("extractor", {"page": Annotation(extra={"text": "Anna", "seconds": 0.5})})
     letters.fail("first", "page", "Too long.")
     letters.save_note("first", "job texts", ["a"])
-    letters.add_documents(
-        [Document("old", "Roma", date=DateRange(-44, None, "-0043/.."), language="la")]
-    )
+    letters.add_documents([Document("old", "Roma", language="la")])
     letters.entities.save(
         Entity(
             7,

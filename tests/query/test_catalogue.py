@@ -16,5 +16,10 @@ def test_fields_that_only_some_of_many_documents_have_keep_their_values_and_type
 
 
 def test_an_empty_study_has_a_catalogue_without_rows(study):
-    assert catalogue(study).to_dict("list") == {"title": [], "length": [], "digest": []}
+    assert catalogue(study).to_dict("list") == {
+        "title": [],
+        "length": [],
+        "digest": [],
+        "language": [],
+    }
     assert metadata(study).empty

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagwise.cli.base import (
+    add_documents_filter,
     add_lenses,
     add_output,
     add_selection,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 def _ask_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
     add_selection(parser)
+    add_documents_filter(parser, as_in_app=True)
     parser.add_argument("--count", type=int, default=100, metavar="N", help="default: 100")
     parser.add_argument("--seed", type=int, metavar="N", help="for the draw; the study keeps it")
     add_output(parser)
@@ -101,6 +103,7 @@ def run_answer(options: Namespace) -> None:
     from tagwise.decide.spot_check import SpotCheck
     from tagwise.decide.spot_check_words import advice
     from tagwise.query.choices import Choices
+    from tagwise.query.selection import narrowed
 
     source = Source(options.file.name, options.file.read_bytes())
     with open_study(options) as study:
@@ -108,7 +111,7 @@ def run_answer(options: Namespace) -> None:
         if not choices.systems:
             raise TagwiseError("There is no tagger's output that these answers could be about.")
         notes = take_answers(SpotCheck(study, choices), source)
-        if (check := SpotCheck(study, choices)).design:
+        if (check := SpotCheck(narrowed(study), choices)).design:
             notes.append(advice(check, check.sample()))
     say(" ".join(notes))
 
@@ -118,6 +121,7 @@ def _verdict_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--by", choices=["gold", "answers"], help="what to judge by, if the study has both"
     )
+    add_documents_filter(parser, as_in_app=True)
 
 
 @command(
@@ -152,6 +156,7 @@ def run_verdict(options: Namespace) -> None:
 
 
 def _report_arguments(parser: ArgumentParser) -> None:
+    add_documents_filter(parser, as_in_app=True)
     add_study(parser)
     add_output(parser)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from tagwise.cli.base import (
+    add_documents_filter,
     add_lenses,
     add_output,
     add_study,
@@ -53,6 +54,7 @@ def _export_arguments(parser: ArgumentParser) -> None:
         "--no-index", action="store_true", help="leave out the index's merges and identifiers"
     )
     add_lenses(parser)
+    add_documents_filter(parser)
 
 
 @command("export", "Write texts and names, or all scores, to a file.", _export_arguments)
@@ -131,6 +133,7 @@ def _index_arguments(parser: ArgumentParser) -> None:
         help="first take merges and identifiers from this table, an edited copy of the index",
     )
     add_lenses(parser)
+    add_documents_filter(parser)
 
 
 @command("index", "List a layer's names, with their spellings and counts.", _index_arguments)
@@ -154,7 +157,8 @@ def run_index(options: Namespace) -> None:
         choices = replace(chosen(study, options), gold=Choices.saved(study).gold)
         index = NameIndex(study, choices, layer)
         if options.read:
-            changes = read_changes(index, options.read.name, options.read.read_bytes())
+            whole = NameIndex(study.whole, choices, layer)
+            changes = read_changes(whole, options.read.name, options.read.read_bytes())
             changes.save(study)
             say(changes.sentence())
             index = NameIndex(study, choices, layer)
@@ -175,11 +179,12 @@ def _counts_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--by",
         metavar="FIELD",
-        help="a field of the metadata, or year, decade or century (as decade:FIELD if several "
-        "fields hold dates)",
+        help="a field of the metadata, language, or year, decade or century (decade:FIELD for "
+        "another field than the date)",
     )
     parser.add_argument("--labels", metavar="PER,LOC,ORG|all", help="default: PER,LOC,ORG")
     add_lenses(parser)
+    add_documents_filter(parser)
     add_output(parser)
 
 

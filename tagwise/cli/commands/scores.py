@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagwise.cli.base import (
+    add_documents_filter,
     add_output,
     add_selection,
     add_study,
@@ -41,6 +42,7 @@ _ORBIS_MODES = {"perfect": "exact", "overlapping": "partial"}
 def _divergence_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
     add_selection(parser)
+    add_documents_filter(parser)
     add_output(parser)
 
 
@@ -68,6 +70,7 @@ def _score_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
     parser.add_argument("--gold", required=True, metavar="LAYER", help="the layer that is right")
     add_selection(parser)
+    add_documents_filter(parser)
     parser.add_argument(
         "--mode", help="exact (default), contained, partial and, for ner, bag or iob"
     )

@@ -19,7 +19,6 @@ from typing import Any, BinaryIO, get_args
 from tagwise.corpus.formats import limits
 from tagwise.corpus.model import (
     Annotation,
-    DateRange,
     Document,
     DocumentKind,
     Layer,
@@ -171,12 +170,9 @@ def _entries(archive: zipfile.ZipFile, name: str) -> Iterator[dict[str, Any]]:
 
 def _document(entry: dict[str, Any]) -> Document:
     _require(_only([entry["id"], entry["text"]], {str}) and entry["kind"] in get_args(DocumentKind))
-    date, language = entry.get("date") and DateRange(*entry["date"]), entry.get("language")
-    _require(not date or (_only(date[:2], {int, NoneType}) and _only([date.written], {str})))
+    language = entry.get("language")
     _require(_only([language], {str, NoneType}))
-    return Document(
-        entry["id"], entry["text"], dict(entry["metadata"]), entry["kind"], date, language
-    )
+    return Document(entry["id"], entry["text"], dict(entry["metadata"]), entry["kind"], language)
 
 
 def _layer(entry: dict[str, Any]) -> Layer:

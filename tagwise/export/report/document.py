@@ -20,6 +20,7 @@ from tagwise.export.report.methods import methods, prompts
 from tagwise.export.report.references import ANGELOPOULOS
 from tagwise.palette import layer_colours
 from tagwise.query.document_groups import UNKNOWN
+from tagwise.query.selection import selection_sentence
 from tagwise.query.study_labels import hidden_labels_note, study_labels
 from tagwise.wording import shortened
 
@@ -40,6 +41,7 @@ def report_html(verdict: Verdict) -> str:
     counts, paragraph = _counts_section(verdict), methods(verdict)
     page = environment.get_template("report.html").render(
         title=study.title,
+        selection=selection_sentence(study),
         today=date.today().isoformat(),
         version=__version__,
         verdict=verdict,

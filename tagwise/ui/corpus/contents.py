@@ -10,7 +10,8 @@ from tagwise.query.choices import Choices, filled_layers
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui import menu
-from tagwise.ui.corpus.editing import change_documents, change_layer, choose_gold
+from tagwise.ui.corpus.documents import documents, timeline
+from tagwise.ui.corpus.editing import change_layer, choose_gold
 from tagwise.ui.figures import show_table, small_table
 from tagwise.ui.remembered import remembered
 from tagwise.ui.text import sentence
@@ -23,20 +24,23 @@ _NUMBER = st.column_config.NumberColumn(format="localized")
 def contents(study: Study) -> None:
     """Shows the study's numbers, documents or layers, whichever tab is open."""
     choices = Choices.saved(study)
+    timeline(study)
     titles = ["In numbers", "Documents", "Layers of names"]
-    numbers, documents, layers = st.tabs(titles, key="corpus-contents", on_change="rerun")
-    if not study.document_count() and not layers.open:
+    numbers, listed, layers = st.tabs(titles, key="corpus-contents", on_change="rerun")
+    if not study.whole.document_count() and not layers.open:
         st.info("This study has only web pages.")
         menu.link("content", "Compare what is extracted from them")
+    elif numbers.open and not study.document_count():
+        st.info("No document is in the selection. Widen it above, or show all.")
     elif numbers.open:
         with numbers:
             _numbers(study, choices)
-    elif documents.open:
-        with documents:
-            _documents(study)
+    elif listed.open:
+        with listed:
+            documents(study)
     elif layers.open:
         with layers:
-            _layers(study, choices)
+            _layers(study.whole, choices)
 
 
 def _may_count(study: Study, label: str) -> bool:
@@ -69,27 +73,6 @@ def _numbers(study: Study, choices: Choices) -> None:
             table = corpus_overview.statistics(study, choices, layer)
         sentence(corpus_overview.statistics_sentence(study, table, layer))
         small_table(table, "corpus-statistics", layer=layer)
-
-
-def _documents(study: Study) -> None:
-    query = st.text_input("Find a document by its id or title", width=360, icon=":material/search:")
-    table, total = corpus_overview.document_page(study, query, _LISTED)
-    if not total:
-        st.info("No document has that in its id or title.")
-        return
-    part = f"The first {len(table)} of " if total > len(table) else ""
-    sentence(f"{part}{counted(total, 'document')}. Click one to read it.")
-    picked = show_table(
-        table,
-        "documents",
-        whole=lambda: corpus_overview.document_page(study, query)[0],
-        on_select="rerun",
-        selection_mode="single-cell",
-        column_config={"Begins": st.column_config.TextColumn(width="large"), "Characters": _NUMBER},
-    )
-    for row, _ in picked.selection.cells:
-        menu.read_document(table["Document"][row])
-    change_documents(study, table["Document"].tolist(), query)
 
 
 def _layers(study: Study, choices: Choices) -> None:

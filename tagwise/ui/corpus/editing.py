@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from tagwise.editing import changes
+from tagwise.editing.describing import set_title
 from tagwise.errors import TagwiseError
 from tagwise.query.catalogue import catalogue, search_titles
 from tagwise.query.choices import Choices, filled_layers
@@ -32,7 +33,7 @@ def change_documents(study: Study, ids: Sequence[str], query: str) -> None:
                 with st.form(f"title {id_!a}", border=False):
                     title = st.text_input("The document's title", titles[id_], width=360)
                     if st.form_submit_button("Save the title"):
-                        _attempt(changes.set_title, study, id_, title)
+                        _attempt(set_title, study, id_, title)
         matching = search_titles(titles, query.strip()) & bool(query.strip())
         doomed = chosen or titles.index[matching].tolist()
         label = "Remove" if chosen or not doomed else f"Remove all {len(doomed):,} found"
@@ -40,10 +41,10 @@ def change_documents(study: Study, ids: Sequence[str], query: str) -> None:
             few = listed(f"“{shortened(titles[id_], 40)}”" for id_ in doomed[:3])
             which = few if len(doomed) <= 3 else counted(len(doomed), "document")
             st.write(plain(f"Remove {which}, with all names and answers? This cannot be undone."))
-            if loss := doomed and changes.document_losses(study, doomed):
+            if loss := doomed and changes.document_losses(study.whole, doomed):
                 st.warning(plain(loss))
             if st.button(f"Yes, remove {counted(len(doomed), 'document')}"):
-                _attempt(changes.remove_documents, study, doomed)
+                _attempt(changes.remove_documents, study.whole, doomed)
 
 
 def choose_gold(study: Study, choices: Choices) -> None:

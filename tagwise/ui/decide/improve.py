@@ -27,7 +27,11 @@ from tagwise.ui.text import caption, plain, sentence
 
 
 def improve(study: Study, choices: Choices, *, needed: bool) -> None:
-    """Draws the three ways. Unless they are `needed`, they are folded away."""
+    """Draws the three ways. Unless they are `needed`, they are folded away.
+
+    They learn from all documents and apply to all, whichever are selected.
+    """
+    study = study.whole
     if needed:
         st.subheader("What you can do", anchor=False)
         panel = st.container(border=True)

@@ -110,7 +110,7 @@ def _documents(changes: Changes) -> None:
         f"There are changes in {counted(len(table), 'document')}, most of all in "
         f"{top['title'].iloc[0]} ({top['changes'].iloc[0]:,})."
     )
-    total = {"document": None, "title": "All documents", **table.sum(numeric_only=True).to_dict()}
+    total = {"document": None, "title": "Together", **table.sum(numeric_only=True).to_dict()}
     rows = []
     for row in (*top.to_dict("records"), total):
         title = escape(shortened(row["title"], 70))

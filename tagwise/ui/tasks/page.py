@@ -63,7 +63,7 @@ class TaskPage(Generic[E]):
 
 def show_task(page: TaskPage[E]) -> None:
     st.title(page.title, anchor=False)
-    study = session.current_study()
+    study = session.selected_study()
     if study is None:
         st.caption(page.question)
         _bring_data(page, None)
@@ -83,7 +83,7 @@ def _tabs(page: TaskPage[E], evaluation: E) -> None:
     study = evaluation.study
     steps: dict[str, Callable[[], None]] = {
         _DATA: partial(_bring_data, page, evaluation),
-        _RUN: partial(page.run, study),
+        _RUN: partial(page.run, study.whole),
         _SCORES: partial(_scores, page, evaluation),
         "Look closer": partial(look_closer, evaluation, page.schemes),
         "Two runs": partial(two_runs, evaluation),
