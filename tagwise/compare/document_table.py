@@ -34,7 +34,8 @@ def documents_table(study: Study) -> pd.DataFrame:
     table = pd.DataFrame({"id": known.index, **columns, "words": word_counts(study)}, known.index)
     fields = _shown_fields(study, known.index)
     repeated = [name for name in fields if name in table and _is_repeat(fields[name], table[name])]
-    return table.join(fields.drop(columns=repeated), rsuffix=" (metadata)").reset_index(drop=True)
+    others = fields.drop(columns=repeated)
+    return table.join(others, suffixes=("", " (metadata)")).reset_index(drop=True)
 
 
 def word_counts(study: Study) -> "pd.Series[int]":

@@ -68,7 +68,7 @@ def group_of(study: Study, grouping: str) -> pd.Series:
         values = _languages(study) if grouping == LANGUAGE else field_texts(study, field)
         numbers = pd.to_numeric(values.dropna(), errors="coerce")
         order = numbers if numbers.notna().all() else values.dropna().str.casefold()
-        return values.astype(pd.CategoricalDtype(values[order.sort_values().index].unique()))
+        return values.astype(pd.CategoricalDtype(list(values[order.sort_values().index].unique())))
 
     def size(groups: pd.Series) -> int:
         return groups.memory_usage(index=False)

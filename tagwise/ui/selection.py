@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -70,11 +71,12 @@ def _years(study: Study, selection: Selection) -> None:
         return
 
     def save(end: str, year: int | None) -> None:
-        Selection(**study.settings.selection | {end: year}).save(study)
+        stated: dict[str, Any] = {**study.settings.selection, end: year}
+        Selection(**stated).save(study)
 
     ends = {
-        "first_year": ("From the year", dated.min),
-        "last_year": ("Up to and including", dated.max),
+        "first_year": ("From the year", dated.min()),
+        "last_year": ("Up to and including", dated.max()),
     }
     for column, (end, (label, extreme)) in zip(st.columns(2), ends.items(), strict=True):
         column.number_input(
@@ -82,7 +84,7 @@ def _years(study: Study, selection: Selection) -> None:
             -9999,
             9999,
             None,
-            placeholder=str(extreme()) if len(dated) else "",
+            placeholder=str(extreme) if len(dated) else "",
             help="A year BC is negative. Undated documents are left out.",
             **bound(study, f"selected {end}", getattr(selection, end), partial(save, end)),
         )

@@ -95,7 +95,7 @@ def test_an_archive_opens_elsewhere_with_everything_but_jobs(letters, compare, e
         assert compare(copy).scores().equals(scores)
         assert list(copy.records("answer")) == ["z", "a"]
         assert not copy.notes("job texts")
-        assert copy.document("old").date == (-44, None, "-0043/..")
+        assert copy.document("old").language == "la"
         assert copy.entities.all()[0].id == 7
         assert found == id_ == packed(copy)[1]
 

@@ -18,6 +18,7 @@ from tagwise.decide.verdict import Verdict
 from tagwise.explain.mistakes import FAMILIES
 from tagwise.export.report import report_html
 from tagwise.query.choices import Choices
+from tagwise.query.selection import Selection
 from tagwise.store.workspace import Workspace
 from tagwise.tasks.examples import example_study
 from tests.decide.letters import add_letters, answer
@@ -31,6 +32,8 @@ DRAWN_IN = {
     "decide/verdict.py": 2,
     "explain/overview.py": 1,
     "counts.py": 2,
+    "corpus/documents.py": 1,
+    "read/search.py": 1,
     "tasks/page.py": 1,
 }
 
@@ -115,6 +118,26 @@ def test_counts_stand_at_their_own_group_and_the_total_at_none(dated, what, grou
     (chart,) = charts(open_page("counts", dated))
     assert len(chart["data"][0]["x"]) == len(expected)
     assert marks(chart, chart["data"][0]) == pytest.approx(expected)
+
+
+def test_the_timeline_has_every_period_and_tells_the_selected_apart(dated):
+    Selection(1850, 1859).save(dated)
+    page = open_page("corpus", dated)
+    (chart,), rows = charts(page), table(page, "timeline").set_index("period")
+    everything, selected = (marks(chart, trace) for trace in chart["data"])
+    assert everything == {"1840–1849": 1, "1850–1859": 1, "1860–1869": 0, "1870–1879": 1}
+    assert (everything, selected) == (rows["documents"].to_dict(), rows["selected"].to_dict())
+    assert list(selected.values()) == [0, 1, 0, 0]
+
+
+def test_hits_stand_at_their_year(dated):
+    Selection(1841, 1859).save(dated)
+    page = open_page("read", dated, q="tete")
+    (chart,), rows = charts(page), table(page, "hits-in-time")
+    drawn = marks(chart, chart["data"][0])
+    assert drawn == {str(year): hits for year, hits in rows.to_numpy()}
+    assert {year: hits for year, hits in drawn.items() if hits} == {"1841": 2, "1852": 1}
+    assert "1841–1859" in chart["layout"]["title"]["text"]
 
 
 @pytest.fixture
