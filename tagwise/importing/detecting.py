@@ -1,6 +1,5 @@
-"""Finds a file's reader, and says what is wrong with a file that has none."""
+"""Finds a file's reader, and turns what goes wrong in one into a message."""
 
-import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,26 +7,15 @@ from contextlib import contextmanager
 from tagwise.corpus.formats import readers, tables
 from tagwise.corpus.formats.base import Reader
 from tagwise.corpus.formats.limits import LimitError
-from tagwise.corpus.formats.rows import is_table, read_rows
 from tagwise.corpus.formats.source import Source
 from tagwise.errors import TagwiseError
-
-_SAVE_AS = {
-    ".docx": ".doc .odt .rtf .pages",
-    ".xlsx": ".ods .numbers",
-    ".zip": ".rar .7z .tar .tgz",
-}
-_STUDIES = {
-    ".tagpack": "Open it under “Your studies” on the Corpus page, or with tagwise unpack.",
-    ".tagwise": "Put it in the folder of studies to open it.",
-}
-_PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".gif", ".jp2", ".heic", ".webp")
+from tagwise.importing.unread import is_never_read
 
 
 def reader_for(source: Source) -> Reader | None:
     """Returns the reader that takes the file, or None if it is empty or in no known format."""
     empty = not source.data and source.suffix != ".ann"  # That is how brat says "no names".
-    if empty or source.suffix in (*_PICTURES, *_STUDIES) or _save_as(source):
+    if empty or is_never_read(source):
         return None
     if tables.is_chosen(source):
         return tables.TABLE
@@ -42,37 +30,6 @@ def reader_for(source: Source) -> Reader | None:
         except Exception:  # One faulty reader, perhaps a plug-in, must not keep out the others.
             logging.getLogger(__name__).debug("%s: not %s", source.name, reader.name, exc_info=True)
     return None
-
-
-def why_unread(source: Source) -> str:
-    """Returns the cause, for a file that no reader takes. Raises for one that is plainly broken."""
-    if not source.data:
-        return "The file is empty."
-    if source.suffix in _PICTURES:
-        return "It is a picture. Run text recognition (OCR) on it first."
-    if better := _save_as(source):
-        return f"Tagwise does not read {source.suffix} files. Save it as {better}."
-    if source.suffix in _STUDIES:
-        return f"It is a whole study. {_STUDIES[source.suffix]}"
-    if is_table(source):
-        read_rows(source)
-    try:
-        if not source.text.strip():
-            return "The file is empty."
-    except TagwiseError as error:
-        return str(error)
-    if source.suffix in (".json", ".jsonl", ".ndjson"):
-        try:
-            source.parse_json()
-        except json.JSONDecodeError as error:
-            raise TagwiseError(
-                f"It is not valid JSON: it breaks off or goes wrong on line {error.lineno}, "
-                f"column {error.colno}. Export it again."
-            ) from error
-    return (
-        "It is in no format that Tagwise reads. If it is plain text, give it a name that ends in "
-        ".txt. Annotations can come as CoNLL, TEI, a spreadsheet or an annotation tool's export."
-    )
 
 
 def guessed_encoding(source: Source) -> list[str]:
@@ -98,7 +55,3 @@ def explained(title: str) -> Iterator[None]:
         raise TagwiseError(
             f"It looks like {title}, but a part of it is missing or damaged. Export it again."
         ) from error
-
-
-def _save_as(source: Source) -> str | None:
-    return next((to for to, others in _SAVE_AS.items() if source.suffix in others.split()), None)

@@ -12,7 +12,7 @@ from tagwise.corpus.formats.base import Columns, EmptyFileError, Reader, Reading
 from tagwise.corpus.model import Annotation, Document
 from tagwise.corpus.name_list import NameList
 from tagwise.errors import TagwiseError
-from tagwise.importing.detecting import explained, guessed_encoding, reader_for, why_unread
+from tagwise.importing.detecting import explained, guessed_encoding, reader_for
 from tagwise.importing.document_index import ALIASES, DocumentIndex
 from tagwise.importing.gold_role import made_by
 from tagwise.importing.matching import Matcher
@@ -24,6 +24,7 @@ from tagwise.importing.pending_layers import PendingLayers
 from tagwise.importing.report import PASTED, Notes, Report
 from tagwise.importing.spool import Spool
 from tagwise.importing.unpacking import File, Member, Upload, about
+from tagwise.importing.unread import why_unread
 from tagwise.store.study import Study
 
 Progress = Callable[[int, int], object]

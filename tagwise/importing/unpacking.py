@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tagwise.corpus.formats import limits
+from tagwise.corpus.formats.kit.packages import unpacked_size
 from tagwise.corpus.formats.source import Source, Sources
 from tagwise.errors import TagwiseError
 
@@ -77,7 +78,9 @@ class Member(Source):
     def data(self) -> bytes:  # type: ignore[override]
         self._upload.loaded.append(self)
         with about(self.name):
-            return self._load()
+            data = self._load()
+            self._upload.count_parts(self.name, data)
+            return data
 
     def release(self) -> None:
         for form in ("data", "text", "records", "path"):
@@ -96,6 +99,7 @@ class Upload(ExitStack):
         self.loaded: list[Member] = []
         self.names: set[str] = set()
         self._given = self._unpacked = 0
+        self._counted_packages: set[str] = set()
 
     def add(self, name: str, content: bytes | Path) -> None:
         """Adds a file, or what it holds.
@@ -115,6 +119,12 @@ class Upload(ExitStack):
     def release(self) -> None:
         while self.loaded:
             self.loaded.pop().release()
+
+    def count_parts(self, name: str, data: bytes) -> None:
+        """Counts what a file that is a zip inside, such as an EPUB, holds towards the limits."""
+        if name not in self._counted_packages and (size := unpacked_size(data)):
+            self._counted_packages.add(name)
+            self._count(max(0, size - len(data)))
 
     def _take(
         self,
@@ -145,7 +155,7 @@ class Upload(ExitStack):
             self.members.append(Member(name, load, self, picked=picked))
             self.names.add(self.members[-1].name)
             self.sources.add(self.members[-1])
-            _check_count(len(self.members))
+            limits.check_files(len(self.members))
 
     def _count(self, unpacked: int) -> None:
         self._unpacked += unpacked
@@ -169,7 +179,7 @@ class Upload(ExitStack):
         except _BROKEN as error:
             cause = "The zip is damaged or cut off" if size else "The file is empty"
             raise TagwiseError(f"{cause}. Make or download it again.") from error
-        _check_count(len(self.members) + len(archive.infolist()))
+        limits.check_files(len(self.members) + len(archive.infolist()))
         self._count(sum(entry.file_size for entry in archive.infolist()))
         entries = [e for e in archive.infolist() if e.filename[-1:] not in "/\\"]
         entries = [e for e in entries if not _LITTER.search(_tidy(e.filename))]
@@ -197,14 +207,6 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
         return entry.filename.encode("cp437").decode()
     except UnicodeError:
         return entry.filename
-
-
-def _check_count(files: int) -> None:
-    if files > limits.current().files:
-        raise limits.LimitError(
-            f"The upload has more than the limit of {limits.current().files:,} files. "
-            "Add it in parts."
-        )
 
 
 def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

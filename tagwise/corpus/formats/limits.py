@@ -67,9 +67,16 @@ def check_size(size: int, packed: int | None = None, limit: int | None = None) -
 
 
 def check_package(data: bytes) -> None:
-    """Refuses a Word or Excel file that swells too far: its library would unpack it whole."""
+    """Refuses an Excel file that swells too far: its library would unpack it whole."""
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         check_size(sum(entry.file_size for entry in package.infolist()), len(data))
+
+
+def check_files(files: int) -> None:
+    if files > _limits.files:
+        raise LimitError(
+            f"The upload has more than the limit of {_limits.files:,} files. Add it in parts."
+        )
 
 
 def check_cells(cells: int) -> None:

@@ -1,37 +1,34 @@
-"""Files that hold one text and no names: plain text, Markdown, HTML and Word."""
+"""Plain text, Markdown and HTML, and what all files share that hold one text and no names."""
 
-import io
 import re
-from collections.abc import Iterator
-from typing import Any
 
-from tagwise.corpus.formats import limits
 from tagwise.corpus.formats.base import EmptyFileError, Reader, Reading
-from tagwise.corpus.formats.kit.html_text import parse_html, visible_text
+from tagwise.corpus.formats.kit.headings import marked, take_marks
+from tagwise.corpus.formats.kit.html_text import parse_html, text_with_headings
 from tagwise.corpus.formats.kit.safe_xml import text_of
+from tagwise.corpus.formats.kit.volumes import Volume, read_volume
 from tagwise.corpus.formats.source import Source
-from tagwise.corpus.model import Document, DocumentKind
-from tagwise.errors import TagwiseError
+from tagwise.corpus.model import Document
 
 PLAIN = (".txt", ".text", "")
 MARKDOWN = (".md", ".markdown")
 PAGES = (".html", ".htm", ".xhtml")
-SUFFIXES = (*PLAIN, *MARKDOWN, *PAGES, ".docx", ".pdf")
+WORD = (".docx", ".docm", ".dotx")
+OPEN_DOCUMENT = (".odt", ".fodt", ".ott")
+SUBTITLES = (".srt", ".vtt")
+SUFFIXES = (*PLAIN, *MARKDOWN, *PAGES, *WORD, *OPEN_DOCUMENT, *SUBTITLES, ".rtf", ".epub", ".pdf")
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "ptab": "\t", "noBreakHyphen": "-"}
-_WORD_UNREAD = ("del", "moveFrom", "pPr", "Fallback", "rt")
+LEFT_OUT_NOTES = "Left out the footnotes, endnotes and comments."
 
 
-def one_text(
-    source: Source, text: str, *notes: str, title: str = "", kind: DocumentKind = "text"
-) -> Reading:
-    """Returns the reading of a file that is one document, called after the file."""
-    if not text.strip():
-        raise EmptyFileError("It has no text in it.")
-    fields = {"title": title.strip()} if title.strip() else {}
-    document = Document(source.path.stem or "text", text, fields, kind)
-    return Reading([document], notes=list(notes), stated_ids=False)
+def one_text(source: Source, text: str, *notes: str) -> Reading:
+    """Returns the reading of a file that gives only its text."""
+    return read_volume(source, Volume(text), *notes)
+
+
+def tidy_paragraphs(text: str) -> str:
+    """Returns a word processor's text without its empty paragraphs."""
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
 def _read_markdown(source: Source) -> Reading:
@@ -39,14 +36,21 @@ def _read_markdown(source: Source) -> Reading:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    blocks = []
+    has_front_matter = source.text.startswith("---")
+    blocks, level = [], None
     for block in parser.parse(source.text):
-        if block.children:
+        if block.type == "heading_open":
+            # The line that closes YAML front matter looks like a heading's underline.
+            underlined_first = has_front_matter and block.markup == "-" and not blocks
+            level = None if underlined_first else int(block.tag[1])
+        elif block.type == "heading_close":
+            level = None
+        elif block.children:
             parts = ("\n" if p.type.endswith("break") else p.content for p in block.children)
-            blocks.append("".join(parts))
+            blocks.append(marked("".join(parts), level))
         elif block.content:
             blocks.append(block.content.rstrip("\n"))
-    return one_text(source, "\n\n".join(blocks))
+    return read_volume(source, Volume(*take_marks("\n\n".join(blocks))))
 
 
 def _is_html(source: Source) -> bool:
@@ -56,52 +60,16 @@ def _is_html(source: Source) -> bool:
 
 def _read_html(source: Source) -> Reading:
     if source.options.get("task") == "content":
-        return one_text(source, source.text, kind="html")
+        if not source.text.strip():
+            raise EmptyFileError("It has no text in it.")
+        page = Document(source.path.stem or "text", source.text, kind="html")
+        return Reading([page], stated_ids=False)
     root = parse_html(source.text)
-    return one_text(source, visible_text(root), title=text_of(root.find(".//title")))
-
-
-def _read_word(source: Source) -> Reading:
-    """Paragraphs and table cells in order, with tracked changes accepted."""
-    import docx
-
-    try:
-        limits.check_package(source.data)
-        document = docx.Document(io.BytesIO(source.data))
-        body = document.element.body
-        text = re.sub(r"\n{3,}", "\n\n", "".join(_word_text(body, []))).strip()
-    except TagwiseError:
-        raise
-    except Exception as error:  # The library raises all kinds.
-        raise TagwiseError(
-            "It is not a sound Word file, or it has a password. Save it again as .docx."
-        ) from error
-    marks = ("footnoteReference", "endnoteReference", "commentReference")
-    left = sum(1 for _ in body.iter(*(_WORD + mark for mark in marks)))
-    notes = ["Left out the footnotes, endnotes and comments."] if left else []
-    return one_text(source, text, *notes)
-
-
-def _word_text(element: Any, boxes: list[Any]) -> Iterator[str]:
-    """A text box waits in `boxes` until the paragraph that it is anchored in has ended."""
-    for child in element:
-        name = str(child.tag).rpartition("}")[2]
-        if name == "t":
-            yield child.text or ""
-        elif name == "txbxContent":
-            boxes.append(child)
-        elif name == "p":
-            anchored: list[Any] = []
-            yield from _word_text(child, anchored)
-            yield "\n\n"
-            for box in anchored:
-                yield from _word_text(box, [])
-        elif name not in _WORD_UNREAD:
-            yield _WORD_MARKS.get(name, "")
-            yield from _word_text(child, boxes)
+    metadata = {"title": text_of(root.find(".//title"))}
+    text, headings = text_with_headings(root)
+    return read_volume(source, Volume(text, headings, metadata, root.get("lang")))
 
 
 TEXT = Reader("text", "Plain text", lambda s: s.suffix in PLAIN, lambda s: one_text(s, s.text), 0)
 MARKDOWN_TEXT = Reader("markdown", "Markdown", lambda s: s.suffix in MARKDOWN, _read_markdown, 35)
 HTML = Reader("html", "HTML", _is_html, _read_html, 35)
-WORD = Reader("docx", "Word", lambda s: s.suffix == ".docx", _read_word, 100)
