@@ -21,6 +21,7 @@ from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.errors import TagwiseError
 from tagwise.importing import ImportPlan, detecting
 from tagwise.store.study import Study
+from tests.corpus.formats.ordinary_files import ead, epub, odt, rtf, tropy
 from tests.corpus.formats.samples import JSON_SHAPES, SAMPLES, hocr
 from tests.importing.files import intavia, parquet, pdf, word, workbook, zipped
 
@@ -84,6 +85,13 @@ def seeds():
         b'""labels"":[""PER""]}]"\n',
         "a.ann": b"T1\tPER 0 4\tAnna\n",
         "a.docx": word("Anna"),
+        "a.odt": odt("<text:p>Anna</text:p>"),
+        "a.rtf": rtf(r"\outlinelevel0 Zo\'eb\par\pard te \u321?{\footnote Delft}"),
+        "a.epub": epub({"a.xhtml": "<h1>Anna</h1>"}),
+        "a.vtt": b"WEBVTT\n\n00:01.000 --> 00:02.000\n<v Jan>Anna te\nDelft\n",
+        "a.srt": b"1\n00:00:01,000 --> 00:00:02,000\n- Anna\n",
+        "ead.xml": ead("<bioghist><p><persname>Anna</persname></p></bioghist>").encode(),
+        "tropy.json": tropy({"title": "A", "photo": [{"note": [{"text": "Anna"}]}]}).encode(),
         "t.xlsx": workbook(S=[["id", "text"], ["b", "Anna"]]),
         "t.parquet": parquet([{"tokens": ["Anna", "te"], "ner_tags": [1, 0]}]),
         "a.pdf": pdf("Anna"),

@@ -22,7 +22,7 @@ _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([\w:]++)((?:\s[^<>]*)?)/>")
 """In XHTML any element may close itself, but an HTML parser leaves <title/> open."""
 _SOFT_HYPHEN = re.compile("\u00ad|&shy;|&#173;|&#x0*ad;", re.IGNORECASE)
 _MARGINAL_ROLES = {"noteref", "pagebreak", "doc-noteref", "doc-pagebreak"}
-_MARGINAL_CLASSES = {"pagenum", "pageno", "linenum", "lnum", "fnanchor", "noteref"}
+_MARGINAL_CLASSES = set("pagenum pageno linenum lnum fnanchor noteref footnote-ref".split())
 _LONGEST_NUMBER = 20
 _TIME_OF_DAY = re.compile(r"(?<=\d)T\d.*")
 _EVENTS_OF_THE_WORK = ("", "publication", "original-publication", "creation", "issued")

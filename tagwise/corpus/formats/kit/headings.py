@@ -47,7 +47,7 @@ _HEADING_LINE = re.compile(
     rf"""(?<![^\r\n]) [^\S\r\n]{{0,80}}+
     (?P<title>
       (?: (?P<keyword>{_KEYWORD}) [^\S\r\n]++ (?:(?:no|nr)\.?[ ]?|the[ ])?
-          (?P<number>\d{{1,4}}[a-z]?|{_ROMAN}|{_IN_WORDS}) \b
+          (?P<number>\d{{1,4}}[a-z]?|(?-i:{_ROMAN}|[ivxl]{{1,8}}j?)|{_IN_WORDS}) \b
         | (?=\w++[ ](?:{_KEYWORD})\b) (?P<ordinal>{_IN_WORDS}) [ ] (?P<noun>{_KEYWORD}) \b
         | (?P<chinese>第[\d〇零一二三四五六七八九十百千]{{1,8}}[章回])
         | (?P<numeral>(?-i:{_ROMAN})) (?=\.?[^\S\r\n]*+(?![^\r\n]))

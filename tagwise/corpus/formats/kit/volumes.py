@@ -123,7 +123,8 @@ def _level_to_cut_at(headings: Sequence[Heading], length: int) -> int:
         lower_count = sum(n for title, n in titles.items() if n == 1 or _NUMBERED.search(title))
         text_under = [(h.level, end - h.end) for h, end in zip(headings, ends, strict=True)]
         under_lower = sum(size for its_level, size in text_under if its_level > level)
+        group_count = sum(a.level <= level < b.level for a, b in pairwise(headings))
         mostly_lower = under_lower >= _MOSTLY * sum(size for _, size in text_under)
-        if higher_count > 1 and not (mostly_lower and lower_count > higher_count):
+        if higher_count > 1 and not (mostly_lower and lower_count > group_count):
             return level
     return levels[-1]
