@@ -23,10 +23,12 @@ _REWRITTEN = {
     "nestcell": _PARAGRAPH,
     "fldinst": _SKIP_GROUP,
     "listtext": _SKIP_GROUP,
+    "pict": _SKIP_GROUP,
 }
 """striprtf would give a paragraph one line end, part cells by bars, and add a link's address."""
 _HYPHENS = {r"\-": "", r"\_": "-"}
 _CHARACTER_SETS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
+_DEFAULT_CHARACTER_SET = "1"
 _HEADING_STYLE = re.compile(r"\{\\s(\d{1,5})\b[^{};]{0,2000}?\b[Hh]eading ([1-9]);")
 _STRAY_MARKS = re.compile(rf"[{mark(1)}-{mark(DEEPEST_LEVEL)}]{{1,4}}+(?=\n|\Z)")
 """Those of empty paragraphs in a heading's style."""
@@ -57,22 +59,40 @@ def read(source: Source) -> Reading:
 def _prepared(rtf: str) -> tuple[str, set[str]]:
     """Returns the RTF as striprtf should see it, and the control words that it has.
 
-    Pictures and tracked deletions are gone, and headings are marked.
+    Pictures and tracked deletions are gone, headings are marked, and the fonts are listed anew.
     """
     styles = {style: int(level) for style, level in _HEADING_STYLE.findall(rtf)}
     pieces: list[str] = []
     words: set[str] = set()
+    font, character_sets = "", {}
     position, depth = rtf.index("{"), 0
     while token := _TOKEN.search(rtf, position):
         pieces += rtf[position : token.start()], _rewritten(token, styles, depth)
         position = token.end()
         words.add(token["word"] or "")
-        if token["word"] == "bin":
+        if token["word"] == "f":
+            font = token["number"]
+        elif token["word"] == "fcharset" and font and token["number"]:
+            character_sets[font] = token["number"]
+        elif token["word"] == "bin":
             position += max(0, int(token["number"] or 0))
         depth += {"{": 1, "}": -1}.get(token[0], 0)
         if depth == 0:
-            return "".join(pieces), words
+            return "{" + _font_table(character_sets) + "".join(pieces) + "}", words
     raise TagwiseError("It is not a sound RTF file: it is cut off. Save or download it again.")
+
+
+def _font_table(character_sets: dict[str, str]) -> str:
+    """Lists the fonts that have a character set of their own.
+
+    striprtf reads the first table. Where a font has none, it takes the next font's, and slowly.
+    """
+    fonts = (
+        rf"{{\f{font}\fcharset{number} font;}}"
+        for font, number in character_sets.items()
+        if (font + number).isdigit() and number != _DEFAULT_CHARACTER_SET
+    )
+    return rf"{{\fonttbl{''.join(fonts)}}}"
 
 
 def _rewritten(token: re.Match[str], heading_styles: dict[str, int], depth: int) -> str:

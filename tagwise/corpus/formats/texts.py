@@ -37,7 +37,8 @@ def _read_markdown(source: Source) -> Reading:
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     has_front_matter = source.text.startswith("---")
-    blocks, level = [], None
+    blocks: list[str] = []
+    level = None
     for block in parser.parse(source.text):
         if block.type == "heading_open":
             # The line that closes YAML front matter looks like a heading's underline.

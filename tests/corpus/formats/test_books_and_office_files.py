@@ -73,6 +73,8 @@ LINK = r'{\field{\*\fldinst{HYPERLINK "http://example.org/"}}{\fldrslt{\ul %s}}}
         (rtf("\xcc\xee\xf1\xea\xe2\xe0", r"\ansi\ansicpg1251"), "Москва"),
         (rtf(r"Zo\'91", r"\mac"), "Zoë"),
         (rtf(r"{\fonttbl{\f1\fcharset161 Times;}}{\f1\'c1\'e8\'de\'ed\'e1}"), "Αθήνα"),
+        (rtf(r"{\fonttbl{\f0 Arial;}{\f1\fcharset204 Times;}}\f0 Zo\'eb \f1\'df"), "Zoë Я"),
+        (rtf(r"{\pict ff}C:\\bin"), "C:\\bin"),
         (rtf(r"\u321?ukasz \u-10174?\u-8265?"), "Łukasz 𠮷"),
         (rtf(f"{LINK % 'Leiden'} and {LINK % 'Delft'}"), "Leiden and Delft"),
         (rtf(r"Jan\cell Delft\cell\row Piet"), "Jan\n\nDelft\n\nPiet"),
