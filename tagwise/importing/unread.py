@@ -212,10 +212,13 @@ def _structured_kind(source: Source) -> _Kind | None:
             f"XML of a kind that Tagwise does not read (<{root}>)",
             "Export it as TEI, EAD, PAGE, ALTO, a spreadsheet or plain text.",
         )
-    return next(
-        (kind for kind in _JSON if objects[0].keys() >= set(kind.signs.split())),
-        _Kind("JSON in no format that Tagwise reads", _AS_TABLE),
+    keys = objects[0].keys()
+    unknown = _Kind(
+        "JSON in no format that Tagwise reads",
+        "If an annotation tool wrote it, check that each record has its text and its names. "
+        "Or export it as a spreadsheet (CSV), with a document a row.",
     )
+    return next((kind for kind in _JSON if keys >= set(kind.signs.split())), unknown)
 
 
 def _check_json(source: Source) -> None:

@@ -29,14 +29,20 @@ def read(source: Source) -> Reading:
     rows = list(table.records())
     files = dict.fromkeys(row.get("file", "").strip() for row in rows)
     ids = {file: _document(source, file, collector, alone=len(files) == 1) for file in files}
+    texts = {document.id: document.text for document in collector.reading().documents}
     for row in rows:
-        entry, quote = collector.entry(ids[row.get("file", "").strip()]), row[_HEADINGS[0]]
-        if not quote.strip():
+        id_, padded = ids[row.get("file", "").strip()], row[_HEADINGS[0]]
+        entry, quote = collector.entry(id_), padded.strip()
+        if not quote:
             collector.count("Left out {} without quoted text.", "row")
             continue
         start = end = UNPLACED
         if anchor := re.fullmatch(r"char-offset:(\d{1,9})", row.get("anchor", "").strip().lower()):
-            start, end = int(anchor[1]), int(anchor[1]) + len(quote)
+            start = int(anchor[1])
+            # Spaces around the quote were selected with it, or were added in a spreadsheet.
+            if id_ not in texts or texts[id_].startswith(padded, start):
+                quote = padded
+            end = start + len(quote)
         else:
             collector.count("Kept {} without a position: the anchor is not in plain text.", "name")
         label = row.get("type", "").strip()

@@ -60,6 +60,12 @@ def test_alto_follows_its_reading_order():
     assert read({"a.xml": page}).documents[0].text.split() == ["c", "a", "b", "note"]
 
 
+def test_recogito_with_spaces_around_a_quote():
+    files = SAMPLES["recogito"] | {"a.csv": SAMPLES["recogito"]["a.csv"].replace("Zoë", " Zoë ")}
+    first = read(files).layers[0].annotations["a"].mentions[0]
+    assert (first.start, first.end, first.text) == (0, 3, "Zoë")
+
+
 def test_recogito_with_its_columns_in_another_order():
     table = SAMPLES["recogito"]["a.csv"].splitlines()
     turned = "\n".join(",".join(row.split(",")[::-1]) for row in table)
