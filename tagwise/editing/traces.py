@@ -87,15 +87,13 @@ def _models_in_use(study: Study) -> set[str]:
 
 def _cut_original(study: Study, original: Original) -> None:
     """Other documents may still need the file."""
-    from tagwise.corpus.formats.tei.removing import without_parts
+    from tagwise.corpus.formats.tei.removing import without_texts
 
     key = fingerprint(original.data)
     if key in study.files(ORIGINAL_CONTENT):
         sharing = [id_ for id_ in study.ids() if stored_fingerprint(study, id_) == key]
         kept = list(originals_of(study, sharing))
-        needed = {part for file in kept for part in file.parts.values()}
-        if unneeded := set(original.parts.values()) - needed:
-            data = without_parts(original, unneeded)
+        if (data := without_texts(original, kept)) != original.data:
             del study.files(ORIGINAL_CONTENT)[key]
             for file in kept:
                 save_original(study, replace(file, data=data))

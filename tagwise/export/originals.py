@@ -3,6 +3,8 @@
 import re
 import zipfile
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
@@ -17,8 +19,8 @@ from tagwise.corpus.formats.tei.tags import start_tag
 from tagwise.corpus.model import Document, Mention
 from tagwise.errors import TagwiseError
 from tagwise.export.mentions import ExportedLayers
-from tagwise.store.originals import originals_of
-from tagwise.store.study import ORIGINAL
+from tagwise.store.originals import originals_of, stored_fingerprint
+from tagwise.store.study import ORIGINAL, Study
 from tagwise.wording import counted, listed, shortened
 
 ADD_AGAIN = "If they came from TEI, add those files again: that attaches them, and keeps your work."
@@ -30,13 +32,13 @@ def write_originals(exported: ExportedLayers, out: BinaryIO) -> list[str]:
     if not (kept := len(study.files(ORIGINAL))):
         raise TagwiseError(f"The study has no original TEI file for any of its texts. {ADD_AGAIN}")
     habits = Habits(exported.label_map)
-    for original in originals_of(study, ids):
-        habits.learn(parse_xml(Source(original.name, original.data)))
+    for file, *_ in _files(study):
+        habits.learn(parse_xml(Source(file.name, file.data, options=file.options)))
     writing = _Writing(exported, habits)
     taken: set[str] = set()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for original in originals_of(study, ids):
-            archive.writestr(_free_path(original.name, taken), writing.file(original))
+        for readings in _files(study):
+            archive.writestr(_free_path(readings[0].name, taken), writing.file(readings))
     writing.losses.count(f"Left out {{}} without an original. {ADD_AGAIN}", "text", len(ids) - kept)
     files = counted(len(taken), "file")
     files = f"{writing.changed:,} of {files}" if writing.changed < len(taken) else files
@@ -47,6 +49,17 @@ def write_originals(exported: ExportedLayers, out: BinaryIO) -> list[str]:
         summary += f" {counted(len(writing.refused), 'name')} could not be written."
     notes = [*_markup_note(writing.added), *writing.losses.sentences()]
     return [summary, *notes, *writing.refused, *writing.unlinked]
+
+
+def _files(study: Study) -> Iterator[list[Original]]:
+    """Yields each file once, with every way in which it was read, such as one for each part."""
+    ids_by_content: dict[str | None, list[str]] = {}
+    for id_ in study.ids():
+        ids_by_content.setdefault(stored_fingerprint(study, id_), []).append(id_)
+    for ids in ids_by_content.values():
+        readings = sorted(originals_of(study, ids), key=lambda original: original.name)
+        for _, same_file in groupby(readings, key=lambda original: original.name):
+            yield list(same_file)
 
 
 def _markup_note(added: Counter[tuple[str, Markup]]) -> list[str]:
@@ -69,9 +82,18 @@ class _Writing:
         self.refused: list[str] = []
         self.unlinked: list[str] = []
 
-    def file(self, original: Original) -> bytes:
-        edition = Edition(original.data, original.options, self._habits)
+    def file(self, readings: Sequence[Original]) -> bytes:
+        edition = Edition(readings[0].data, readings[0].options, self._habits)
         before = self.added.total()
+        for original in readings:
+            self._add_names(edition, original)
+        self.changed += self.added.total() > before
+        lenses = ", ".join(self._exported.lenses)
+        through = f" through the lenses {lenses}," if lenses else ""
+        what = f"Names added with Tagwise {__version__},{through} from the layer"
+        return edition.written(what, self._layer)
+
+    def _add_names(self, edition: Edition, original: Original) -> None:
         for document, layers in self._exported.documents(list(original.parts)):
             if self._layer not in layers:
                 self.losses.count("Left {} unchanged, which the layer does not cover.", "text")
@@ -80,7 +102,7 @@ class _Writing:
             placed = [name for name in names if name.fits(document.text)]
             misplaced = (name for name in names if not name.fits(document.text))
             lost = [(name, "it has no position, or a wrong one") for name in misplaced]
-            done = edition.add(original.parts[document.id], document.text, placed)
+            done = edition.add(original.parts[document.id], document.text, placed, original.options)
             self.added += done.added
             self.present += done.present
             self.refused += (
@@ -91,11 +113,6 @@ class _Writing:
                 f"Already marked, so {name.link} was not added to it: {_cited(document, name)}."
                 for name in done.unlinked
             )
-        self.changed += self.added.total() > before
-        lenses = ", ".join(self._exported.lenses)
-        through = f" through the lenses {lenses}," if lenses else ""
-        what = f"Names added with Tagwise {__version__},{through} from the layer"
-        return edition.written(what, self._layer)
 
 
 def _cited(document: Document, name: Mention) -> str:

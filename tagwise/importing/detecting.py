@@ -75,13 +75,20 @@ def why_unread(source: Source) -> str:
     )
 
 
+def legacy_encoding(source: Source) -> str | None:
+    """Returns the encoding in which a text file was read, if that is none of Unicode's."""
+    if source.data.startswith((b"PK", b"%PDF", b"\xd0\xcf")):
+        return None
+    encoding = str(source.derived.get("encoding") or "utf")
+    return None if encoding.lower().startswith(("utf", "ascii")) else encoding
+
+
 def guessed_encoding(source: Source) -> list[str]:
     """Returns a note, if the file's letters had to be guessed."""
-    if source.data.startswith((b"PK", b"%PDF", b"\xd0\xcf")):
+    if source.options.get("encoding") or not (encoding := legacy_encoding(source)):
         return []
-    encoding = str(source.derived.get("encoding") or "utf")
-    note = f"Not in UTF-8, so read as {encoding}. If accents look wrong, save it as UTF-8."
-    return [] if encoding.lower().startswith(("utf", "ascii")) else [note]
+    remedy = "If accents look wrong, choose another encoding (--encoding), or save it as UTF-8."
+    return [f"Not in UTF-8, so read as {encoding}. {remedy}"]
 
 
 @contextmanager

@@ -8,10 +8,12 @@ from itertools import islice
 from typing import Any, Self
 
 from tagwise.corpus.formats import texts
-from tagwise.corpus.formats.base import Columns, EmptyFileError, Reader, Reading
+from tagwise.corpus.formats.base import ALL_PARTS, Columns, EmptyFileError, Reader, Reading
+from tagwise.corpus.formats.source import Source, codec_name
 from tagwise.corpus.model import Annotation, Document
 from tagwise.corpus.name_list import NameList
 from tagwise.errors import TagwiseError
+from tagwise.importing.alternatives import Alternatives
 from tagwise.importing.detecting import explained, guessed_encoding, reader_for, why_unread
 from tagwise.importing.document_index import ALIASES, DocumentIndex
 from tagwise.importing.gold_role import made_by
@@ -39,6 +41,7 @@ class ImportPlan:
         self._spool, self._notes = Spool(), Notes()
         self._shelf = DocumentIndex(study, self._spool)
         self._layers = PendingLayers(study, self._shelf, self._spool)
+        self._had_documents = bool(self._shelf.digests)
         replacing = bool(self._options.get("replace_metadata"))
         self._metadata = MetadataJoiner(self._shelf, self._notes, replace=replacing)
         self._matcher = Matcher(self._shelf, self._notes, self._layers.covers, self._metadata)
@@ -48,6 +51,7 @@ class ImportPlan:
         self._formats: Counter[str] = Counter()
         self.columns: Columns | None = None
         """Those of the first table, also when it could not be added."""
+        self.alternatives = Alternatives()
         self.readers: set[str] = set()
         self.lists: dict[str, NameList] = {}
         """The lists of known names that are new to the study, by title."""
@@ -70,6 +74,8 @@ class ImportPlan:
 
         Texts are read after the files that may claim them, and before those that need them.
         """
+        if encoding := self._options.get("encoding"):
+            codec_name(encoding)
         with Upload(self._options) as upload:
             for name, content in files:
                 upload.add(name, content)
@@ -89,6 +95,7 @@ class ImportPlan:
             for _, ticket, member, reader in sorted(waiting, key=lambda item: item[:2]):
                 with about(member.name), explained(reader.title):
                     self._take_file(member, reader, self._spool.get(ticket))
+        self.alternatives.check(self._options)
         if keep_folders(self._folders, self._shelf):
             self._notes.say(f"Kept each document's folder as the metadata field “{FOLDER}”.")
         if not self._formats:
@@ -151,16 +158,18 @@ class ImportPlan:
             return False
         with about(member.name), explained(reader.title):
             try:
-                reading = reader.read(member)
+                reading = self._as_the_study_has_it(member, reader, reader.read(member))
             except EmptyFileError as error:
                 reading = Reading(notes=[str(error)])
             finally:
                 self._offer(member.derived.get("columns"))
+                self.alternatives.note_file(member)
+            self.alternatives.note_reading(reading)
             self._offer(reading.columns)
             reading.notes += guessed_encoding(member)
             if not (reading.documents or reading.layers or reading.metadata or reading.name_list):
                 cause = " ".join(reading.notes) or "It holds no texts or names."
-                if member.picked:
+                if member.picked and not reading.parts:  # Other files may have the chosen part.
                     raise TagwiseError(cause)
                 self._notes.add(member.name, f"Left out. {cause}")
             elif turn := _turn(reading):
@@ -168,6 +177,19 @@ class ImportPlan:
             else:
                 self._take_file(member, reader, reading)
         return True
+
+    def _as_the_study_has_it(self, member: Member, reader: Reader, reading: Reading) -> Reading:
+        """A file that is in the study with all its parts is read so again, and not added twice."""
+
+        def is_known(candidate: Reading) -> bool:
+            return any(self._shelf.same_but_spaces(d.text) for d in candidate.documents)
+
+        is_whole = all(part.words_read == part.words for part in reading.parts)
+        if is_whole or self._options.get("part") or not self._had_documents or is_known(reading):
+            return reading
+        options = {**self._options, "part": [ALL_PARTS]}
+        whole = reader.read(Source(member.name, member.data, member.others, options))
+        return whole if is_known(whole) else reading
 
     def _offer(self, columns: Columns | None) -> None:
         """Of several tables, the first with texts or metadata is the one to choose columns for."""
@@ -230,6 +252,10 @@ class ImportPlan:
         report.lists = list(self.lists.values())
         report.originals = sum(id_ not in shelf.new for id_ in self._originals.ids)
         report.conflicts, report.notes = self._metadata.conflicts, self._notes.sentences()
+        if left_out := self.alternatives.parts_left_out():
+            report.notes.insert(0, left_out)
+        if self.alternatives.volumes and not self._options.get("split"):
+            report.could_split = self.alternatives.split_offer()
         return report, self._layers.resolve(report, chosen, names)
 
 

@@ -53,6 +53,8 @@ class Report:
     lists: list[NameList] = field(default_factory=list)
     """Lists of known names that the study did not have."""
     notes: list[str] = field(default_factory=list)
+    could_split: str | None = None
+    """What cutting at the headings would have done, as in '1 file into 12 documents'."""
 
     @property
     def adds_anything(self) -> bool:

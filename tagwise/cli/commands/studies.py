@@ -15,9 +15,8 @@ from tagwise.wording import counted
 _VARIABLE = "TAGWISE_ARCHIVE_PASSWORD"
 
 
-_READING_OPTIONS = (
-    "task text_column id_column rows replace_metadata keep_margins notes made_by".split()
-)
+_READING_OPTIONS = """task text_column id_column rows replace_metadata keep_margins notes made_by
+    part split sheet encoding""".split()
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -39,7 +38,19 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--gold", action="store_true", help="the files mark every name: make their layer the gold"
     )
-    parser.add_argument("--text-column", metavar="NAME", help="of a table (default: guessed)")
+    column = parser.add_mutually_exclusive_group()
+    column.add_argument("--text-column", metavar="NAME", help="of a table (default: guessed)")
+    column.add_argument(
+        "--name-column",
+        metavar="NAME",
+        help="read a table as a list of names to look for, which are in this column",
+    )
+    parser.add_argument("--sheet", metavar="NAME", help="of an Excel file (default: the fullest)")
+    parser.add_argument(
+        "--encoding",
+        metavar="NAME",
+        help="of files that are not in UTF-8, such as windows-1252 (default: guessed)",
+    )
     parser.add_argument("--id-column", metavar="NAME", help="of a table (default: guessed)")
     parser.add_argument(
         "--rows",
@@ -57,6 +68,16 @@ def _add_arguments(parser: ArgumentParser) -> None:
         help="keep the running heads and page numbers of PDF and hOCR",
     )
     parser.add_argument("--notes", action="store_true", help="include the editorial notes in TEI")
+    parser.add_argument(
+        "--part",
+        action="append",
+        metavar="TYPE",
+        help="read only TEI divisions of this type; may be repeated, or a list with commas. "
+        "`all` is the whole body (default: the body without translations and commentary)",
+    )
+    parser.add_argument(
+        "--split", action="store_true", help="cut a volume at its headings into documents"
+    )
 
 
 @command("add", "Read files into a study, which is created if need be.", _add_arguments)
@@ -66,11 +87,17 @@ def run_add(options: Namespace) -> None:
 
     given = {key: getattr(options, key) for key in _READING_OPTIONS}
     chosen = {key: value for key, value in given.items() if value}
+    if options.name_column:
+        if options.rows not in (None, "list"):
+            raise TagwiseError("--name-column is for a list of names. Leave out --rows.")
+        chosen |= {"rows": "list", "text_column": options.name_column}
     report = add_paths(
         options.study, options.files, layer=options.layer, options=chosen, as_gold=options.gold
     )
     for note in report.notes:
         say(note)
+    if report.could_split and report.documents:
+        say(f"With --split, the headings would cut {report.could_split}.")
     print(report.summary())
     for entry in report.layers:
         documents, names = counted(entry.documents, "document"), counted(entry.mentions, "mention")

@@ -1,7 +1,8 @@
 """What a file format is: a reader of files into a `Reading`, or a writer of layers."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from tagwise.corpus.label_set import Label
@@ -11,6 +12,12 @@ from tagwise.errors import TagwiseError
 
 if TYPE_CHECKING:
     from tagwise.corpus.formats.source import Source
+
+
+ALL_PARTS = "all"
+"""As a choice of part: the whole body, with any translations and commentary."""
+OTHER_PART = "other"
+"""The part that is all text outside the parts with a name."""
 
 
 class EmptyFileError(TagwiseError):
@@ -39,13 +46,58 @@ class Columns:
 
 
 @dataclass(frozen=True, slots=True)
+class Sheets:
+    """The filled sheets of a workbook, so that the user can choose another."""
+
+    names: Sequence[str]
+    read: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class TextPart:
+    """A part of a file that can be read on its own, such as a translation."""
+
+    name: str
+    words: int
+    """About how many it has."""
+    words_read: int
+    languages: Mapping[str, int] = field(default_factory=dict)
+    """Its words by the language that the file states for them."""
+    inside: str | None = None
+    """The part that brings it along, if there is one."""
+
+
+def merged_parts(parts: Iterable[TextPart]) -> list[TextPart]:
+    """Returns one part for each name, in any letter case, with the sum of their words."""
+    merged: dict[str, TextPart] = {}
+    for part in parts:
+        if known := merged.get(part.name.casefold()):
+            part = replace(
+                known,
+                words=known.words + part.words,
+                words_read=known.words_read + part.words_read,
+                languages=Counter(known.languages) + Counter(part.languages),
+                inside=part.inside and known.inside,
+            )
+        merged[part.name.casefold()] = part
+    return list(merged.values())
+
+
+def chosen_parts(options: Mapping[str, Any]) -> tuple[str, ...]:
+    """Returns the names in the option `part`: one or several, with or without commas between."""
+    given = options.get("part") or ()
+    names = (given if isinstance(given, str) else ",".join(given)).split(",")
+    return tuple(dict.fromkeys(filter(None, map(str.strip, names))))
+
+
+@dataclass(frozen=True, slots=True)
 class Original:
     """A user's own file, kept so that names can be written back into it."""
 
     name: str
     data: bytes
     parts: Mapping[str, int]
-    """For each of its documents by id, which of the file's texts it is, from 0."""
+    """For each of its documents by id, the number by which the file's format finds it again."""
     options: Mapping[str, Any]
     """Those of the user's choices that shaped the texts."""
 
@@ -76,6 +128,8 @@ class Reading:
     """What the names in that list were labelled, if the file gave some of them no label."""
     sections: int = 0
     """Into how many documents the option `split` cuts the file, whether or not it was chosen."""
+    parts: list[TextPart] = field(default_factory=list)
+    """What the option `part` can choose from, whether or not it was read."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, time
@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import Any
 
 from tagwise.corpus.formats import limits
-from tagwise.corpus.formats.base import EmptyFileError
+from tagwise.corpus.formats.base import EmptyFileError, Sheets
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.spreadsheet import unshield
 from tagwise.errors import TagwiseError
@@ -72,13 +72,16 @@ def is_binary(source: Source) -> bool:
 
 
 def read_rows(source: Source) -> list[list[str]]:
-    """Returns every row as it stands, empty ones too. Of a workbook, the fullest sheet."""
+    """Returns every row as it stands, empty ones too. Of a workbook, those of one sheet.
+
+    The option `sheet` is its name, or a name for each file. By default it is the fullest.
+    """
     if "rows" not in source.derived:
         workbook = source.data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
         if is_parquet(source):
             source.derived.update(rows=_parquet(source), sheets=[])
         else:
-            source.derived["rows"] = _fullest_sheet(source) if workbook else _delimited(source.text)
+            source.derived["rows"] = _sheet(source) if workbook else _delimited(source.text)
     rows: list[list[str]] = source.derived["rows"]
     return rows
 
@@ -155,7 +158,7 @@ def _parquet(source: Source) -> list[list[str]]:
     return [header, *([_shown(row[name]) for name in header] for row in parquet_rows(source))]
 
 
-def _fullest_sheet(source: Source) -> list[list[str]]:
+def _sheet(source: Source) -> list[list[str]]:
     try:
         sheets = dict(_xlsx(source.data) if source.data.startswith(b"PK") else _xls(source.data))
     except TagwiseError:
@@ -165,15 +168,26 @@ def _fullest_sheet(source: Source) -> list[list[str]]:
             "It is not a sound Excel file, or it has a password. Save it again as .xlsx."
         ) from error
     sizes = {name: sum(len(cell) for row in rows for cell in row) for name, rows in sheets.items()}
-    fullest = max(sizes, key=sizes.__getitem__, default="")
-    others = [name for name in sheets if name != fullest and sizes[name]]
+    filled = [name for name in sheets if sizes[name]]
+    chosen = source.options.get("sheet")
+    if isinstance(chosen, Mapping):
+        chosen = chosen.get(source.name)
+    if chosen:
+        alike = (name for name in filled if name.strip().casefold() == chosen.strip().casefold())
+        read = next(alike, None)
+    else:
+        read = max(filled, key=sizes.__getitem__, default=None)
+    source.derived["workbook"] = Sheets(filled, read)
+    if read is None and filled:
+        lack = f"Its sheet {chosen} is empty" if chosen in sheets else f"It has no sheet {chosen}"
+        raise TagwiseError(f"{lack}. Choose {listed(filled, 'or')}.")
     source.derived["sheets"] = []
-    if others:
+    if others := [name for name in filled if name != read]:
+        remedy = "" if chosen else " You can choose another sheet (--sheet)."
         source.derived["sheets"].append(
-            f"Read the sheet {fullest} and left out {listed(others)}. "
-            "Save a sheet as a file of its own to add it."
+            f"Read the sheet {read} and left out {listed(others)}.{remedy}"
         )
-    return sheets.get(fullest, [])
+    return sheets[read] if read else []
 
 
 def _xlsx(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:

@@ -1,5 +1,6 @@
 """One uploaded file, as readers see it."""
 
+import codecs
 import json
 import logging
 import re
@@ -36,6 +37,18 @@ def within_json_limits() -> Iterator[None]:
         raise TagwiseError("It has a number with thousands of digits. Mend that.") from error
 
 
+def codec_name(encoding: str) -> str:
+    """Returns Python's name for a text encoding. Raises with the remedy if there is none."""
+    try:
+        "a".encode(encoding)
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError) as error:
+        raise TagwiseError(
+            f"There is no encoding called {encoding}. Give a name such as windows-1252 (Western "
+            "European), windows-1250 (Central European), mac-roman, utf-8 or utf-16."
+        ) from error
+
+
 @dataclass
 class Source:
     """A file's name and bytes. Readers share its decoded forms, so each is made once."""
@@ -62,11 +75,22 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """The decoded text with its line ends as they are, without a byte-order mark."""
+        """The decoded text with its line ends as they are, without a byte-order mark.
+
+        The option `encoding` takes the place of a guess. Files in UTF-8 or with a byte-order mark
+        need none, so they can lie in the same upload.
+        """
         if "text" not in self.derived:
             from bs4 import UnicodeDammit
 
-            decoded = UnicodeDammit(self.data, user_encodings=["utf-8"])
+            chosen = self.options.get("encoding")
+            codec = codec_name(chosen or "utf-8")
+            passes_for_utf8 = codec.startswith(("utf", "iso2022"))
+            encodings = [codec] if passes_for_utf8 else ["utf-8", codec]
+            decoded = UnicodeDammit(self.data, user_encodings=encodings)
+            tried = decoded.original_encoding in (*encodings, decoded.detector.sniffed_encoding)
+            if chosen and (decoded.contains_replacement_characters or not tried):
+                raise TagwiseError(f"It is not text in {chosen}. Choose another encoding.")
             self.derived.update(text=decoded.unicode_markup, encoding=decoded.original_encoding)
         text: str = self.derived["text"] or ""
         if "\0" in text or len(_CONTROL.findall(text, 0, 2_000)) > 50:

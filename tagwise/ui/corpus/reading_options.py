@@ -6,9 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from tagwise.corpus.formats.base import Columns
+from tagwise.corpus.formats.base import OTHER_PART, Columns, Sheets, TextPart
+from tagwise.corpus.formats.source import codec_name
 from tagwise.corpus.label_set import LONGEST_NAME
 from tagwise.importing import ImportPlan
+from tagwise.importing.alternatives import Alternatives, EncodingSample, part_size
+from tagwise.ui.corpus.encodings import encoding_titles
+from tagwise.ui.text import plain
 
 _ROWS = {
     "documents": "A text",
@@ -16,6 +20,16 @@ _ROWS = {
     "names": "A name found in a text",
     "list": "A name to look for",
 }
+_PART_TITLES = {
+    OTHER_PART: "text outside the parts",
+    "front": "front matter",
+    "back": "back matter",
+}
+_ABOUT_A_TABLE = ("header", "rows", "text_column", "id_column")
+"""Choices that no longer hold once the table is another."""
+_MOST_TICKED = 8
+"""More parts than this are chosen from a list."""
+_MOST_WORKBOOKS = 6
 
 
 @dataclass(slots=True)
@@ -25,8 +39,17 @@ class ReadingOptions:
     key: str
     chosen: dict[str, Any] = field(default_factory=dict)
     _columns: Columns | None = None
+    _sample: EncodingSample | None = None
+    _parts: list[TextPart] = field(default_factory=list)
+    """As they were read before the user chose any."""
 
     def draw(self, plan: ImportPlan) -> None:
+        self._sample = plan.alternatives.sample or self._sample
+        if self._sample:
+            self._encoding(self._sample)
+        workbooks = [pair for pair in plan.alternatives.workbooks.items() if pair[1].names[1:]]
+        for file, sheets in workbooks[:_MOST_WORKBOOKS]:
+            self._sheet(file, sheets)
         self._columns = plan.columns or self._columns
         if self._columns:
             self._table(self._columns)
@@ -41,6 +64,7 @@ class ReadingOptions:
             st.text_input(
                 question, value or plan.list_label, LONGEST_NAME, key, on_change=keep, width=320
             )
+        self._volume(plan.alternatives)
         self._switch("notes", "Include the editorial notes", offered="tei" in plan.readers)
         printed = bool(plan.readers & {"pdf", "hocr"})
         self._switch("keep_margins", "Keep running heads and page numbers", offered=printed)
@@ -49,6 +73,81 @@ class ReadingOptions:
             "Where the metadata differs, replace the study's with the file's",
             offered=plan.has_conflicts,
         )
+
+    def _encoding(self, sample: EncodingSample) -> None:
+        titles, key = encoding_titles(sample), f"{self.key} encoding"
+        value = self.chosen.get("encoding", codec_name(sample.encoding))
+        st.markdown(plain(f"A line of {sample.file} reads: “{sample.read_as(value)}”"))
+        st.selectbox(
+            "If its letters look wrong, choose how to read them (the encoding)",
+            titles,
+            list(titles).index(value),
+            titles.__getitem__,
+            key=key,
+            on_change=lambda: self._choose_another_table(encoding=st.session_state[key]),
+        )
+
+    def _sheet(self, file: str, sheets: Sheets) -> None:
+        key = f"{self.key} sheet {file}"
+
+        def keep() -> None:
+            others = self.chosen.get("sheet", {})
+            self._choose_another_table(sheet={**others, file: st.session_state[key]})
+
+        index = sheets.names.index(sheets.read) if sheets.read else None
+        label = plain(f"The sheet to read in {file}")
+        st.selectbox(label, sheets.names, index, key=key, on_change=keep, width=320)
+
+    def _choose_another_table(self, **choice: object) -> None:
+        self.chosen = {k: v for k, v in self.chosen.items() if k not in _ABOUT_A_TABLE} | choice
+        self._columns = None
+
+    def _volume(self, alternatives: Alternatives) -> None:
+        if "part" not in self.chosen:
+            self._parts = alternatives.parts
+        if len(self._parts) > 1:
+            self._choose_parts()
+        is_offered = bool(alternatives.volumes)
+        cut = f": {alternatives.split_offer()}" if is_offered else ""
+        self._switch("split", f"Cut at the headings{cut}", offered=is_offered)
+
+    def _choose_parts(self) -> None:
+        """With none chosen, the files are read as at first."""
+        usual = [p.name for p in self._parts if not p.inside and 2 * p.words_read > p.words]
+        picked = self.chosen.get("part") or usual
+        titles = {part.name: _part_title(part) for part in self._parts}
+        # A new choice needs new widgets, since unticking the last part ticks the usual ones.
+        key = f"{self.key} parts {self.chosen.get('part')}"
+
+        def keep(names: list[str]) -> None:
+            self.chosen["part"] = names
+            if not names or set(names) == set(usual):
+                del self.chosen["part"]
+
+        question = "Which parts should be read? Names go back into the whole file either way."
+        if len(titles) > _MOST_TICKED or any(part.inside for part in self._parts):
+            st.multiselect(
+                question,
+                list(titles),
+                picked,
+                titles.__getitem__,
+                key=key,
+                on_change=lambda: keep(st.session_state[key]),
+                help="A part brings the parts inside it, but no translation or commentary.",
+            )
+            return
+        st.write(question)
+        with st.container(horizontal=True):
+            for name, title in titles.items():
+                toggled = [other for other in titles if (other in picked) != (other == name)]
+                st.checkbox(
+                    plain(title),
+                    name in picked,
+                    key=f"{key} {name}",
+                    on_change=keep,
+                    args=(toggled,),
+                    disabled=not toggled,
+                )
 
     def _table(self, columns: Columns) -> None:
         rows = self.chosen.get("rows", columns.rows)
@@ -61,6 +160,8 @@ class ReadingOptions:
         with middle:
             if rows == "documents":
                 self._select("text_column", "The column with the texts", names, columns.text, fixed)
+            elif rows == "list":
+                self._select("text_column", "The column with the names", names, columns.text, fixed)
         with right if rows == "documents" else middle:
             if rows in ("documents", "metadata"):
                 ids = {"": "None: number the rows", **names}
@@ -87,4 +188,14 @@ class ReadingOptions:
             st.checkbox(label, value, key=key, on_change=self._keeper(option, key, {}))
 
     def _keeper(self, option: str, key: str, fixed: Mapping[str, Any]) -> Callable[[], None]:
-        return lambda: self.chosen.update({**fixed, option: st.session_state[key]})
+        def keep() -> None:
+            if option == "rows":  # The column of texts is seldom that of the names.
+                self.chosen.pop("text_column", None)
+            self.chosen.update({**fixed, option: st.session_state[key]})
+
+        return keep
+
+
+def _part_title(part: TextPart) -> str:
+    inside = f", in {_PART_TITLES.get(part.inside, part.inside)}" if part.inside else ""
+    return f"{_PART_TITLES.get(part.name, part.name)}{inside} ({part_size(part)})"

@@ -213,8 +213,13 @@ def _preview(plan: ImportPlan) -> None:
         first = (f"{entry.name[:60]} ({entry.label})" for entry in known.names[:_SHOWN])
         st.caption(plain(f"The first names in {known.title}: {listed(first)}."))
     if documents := plan.documents(_SHOWN):
-        rows = [(d.id, " ".join(d.text[:110].split())) for d in documents]
-        st.dataframe(pd.DataFrame(rows, columns=["Document", "Begins"]), hide_index=True)
+        table = pd.DataFrame({"Document": [document.id for document in documents]})
+        for field in ("title", "date"):
+            values = [str(document.metadata.get(field) or "")[:60] for document in documents]
+            if any(values):
+                table[field.capitalize()] = values
+        table["Begins"] = [" ".join(document.text[:110].split()) for document in documents]
+        st.dataframe(table, hide_index=True)
     if plan.sample:
         document, annotation = plan.sample
         names = (f"{m.name(document.text)[:60]} ({m.label})" for m in annotation.mentions[:6])

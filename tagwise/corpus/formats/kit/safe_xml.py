@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from html.entities import name2codepoint
+from html.entities import html5, name2codepoint
 from typing import TypeAlias
 
 from lxml import etree
@@ -18,7 +18,17 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FIRST_TAG = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)")
 _DOCTYPE = re.compile(r"<!DOCTYPE\s+(?:[\w.-]+:)?([\w.-]+)")
 _DECLARATION = re.compile(r"\A(\s*)(?:<\?xml\s[^>]*>)?")
-_REFERENCE = re.compile(r"&(?:#(\d{1,2})|#[xX]0{0,2}([01]?[0-9a-fA-F])|(\w{2,8}));")
+_REFERENCE = re.compile(r"&(?:#(\d{1,2})|#[xX]0{0,2}([01]?[0-9a-fA-F])|([A-Za-z][\w.-]{0,39}));")
+_SUBSET = re.compile(r"""<!DOCTYPE\s(?:"[^"]*+"|'[^']*+'|[^\[>"'])*+\[""")
+_IN_SUBSET = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)|"[^"]*+"?|'[^']*+'?|(?P<call>%[\w.:-]++;)|(?P<end>\])""",
+    re.DOTALL,
+)
+_CHARACTERS = {
+    **{name[:-1]: ord(text) for name, text in html5.items() if name[-1] == ";" and len(text) == 1},
+    **name2codepoint,
+}
+"""HTML's named characters, which take in ISO's sets for Latin, Cyrillic and publishing."""
 _STAND_IN = 0xFDD0
 """The first of 32 non-characters, which carry XML 1.1's control characters through the parser."""
 _CONTROLS = {_STAND_IN + code: code for code in range(32)}
@@ -55,18 +65,22 @@ def parse_xml(source: Source, *, controls: bool = False) -> Element:
 
     Control characters become spaces or, with `controls`, stand-ins for `with_controls` to undo.
     """
-    declared = {*re.findall(r"<!ENTITY\s+(\w+)", source.text), "amp", "lt", "gt", "quot"}
+    declared = {*re.findall(r"<!ENTITY\s+([\w.-]+)", source.text), "amp", "lt", "gt", "quot"}
+    text = _without_parameter_entities(_DECLARATION.sub(r"\1", source.text, count=1))
+    header_end = text.find("</teiHeader>") if "<!DOCTYPE" in head(source) else -1
 
     def resolve(match: re.Match[str]) -> str:
         if name := match[3]:
-            known = name in name2codepoint and name not in declared
-            return f"&#{name2codepoint[name]};" if known else match[0]
+            if name not in declared and name in _CHARACTERS:
+                return f"&#{_CHARACTERS[name]};"
+            # Older TEI headers take stock phrases from a DTD. The text does not depend on them.
+            return "\ufffd" if name not in declared and match.end() <= header_end else match[0]
         code = int(match[1]) if match[1] else int(match[2], 16)
         if code >= 32 or chr(code) in "\t\n\r":
             return match[0]
         return chr(_STAND_IN + code) if controls else " "
 
-    text = _REFERENCE.sub(resolve, _DECLARATION.sub(r"\1", source.text, count=1))
+    text = _REFERENCE.sub(resolve, text)
     parser = etree.XMLParser(
         resolve_entities="internal",  # type: ignore[arg-type]
         load_dtd=False,
@@ -88,6 +102,21 @@ def parse_xml(source: Source, *, controls: bool = False) -> Element:
         raise TagwiseError(
             f"Line {error.lineno} is not valid XML ({cause.strip()}). {remedy}"
         ) from error
+
+
+def _without_parameter_entities(text: str) -> str:
+    """Drops each `%name;` from the DOCTYPE. They call in other files, which are never fetched."""
+    start = text.find("<!DOCTYPE")
+    if start < 0 or not (subset := _SUBSET.match(text, start)):
+        return text
+    pieces, done = [], 0
+    for token in _IN_SUBSET.finditer(text, subset.end()):
+        if token["end"]:
+            break
+        if token["call"]:
+            pieces.append(text[done : token.start()])
+            done = token.end()
+    return "".join([*pieces, text[done:]])
 
 
 def with_controls(text: str) -> str:

@@ -16,8 +16,13 @@ from tagwise.corpus.formats.kit.tally import Tally
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.formats.tei.habits import Habits, Markup
 from tagwise.corpus.formats.tei.inline_names import NAMES, PLACES, RESPONSIBLE
-from tagwise.corpus.formats.tei.outline import Branch, OutlineWalk, TextRun
-from tagwise.corpus.formats.tei.reader import editions_in, read_edition
+from tagwise.corpus.formats.tei.outline import Branch, TextRun
+from tagwise.corpus.formats.tei.reading_text import (
+    ReadingText,
+    TextChoices,
+    edition_and_section,
+    editions_in,
+)
 from tagwise.corpus.formats.tei.source_map import SourceMap
 from tagwise.corpus.formats.tei.tags import FORBIDDEN, nested_tags, start_tag, within_depth
 from tagwise.corpus.links import NIL, canonical
@@ -183,7 +188,9 @@ class Edition:
 
     def __init__(self, data: bytes, options: Mapping[str, Any], habits: Habits) -> None:
         """The file's own way to mark a kind of name comes before `habits`."""
-        self._source, self._notes = Source("edition.xml", data), bool(options.get("notes"))
+        self._source = Source("edition.xml", data, options=options)
+        self._last_read: tuple[tuple[int, TextChoices], ReadingText, PresentNames] | None = None
+        self._taken: set[tuple[int, int, str]] = set()
         self._root = parse_xml(self._source)
         self._editions = editions_in(self._root)
         self._map = SourceMap(self._source.text, self._root)
@@ -195,17 +202,26 @@ class Edition:
         self._mark = data[: -len(typed)] if data.endswith(typed) else None
         """The byte-order mark, or None if decoding the file and encoding it again changes it."""
 
-    def add(self, part: int, text: str, names: Sequence[Mention]) -> Insertions:
-        """Takes names in `text`, which is this part's reading text but for its white space."""
-        walk, done = OutlineWalk(Tally(), notes=self._notes), Insertions()
-        reading, marked = read_edition(self._editions[part], walk, Tally())
-        theirs, ours = _printed(text), _printed(reading)
+    def add(
+        self,
+        number: int,
+        text: str,
+        names: Sequence[Mention],
+        options: Mapping[str, Any] | None = None,
+    ) -> Insertions:
+        """Takes names in `text`, which is the file's text of this number but for its white space.
+
+        `options` are those with which it was read, if they are not the file's.
+        """
+        index, section_number = edition_and_section(number, len(self._editions))
+        whole, present = self._read(index, TextChoices.stored(options or self._source.options))
+        section, done = whole.document(section_number), Insertions()
+        reading = whole.text[section.start : section.end]
+        theirs, ours = _printed(text), [section.start + offset for offset in _printed(reading)]
         if self._mark is None:
             return Insertions(refused=[(name, "the file's encoding is damaged") for name in names])
         if "".join(text.split()) != "".join(reading.split()):
             return Insertions(refused=[(name, "the file has another text") for name in names])
-        present = PresentNames(marked, walk.outline, self._habits.kinds)
-        taken: set[tuple[int, int, str]] = set()
         names = sorted(names, key=lambda name: (name.start, -name.end))
         shallow = set(within_depth(names, _DEEPEST))
         for name in names:
@@ -214,17 +230,17 @@ class Edition:
                 if first > last:
                     raise UnwritableNameError("it is only white space")
                 placed = name.at(ours[first], ours[last] + 1)
-                key = placed.start, placed.end, self._habits.kinds[placed.label]
-                if same := present.same(placed, reading):
+                if same := present.same(placed, whole.text):
                     done.present += 1
                     if canonical(name.link) != NIL and not same.link:
                         done.unlinked.append(name)
                     continue
-                if key in taken or name not in shallow:
+                parts = name_parts(whole.outline, placed.start, placed.end, self._map)
+                key = parts[0].start, parts[-1].end, self._habits.kinds[placed.label]
+                if key in self._taken or name not in shallow:
                     raise UnwritableNameError("other new names stand in its place")
-                parts = name_parts(walk.outline, placed.start, placed.end, self._map)
                 self._names.append((placed, parts))
-                taken.add(key)
+                self._taken.add(key)
                 done.added[placed.label, self._habits.markup(placed.label)] += 1
             except UnwritableNameError as error:
                 done.refused.append((name, str(error)))
@@ -245,6 +261,14 @@ class Edition:
             pieces += text[done:offset], safe
             done = offset
         return self._mark + "".join([*pieces, text[done:]]).encode(self._encoding)
+
+    def _read(self, index: int, choices: TextChoices) -> tuple[ReadingText, PresentNames]:
+        """The sections of a volume come one after another, and share one reading of it."""
+        if self._last_read is None or self._last_read[0] != (index, choices):
+            text = ReadingText(self._editions[index], choices, Tally(), traced=True)
+            present = PresentNames(text.mentions, text.outline, self._habits.kinds)
+            self._last_read = (index, choices), text, present
+        return self._last_read[1:]
 
     def _statement(self, id_: str, what: str, who: str) -> Iterator[tuple[int, str]]:
         titles = self._root.find("{*}teiHeader/{*}fileDesc/{*}titleStmt")

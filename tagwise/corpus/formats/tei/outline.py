@@ -9,7 +9,7 @@ from functools import cached_property
 from tagwise.corpus.formats.kit.safe_xml import Element
 from tagwise.corpus.formats.kit.tally import Tally
 from tagwise.corpus.formats.tei.inline_names import Stretch
-from tagwise.corpus.formats.tei.walk import Walk
+from tagwise.corpus.formats.tei.walk import Scope, Walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +62,8 @@ class Branch:
 class OutlineWalk(Walk):
     """A walk that also keeps an `outline` of what it read."""
 
-    def __init__(self, tally: Tally, *, notes: bool, ours: bool = False) -> None:
-        super().__init__(tally, notes=notes, ours=ours)
+    def __init__(self, tally: Tally, scope: Scope, *, notes: bool, ours: bool = False) -> None:
+        super().__init__(tally, scope, notes=notes, ours=ours)
         self.outline = self._current = Branch(None, Stretch())
 
     def visit(self, element: Element) -> None:

@@ -1,6 +1,8 @@
-"""Reads a TEI file: a document for each of its texts, with the names that it marks."""
+"""Reads a TEI file: a document for each of its texts or sections, with the names that it marks."""
 
-from tagwise.corpus.formats.base import EmptyFileError, Original, Reading
+from dataclasses import replace
+
+from tagwise.corpus.formats.base import EmptyFileError, Original, Reading, TextPart, merged_parts
 from tagwise.corpus.formats.kit.collector import Collector
 from tagwise.corpus.formats.kit.safe_xml import (
     XML,
@@ -9,15 +11,21 @@ from tagwise.corpus.formats.kit.safe_xml import (
     local,
     parse_xml,
     root_name,
-    text_of,
 )
-from tagwise.corpus.formats.kit.tally import Tally
 from tagwise.corpus.formats.source import Source
-from tagwise.corpus.formats.tei.inline_names import count_names, inline_mentions
-from tagwise.corpus.formats.tei.outline import OutlineWalk
-from tagwise.corpus.formats.tei.standoff import pointers, standoff_mentions
-from tagwise.corpus.formats.tei.walk import Walk
+from tagwise.corpus.formats.tei.description import Description, known_language
+from tagwise.corpus.formats.tei.inline_names import count_names
+from tagwise.corpus.formats.tei.reading_text import (
+    ReadingText,
+    TextChoices,
+    editions_in,
+    text_number,
+)
+from tagwise.corpus.formats.tei.sections import Section
+from tagwise.corpus.formats.tei.standoff import pointers
+from tagwise.corpus.formats.tei.walk import words_of
 from tagwise.corpus.model import Mention
+from tagwise.wording import listed
 
 
 def detect(source: Source) -> bool:
@@ -25,81 +33,85 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
+    """Options: `notes`, `part` (the names of the parts to read) and `split`."""
     root = parse_xml(source)
     collector = Collector(source, source.path.parent.name)
     ours = [a for a in descendants(root, "application") if a.get("ident") == "Tagwise"]
     layer, collector.by_people = ours[0].get("n") if ours else None, not ours
-    editions, notes = editions_in(root), bool(source.options.get("notes"))
-    names, parts, marked = {}, {}, 0
-    for number, edition in enumerate(editions, 1):
-        walk = (OutlineWalk if pointers(edition) else Walk)(collector, notes=notes, ours=bool(ours))
-        text, mentions = read_edition(edition, walk, collector, ours=bool(ours))
-        marked += sum(map(count_names, _bodies(edition)))
-        marked += sum(map(count_names, pointers(edition)))
-        id_ = source.path.stem
+    editions, choices = editions_in(root), TextChoices.given(source.options)
+    names: dict[str, list[Mention]] = {}
+    numbers: dict[str, int] = {}
+    languages: dict[str, str | None] = {}
+    parts: list[TextPart] = []
+    sections, outside = [], count_names(root)
+    for index, edition in enumerate(editions):
+        text = ReadingText(edition, choices, collector, ours=bool(ours))
+        parts += merged_parts(text.parts.found())
+        outside -= _count_left_out(text, collector) + sum(map(count_names, pointers(edition)))
+        if not (text.text or ours):
+            lack = "without the chosen parts" if choices.parts else "with an empty body"
+            collector.count(f"Left out {{}} {lack}.", "text")
+            continue
+        sections.append(len(text.sections))
+        stem = source.path.stem
         if ours or len(editions) > 1:
-            id_ = (ours and edition.get("n")) or edition.get(f"{XML}id") or f"{id_}-{number}"
-        if text or ours:
-            id_ = collector.document(id_, text, _metadata(edition))
-            names[id_], parts[id_] = mentions, number - 1
-        else:
-            collector.count("Left out {} with an empty body.", "text")
-        matter = [e for e in edition.iterfind("{*}text/*") if local(e) in ("front", "back")]
-        collector.count("Left out the front or back matter ({}).", "part", len(matter))
+            stem = (ours and edition.get("n")) or edition.get(f"{XML}id") or f"{stem}-{index + 1}"
+        for count, (section, fields, language) in enumerate(_described(edition, text), 1):
+            id_ = f"{stem}-{count}" if text.is_split else stem
+            id_ = collector.document(id_, text.text[section.start : section.end], fields)
+            names[id_], languages[id_] = text.mentions_in(section), language
+            numbers[id_] = text_number(index, section.number, len(editions))
+    parts = merged_parts(parts)
+    if not names and parts and choices.parts:
+        lack = f"It has no text in {listed(choices.parts, 'or')}."
+        return Reading(notes=[lack], parts=parts)
     if not names:
         raise EmptyFileError("It is TEI, but has no text in a <body>, so there is nothing to tag.")
-    outside = max(0, count_names(root) - marked)
-    collector.count("Left out {} outside the body, as in the header.", "name", outside)
+    collector.count("Left out {} outside the body, as in the header.", "name", max(0, outside))
     if ours or any(names.values()):
         for id_, mentions in names.items():
             collector.entry(id_, layer).mentions += mentions
     reading = collector.reading()
+    reading.documents = [replace(d, language=languages[d.id]) for d in reading.documents]
+    reading.parts, reading.sections = parts, sum(sections) if max(sections) > 1 else 0
     if not ours:
-        reading.original = Original(source.name, source.data, parts, {"notes": notes})
+        options = choices.options()
+        if encoding := source.options.get("encoding"):
+            options["encoding"] = encoding
+        reading.original = Original(source.name, source.data, numbers, options)
     return reading
 
 
-def editions_in(root: Element) -> list[Element]:
-    """Returns the TEI elements that have a text."""
-    return [e for e in descendants(root, "TEI", "TEI.2") if e.find("{*}text") is not None]
+def _described(
+    edition: Element, text: ReadingText
+) -> list[tuple[Section, dict[str, str], str | None]]:
+    """Returns each document's section, metadata and language."""
+    description = Description(edition)
+    usual = None if text.parts.reads_mostly_aside() else description.language()
+    volume = description.of_volume() if text.is_split else {}
+    described = []
+    for section in text.documents:
+        datelines = text.datelines(section)
+        if text.is_split:
+            title = "" if section.heading is None else words_of(section.heading)
+            fields = volume | description.of_section(section.element, datelines)
+            fields |= {"title": title} if title else {}
+        else:
+            fields = description.of_text(datelines, is_volume=len(text.sections) > 1)
+        described.append((section, fields, known_language(text.language(section) or usual)))
+    return described
 
 
-def read_edition(
-    edition: Element, walk: Walk, collector: Tally, *, ours: bool = False
-) -> tuple[str, list[Mention]]:
-    """Returns its reading text, and the names that it marks inline or from a distance."""
-    for body in _bodies(edition):
-        walk.visit(body)
-    text = walk.prose.text()
-    mentions = inline_mentions(walk.names, collector, ours=ours)
-    if isinstance(walk, OutlineWalk):
-        inline = {mention.key for mention in mentions}
-        distant = standoff_mentions(edition, walk.outline, text, collector)
-        mentions += (mention for mention in distant if mention.key not in inline)
-    return text, mentions
-
-
-def _bodies(edition: Element) -> list[Element]:
-    bodies = edition.iterfind("{*}text//{*}body")
-    return [body for body in bodies if next(body.iterancestors("{*}body"), None) is None]
-
-
-def _metadata(edition: Element) -> dict[str, str]:
-    sent = ".//{*}correspAction[@type='sent']"
-    paths = {
-        "title": [".//{*}titleStmt/{*}title[@level='a']", ".//{*}titleStmt/{*}title"],
-        "author": [".//{*}titleStmt/{*}author"],
-        "date": [f"{sent}/{{*}}date", ".//{*}creation/{*}date", ".//{*}origDate"],
-        "sender": [f"{sent}/{{*}}persName"],
-        "recipient": [".//{*}correspAction[@type='received']/{*}persName"],
-    }
-    fields: dict[str, str] = {}
-    for field, places in paths.items():
-        for element in (
-            e for path in places for e in edition.iterfind(f"{{*}}teiHeader{path[1:]}")
-        ):
-            if value := element.get("when") or element.get("when-iso") or text_of(element):
-                fields.setdefault(field, value)
-    for note in edition.iterfind("{*}teiHeader//{*}note[@type='metadata'][@n]"):
-        fields[note.get("n", "")] = note.text or ""
-    return {} if fields == {"title": edition.get("n")} else fields
+def _count_left_out(text: ReadingText, collector: Collector) -> int:
+    """Notes what was passed over. Returns how many names stand in a body or in what was read."""
+    inside = in_other_parts = 0
+    for division in text.parts.divisions:
+        element = division.element
+        if division.is_read or division.in_body:
+            own = count_names(element) - sum(count_names(d.element) for d in division.inner)
+            inside += own
+            in_other_parts += 0 if division.is_read else own
+        elif local(element) in ("front", "back") and not any(d.is_read for d in division.inner):
+            collector.count("Left out the front or back matter ({}).", "part")
+    collector.count("Left out {} in parts that were not read.", "name", in_other_parts)
+    return inside

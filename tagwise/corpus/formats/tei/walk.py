@@ -1,10 +1,14 @@
 """The reading text of a TEI body: corrections made, abbreviations expanded, deletions gone."""
 
 import re
+import unicodedata
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field
 
 from tagwise.corpus.formats.kit.safe_xml import XML, Element, local
 from tagwise.corpus.formats.kit.tally import Tally
 from tagwise.corpus.formats.tei.inline_names import NAMES, PLACES, Stretch, count_names, is_added
+from tagwise.corpus.formats.tei.parts import language_of
 
 _SPACE = re.compile(r"([ \t\r\n]+)")
 _HYPHENS = ("-", "‐", "¬", "\u00ad", "=", "⸗")
@@ -13,13 +17,44 @@ _BLOCKS = frozenset(
     """p ab head div div1 div2 div3 div4 div5 div6 div7 lg list table opener closer postscript
     argument epigraph sp u figure trailer byline address body person place org""".split()
 )
-_LINES = frozenset(("l", "item", "row", "addrLine", "dateline", "signed", "speaker"))
+"""Notes wait for the end of one of these."""
+_SET_APART = _BLOCKS.union(
+    """div0 front back titlePage docTitle docImprint imprimatur castList set prologue epilogue
+    performance spGrp floatingText listBibl listPerson listPlace listOrg listEvent event entry
+    entryFree""".split()
+)
+_LINES = frozenset(
+    """l item row addrLine dateline signed speaker salute castItem castGroup titlePart docEdition
+    headLabel headItem biblStruct biblFull sense caption meeting""".split()
+)
+_SPACED_AFTER = frozenset(("cell", "label", "stage"))
+_WHOLE_WORDS = frozenset(
+    """forename surname roleName addName nameLink genName geogFeat role roleDesc actor street
+    postCode postBox date time origDate origPlace docAuthor docDate author editor title publisher
+    pubPlace biblScope bibl quote q said cit term gloss measure affiliation occupation orth def pos
+    form""".split()
+).union(NAMES, PLACES)
+"""Two of these side by side are two words, even where the file has no space between them."""
 _SPACED = frozenset(("cell", "label", "stage", "w", "s"))
 _NOT_TEXT = frozenset(
     "fw metamark figDesc surplus index desc am certainty spanGrp interpGrp".split()
 )
 _PREFERRED = {"choice": ("corr", "reg", "expan", "ex"), "app": ("lem", "rdg", "rdgGrp")}
 _BY_AUTHOR = re.compile(r"#?(author|authorial|auth|aut|original)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """What a walk reads and takes note of."""
+
+    passed: Mapping[Element, list[Element]] = field(default_factory=dict)
+    """Divisions whose own text is not read, each with the divisions in it."""
+    commentaries: Container[Element] = ()
+    """Divisions in which all notes are read."""
+    watched: Container[Element] = ()
+    """Elements whose place in the text is wanted."""
+    marks_joins: bool = False
+    """Whether the file has `break="no"`, so that a page without it starts with a new word."""
 
 
 class Prose:
@@ -34,8 +69,12 @@ class Prose:
         self._gap = ""
         self._joining = False
         self._glued = False
+        self._parting: str | None = None
         self._opening: list[Stretch] = []
         self._just_closed: list[Stretch] = []
+
+    def __len__(self) -> int:
+        return self._length
 
     def text(self) -> str:
         return "".join(self._pieces)
@@ -69,6 +108,13 @@ class Prose:
         """Keeps what follows from getting a space before it, whatever the file has there."""
         self._glued = True
 
+    def part(self, *, surely: bool = True) -> None:
+        """Puts a space here if two words would run together.
+
+        Unless `surely`, two small letters are taken for one word.
+        """
+        self._parting = "surely" if surely else self._parting or "perhaps"
+
     def open(self) -> Stretch:
         self._opening.append(Stretch())
         return self._opening[-1]
@@ -80,6 +126,9 @@ class Prose:
         self._just_closed.append(stretch)
 
     def _put(self, piece: str) -> None:
+        if self._parting and self._length and self._are_two_words(self._pieces[-1][-1:], piece[0]):
+            self.space()
+        self._parting = None
         if self._joining:
             self._drop_hyphen(piece)
         elif self._gap and self._length and not (self._glued and self._gap == " "):
@@ -91,6 +140,15 @@ class Prose:
         self._opening, self._just_closed = [], []
         self._pieces.append(piece)
         self._length += len(piece)
+
+    def _are_two_words(self, before: str, after: str) -> bool:
+        if not before or not all(map(_is_written_with_spaces, before + after)):
+            return False
+        if before in ".,;:!?)":
+            return after.isalnum()
+        starts_a_word = self._parting == "surely" or (before.islower() and after.isupper())
+        ends_a_word = before.isalnum() or unicodedata.category(before).startswith("M")
+        return ends_a_word and after.isalnum() and starts_a_word
 
     def _drop_hyphen(self, following: str) -> None:
         """Before a capital it belongs to the name, as in Beer-Hofmann."""
@@ -106,8 +164,14 @@ class Prose:
 class Walk:
     """Reads elements into `prose`, and notes the `names`. `ours` is a flat export of Tagwise."""
 
-    def __init__(self, tally: Tally, *, notes: bool, ours: bool) -> None:
+    def __init__(self, tally: Tally, scope: Scope, *, notes: bool, ours: bool) -> None:
         self.prose = Prose()
+        self.places: dict[Element, Stretch] = {}
+        """Those of the watched elements that were reached."""
+        self.languages: list[tuple[int, str | None]] = [(0, None)]
+        """Each offset at which the stated language changes, and to what."""
+        self._scope = scope
+        self._end_of_words = -1
         self._tally = tally
         self._with_notes = notes
         self._ours = ours
@@ -117,12 +181,20 @@ class Walk:
         self._verbatim = False
 
     def visit(self, element: Element) -> None:
-        name = local(element)
-        if name in ("lb", "pb", "cb"):
-            if element.get("break") == "no":
-                self.prose.join()
-            elif name == "lb":
-                self.prose.space()
+        name, outer_language = local(element), self.languages[-1][1]
+        if language := language_of(element):
+            self.languages.append((len(self.prose), language))
+        if is_watched := element in self._scope.watched:
+            self.places[element] = self.prose.open()
+        is_words = name in _WHOLE_WORDS and not self._verbatim and not is_added(element)
+        if is_words and self._end_of_words == len(self.prose):
+            self.prose.part()
+        if element in self._scope.passed:
+            self._pass(element)
+        elif name in ("lb", "pb", "cb"):
+            self._break(element)
+        elif name == "g" and "EOL" in element.get("ref", "") and not element.text:
+            self.prose.glue()  # The Text Creation Partnership's sign for a word that goes on.
         elif name == "space":
             self.prose.space()
         elif name == "gap":
@@ -142,10 +214,30 @@ class Walk:
             self._name(element)
         else:
             self._plain(element)
+        if is_words:
+            self._end_of_words = len(self.prose)
+        if is_watched:
+            self.prose.close(self.places[element])
+        if language:
+            self.languages.append((len(self.prose), outer_language))
+
+    def _pass(self, division: Element) -> None:
+        self.prose.paragraph()
+        for inner in self._scope.passed[division]:
+            self.visit(inner)
+            self._write_notes()
+
+    def _break(self, element: Element) -> None:
+        if element.get("break") == "no":
+            self.prose.join()
+        elif local(element) == "lb":
+            self.prose.space()
+        elif not self._verbatim and next(element.iterancestors("{*}w"), None) is None:
+            self.prose.part(surely=self._scope.marks_joins or element.get("break") == "yes")
 
     def _plain(self, element: Element) -> None:
         name = local(element)
-        edge = self.prose.paragraph if name in _BLOCKS else None
+        edge = self.prose.paragraph if name in _SET_APART else None
         edge = self.prose.line if name in _LINES else edge
         if edge:
             edge()
@@ -159,6 +251,8 @@ class Walk:
             self.prose.glue()
         if edge:
             edge()
+        elif name in _SPACED_AFTER and not self._verbatim:
+            self.prose.part()
         if name in _BLOCKS and not self._inside:
             self._write_notes()
 
@@ -194,7 +288,8 @@ class Walk:
     def _note(self, note: Element) -> None:
         """A note waits until the end of its paragraph, so that it cuts no sentence in two."""
         marks = (note.get("type", ""), note.get("resp", ""))
-        if self._with_notes or any(map(_BY_AUTHOR.fullmatch, marks)):
+        is_commentary = any(around in self._scope.commentaries for around in note.iterancestors())
+        if self._with_notes or is_commentary or any(map(_BY_AUTHOR.fullmatch, marks)):
             self._notes.append(note)
         else:
             self._tally.count("Left out {}, as notes were not asked for.", "editorial note")
@@ -203,6 +298,7 @@ class Walk:
     def _write_notes(self) -> None:
         notes, self._notes = self._notes, []
         for note in notes:
+            self.prose.paragraph()
             self._write_note(note)
             self.prose.paragraph()
             self._write_notes()
@@ -227,6 +323,18 @@ class Walk:
         self._content(element)
         self._inside -= depth
         self.prose.close(stretch)
+
+
+def words_of(element: Element) -> str:
+    """Returns an element's reading text on one line, as for a title or a name in the header."""
+    walk = Walk(Tally(), Scope(), notes=False, ours=False)
+    walk.visit(element)
+    return " ".join(walk.prose.text().split())
+
+
+def _is_written_with_spaces(character: str) -> bool:
+    """Chinese, Japanese and Korean names have none between their parts."""
+    return unicodedata.east_asian_width(character) not in ("W", "F")
 
 
 def _restores(element: Element) -> bool:

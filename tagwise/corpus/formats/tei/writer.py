@@ -36,7 +36,8 @@ def write(export: Export, out: BinaryIO) -> list[str]:
         names = losses.placed(document, layers[layer])
         put(f"<TEI n={quoteattr(document.id)}>\n{_header(*_description(document))}")
         inline = _inline(document.text, names, kinds, f"d{number}", losses)
-        put(f'<text><body><ab xml:space="preserve">{inline}</ab></body></text>\n</TEI>\n')
+        language = f" xml:lang={quoteattr(document.language)}" if document.language else ""
+        put(f'<text{language}><body><ab xml:space="preserve">{inline}</ab></body></text>\n</TEI>\n')
     put("</teiCorpus>\n")
     return losses.sentences()
 
