@@ -64,8 +64,8 @@ def _gather(recipe: "Recipe", file: Path) -> tuple[Path, bool]:
     if archive:
         with archive.open("rb") as packed:
             say(f"Opened the archive {unpack(packed, path, password_for(packed))}.")
-    for paths, layer in groups:
-        report = add_paths(str(path), paths, layer=layer)
+    for paths, layer, options in groups:
+        report = add_paths(str(path), paths, layer=layer, options=options)
         for line in (*report.notes, report.summary()):
             say(line)
     return path, is_own

@@ -4,12 +4,12 @@ import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from scoring.lenses import lenses
-from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.source import Source, codec_name
 from tagwise.errors import TagwiseError
 from tagwise.export.setting_rules import check_setting
 from tagwise.store.settings import Saved
@@ -20,6 +20,17 @@ LARGEST = 1_000_000
 SCORING = "gold systems labels mode counting average beta lenses label_map".split()
 _KEYS = ("study", "archive", "files", "taggers", *SCORING)
 _TAGGER_KEYS = ("tagger", "model", "language", "options", "as", "limit", "tokens_from")
+_FILE_SWITCHES = ("split", "notes", "keep_margins")
+_FILE_TEXTS = ("sheet", "encoding", "rows", "text_column", "id_column")
+_ROWS = ("documents", "metadata", "names", "list")
+
+
+class Files(NamedTuple):
+    """A path or a pattern, with a name for its layer and the options of `tagwise add`."""
+
+    path: str
+    layer: str | None
+    options: Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +50,7 @@ class Tagging:
 class Recipe:
     study: str | None
     archive: str | None
-    files: list[tuple[str, str | None]]
-    """Each path, with a name for its layer."""
+    files: list[Files]
     taggers: list[Tagging]
     scoring: dict[str, Any]
     """Those of `SCORING` that are given, and `lens_options`."""
@@ -136,11 +146,25 @@ def _typed(value: Any) -> Any:
 _SPELLINGS = {"yes": "true", "no": "false", "true": "true", "false": "false", ".inf": "Infinity"}
 
 
-def _file(entry: object) -> tuple[str, str | None]:
-    fields = _fields({"path": entry} if isinstance(entry, str) else entry, ("path", "as"), "A file")
+def _file(entry: object) -> Files:
+    known = ("path", "as", "part", *_FILE_SWITCHES, *_FILE_TEXTS)
+    fields = _fields({"path": entry} if isinstance(entry, str) else entry, known, "A file")
     if not (path := _text(fields, "path")):
         raise TagwiseError("Each of the files needs a path.")
-    return path, _text(fields, "as")
+    options: dict[str, Any] = {key: _text(fields, key) for key in _FILE_TEXTS if key in fields}
+    for key in (key for key in _FILE_SWITCHES if key in fields):
+        options[key] = _typed(fields[key])
+        if not isinstance(options[key], bool):
+            raise TagwiseError(f"The setting {key} of a file is yes or no.")
+    if "part" in fields:
+        options["part"] = _names(fields["part"])
+        if not all(isinstance(name, str) for name in options["part"]):
+            raise TagwiseError("A file's parts are names, as in `part: [original, translation]`.")
+    if options.get("rows", _ROWS[0]) not in _ROWS:
+        raise TagwiseError(f"The setting rows of a file is {listed(_ROWS, 'or')}.")
+    if "encoding" in options:
+        codec_name(options["encoding"])
+    return Files(path, _text(fields, "as"), options)
 
 
 def _tagging(entry: object) -> Tagging:

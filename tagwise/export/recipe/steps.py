@@ -2,8 +2,10 @@
 
 import glob
 import hashlib
+import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ner_runners.base import Settings
 from tagwise.corpus.model_names import portable
@@ -44,16 +46,20 @@ def places(recipe: Recipe, file: Path) -> tuple[Path, Path | None]:
     return path, None
 
 
-def uploads(recipe: Recipe, folder: Path) -> list[tuple[list[Path], str | None]]:
-    """Returns the recipe's files, grouped by the name of their layer. Those with none go first."""
-    groups: dict[str | None, list[Path]] = {None: []}
-    for pattern, layer in recipe.files:
+def uploads(recipe: Recipe, folder: Path) -> list[tuple[list[Path], str | None, dict[str, Any]]]:
+    """Returns the recipe's files, grouped by the name of their layer and by their options.
+
+    Those without such a name go first.
+    """
+    groups: dict[tuple[str | None, str], list[Path]] = {}
+    for pattern, layer, options in sorted(recipe.files, key=lambda files: files.layer is not None):
         path = folder / Path(pattern).expanduser()
         matches = [path] if path.exists() else glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
         if not matches:
             raise TagwiseError(f"There is no file or folder at {path}.")
-        groups.setdefault(layer, []).extend(sorted(folder / match for match in matches))
-    return [(paths, layer) for layer, paths in groups.items() if paths]
+        group = groups.setdefault((layer, json.dumps(options, sort_keys=True)), [])
+        group.extend(sorted(folder / match for match in matches))
+    return [(paths, layer, json.loads(options)) for (layer, options), paths in groups.items()]
 
 
 def still_to_tag(study: Study, step: Tagging, folder: Path) -> tuple[Settings, int] | None:
