@@ -20,7 +20,7 @@ from tagwise.corpus.model import Document, Mention
 from tagwise.errors import TagwiseError
 from tagwise.export.mentions import ExportedLayers
 from tagwise.store.originals import originals_of, stored_fingerprint
-from tagwise.store.study import ORIGINAL, Study
+from tagwise.store.study import Study
 from tagwise.wording import counted, listed, shortened
 
 ADD_AGAIN = "If they came from TEI, add those files again: that attaches them, and keeps your work."
@@ -29,7 +29,7 @@ ADD_AGAIN = "If they came from TEI, add those files again: that attaches them, a
 def write_originals(exported: ExportedLayers, out: BinaryIO) -> list[str]:
     """Returns how many names were written, what was left out, and then each name that was not."""
     study, ids = exported.study, exported.study.ids()
-    if not (kept := len(study.files(ORIGINAL))):
+    if not (kept := sum(bool(stored_fingerprint(study, id_)) for id_ in ids)):
         raise TagwiseError(f"The study has no original TEI file for any of its texts. {ADD_AGAIN}")
     habits = Habits(exported.label_map)
     for file, *_ in _files(study):

@@ -29,6 +29,18 @@ def edition(body, **options):
         ("te <!-- sic -->Delft<space/>en <gap><desc>blot</desc></gap>", "te Delft en […]"),
         ("een</p><lg><l>twee</l><l>drie</l></lg><p>vier", "een\n\ntwee\ndrie\n\nvier"),
         ("caf&eacute; &amp; bar", "café & bar"),
+        ("&Lstrok;&oacute;d&zacute;", "Łódź"),
+        ("<salute>Dag Jan</salute><salute>Urk groet</salute>", "Dag Jan\nUrk groet"),
+        ("<castList><castItem>Gouda</castItem><castItem>Urk</castItem></castList>", "Gouda\nUrk"),
+        ("<role>Jan</role><roleDesc>een boer</roleDesc>", "Jan een boer"),
+        ("<persName><forename>J.</forename><surname>Smit</surname>s</persName>", "J. Smits"),
+        ("<nameLink>d'</nameLink><surname>Urfé</surname>", "d'Urfé"),
+        ("<surname>李</surname><forename>白</forename>", "李白"),
+        ("<placeName>Urk</placeName><date>3 mei</date>", "Urk 3 mei"),
+        ("<stage>Af</stage>Dag <stage>Op</stage>.", "Af Dag Op."),
+        ("Breda<pb/>Leiden<pb/>, Amster<pb/>dam", "Breda Leiden, Amsterdam"),
+        ('naar<pb/>het Am<lb break="no"/>stel', "naar het Amstel"),
+        ('BRE<g ref="char:EOLhyphen"/>\n<pb/>DA', "BREDA"),
     ],
 )
 def test_the_reading_text_of_tei(body, text):
@@ -86,6 +98,15 @@ def test_invalid_xml_gets_its_line():
 def test_an_entity_of_the_file_itself_is_read():
     content = f'<!DOCTYPE TEI [<!ENTITY d "Delft">]>{tei("<p>te &d;</p>")}'
     assert read({"a.xml": content}).documents[0].text == "te Delft"
+
+
+def test_tei_p4_is_read_without_its_dtd():
+    content = """<!DOCTYPE TEI.2 PUBLIC "-//TEI P4//DTD//EN" "tei2.dtd" [ <!-- it's ] -->
+<!ENTITY % ISOlat1 SYSTEM "iso-lat1.ent"> %ISOlat1; <!ENTITY all "tout">]>
+<TEI.2><teiHeader>&responsibility;</teiHeader>
+<text lang="fr"><body><p>Orl&eacute;ans &all; %kept;</p></body></text></TEI.2>"""
+    [document] = read({"a.xml": content}).documents
+    assert (document.text, document.language) == ("Orléans tout %kept;", "fr")
 
 
 @pytest.mark.parametrize(

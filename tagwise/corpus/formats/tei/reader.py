@@ -56,8 +56,9 @@ def read(source: Source) -> Reading:
         stem = source.path.stem
         if ours or len(editions) > 1:
             stem = (ours and edition.get("n")) or edition.get(f"{XML}id") or f"{stem}-{index + 1}"
-        for count, (section, fields, language) in enumerate(_described(edition, text), 1):
-            id_ = f"{stem}-{count}" if text.is_split else stem
+        first = 0 if text.documents[0].element is None else 1  # So the first heading is number 1.
+        for count, (section, fields, language) in enumerate(_described(edition, text), first):
+            id_ = f"{stem}-{count:03}" if text.is_split else stem
             id_ = collector.document(id_, text.text[section.start : section.end], fields)
             names[id_], languages[id_] = text.mentions_in(section), language
             numbers[id_] = text_number(index, section.number, len(editions))
