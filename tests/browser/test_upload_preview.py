@@ -37,8 +37,9 @@ def test_a_part_a_split_a_sheet_and_an_encoding_are_chosen(page, upload):
     upload("a.xml", LETTER.encode())
     expect(page.get_by_role("checkbox", name="original (about 2 words, nl)")).to_be_checked()
     expect(page.get_by_text("Cut at the headings")).to_have_count(0)
-    tick(page, "translation (about 3 words, en)")
     tick(page, "original (about 2 words, nl)")
+    expect(page.get_by_text("Choose at least one part.")).to_be_visible()
+    tick(page, "translation (about 3 words, en)")
     confirm(page, "Added 1 document")
 
     upload("v.xml", VOLUME.encode())
@@ -58,6 +59,8 @@ def test_a_part_a_split_a_sheet_and_an_encoding_are_chosen(page, upload):
 
     upload("markup.xml", tei('<div type="*a*">x</div><div type=":red[b]">y</div>').encode())
     expect(page.get_by_text("*a* (about 1 word)")).to_be_visible()
+    confirm(page, "Added 1 document")
+
     upload("places.csv", b"name,label\nUrk,LOC\n")
     expect(page.get_by_role("combobox", name="The column with the names")).to_be_visible()
 

@@ -1,7 +1,7 @@
 """The choices on how an upload is read. Each is offered only where it matters."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
@@ -42,6 +42,11 @@ class ReadingOptions:
     _sample: EncodingSample | None = None
     _parts: list[TextPart] = field(default_factory=list)
     """As they were read before the user chose any."""
+
+    @property
+    def problem(self) -> str | None:
+        """Why the upload cannot be added with these choices."""
+        return "Choose at least one part." if self.chosen.get("part") == [] else None
 
     def draw(self, plan: ImportPlan) -> None:
         self._sample = plan.alternatives.sample or self._sample
@@ -112,20 +117,18 @@ class ReadingOptions:
         self._switch("split", f"Cut at the headings{cut}", offered=is_offered)
 
     def _choose_parts(self) -> None:
-        """With none chosen, the files are read as at first."""
         usual = [p.name for p in self._parts if not p.inside and 2 * p.words_read > p.words]
-        picked = self.chosen.get("part") or usual
-        titles = {part.name: _part_title(part) for part in self._parts}
-        # A new choice needs new widgets, since unticking the last part ticks the usual ones.
-        key = f"{self.key} parts {self.chosen.get('part')}"
+        picked = self.chosen.get("part", usual)
+        key = f"{self.key} parts {usual}"  # Asking for the notes changes what is usual.
 
         def keep(names: list[str]) -> None:
             self.chosen["part"] = names
-            if not names or set(names) == set(usual):
+            if set(names) == set(usual):
                 del self.chosen["part"]
 
         question = "Which parts should be read? Names go back into the whole file either way."
-        if len(titles) > _MOST_TICKED or any(part.inside for part in self._parts):
+        if len(self._parts) > _MOST_TICKED or any(part.inside for part in self._parts):
+            titles = {part.name: _part_title(part, str) for part in self._parts}
             st.multiselect(
                 question,
                 list(titles),
@@ -138,15 +141,14 @@ class ReadingOptions:
             return
         st.write(question)
         with st.container(horizontal=True):
-            for name, title in titles.items():
-                toggled = [other for other in titles if (other in picked) != (other == name)]
+            for part in self._parts:
+                toggled = [p.name for p in self._parts if (p.name in picked) != (p is part)]
                 st.checkbox(
-                    plain(title),
-                    name in picked,
-                    key=f"{key} {name}",
+                    _part_title(part, plain),
+                    part.name in picked,
+                    key=f"{key} {part.name}",
                     on_change=keep,
                     args=(toggled,),
-                    disabled=not toggled,
                 )
 
     def _table(self, columns: Columns) -> None:
@@ -196,6 +198,8 @@ class ReadingOptions:
         return keep
 
 
-def _part_title(part: TextPart) -> str:
-    inside = f", in {_PART_TITLES.get(part.inside, part.inside)}" if part.inside else ""
-    return f"{_PART_TITLES.get(part.name, part.name)}{inside} ({part_size(part)})"
+def _part_title(part: TextPart, escape: Callable[[str], str]) -> str:
+    """Only the file's own words are escaped, since screen readers say the backslashes."""
+    names = (_PART_TITLES.get(name, escape(name)) for name in (part.name, part.inside) if name)
+    languages = {escape(code): words for code, words in part.languages.items()}
+    return f"{', in '.join(names)} ({part_size(replace(part, languages=languages))})"

@@ -84,8 +84,8 @@ def upload_box(
     with st.container(border=True):
         memory["options"].draw(pending.plan)
         try:
-            if pending.problem:
-                raise TagwiseError(pending.problem)
+            if problem := memory["options"].problem or pending.problem:
+                raise TagwiseError(problem)
             stem, task = PurePosixPath(files[0].name).stem, (options or {}).get("task")
             added = _confirm(key, pending.plan, stem, task, find_names)
         except TagwiseError as error:
