@@ -47,7 +47,6 @@ class EncodingSample:
 class Alternatives:
     """Gathered file by file, also where the import then fails."""
 
-    parts: list[TextPart] = field(default_factory=list)
     volumes: int = 0
     """Files that the option `split` cuts."""
     sections: int = 0
@@ -57,6 +56,13 @@ class Alternatives:
     sample: EncodingSample | None = None
     """Of the first file that is not in UTF-8."""
 
+    _parts: dict[str, TextPart] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> list[TextPart]:
+        """Those of all files together."""
+        return list(self._parts.values())
+
     def note_file(self, source: Source) -> None:
         """Takes note of a file that a reader has been at."""
         if sheets := source.derived.get("workbook"):
@@ -65,15 +71,16 @@ class Alternatives:
             self.sample = EncodingSample(source.name, encoding, _telling_line(source.data))
 
     def note_reading(self, reading: Reading) -> None:
-        if reading.parts:
-            self.parts = merged_parts([*self.parts, *reading.parts])
+        for part in reading.parts:
+            name = part.name.casefold()
+            [self._parts[name]] = merged_parts(filter(None, (self._parts.get(name), part)))
         if reading.sections > 1:
             self.volumes += 1
             self.sections += reading.sections
 
     def check(self, options: Mapping[str, Any]) -> None:
         """Raises if a part or a sheet was chosen that no file has."""
-        known = {ALL_PARTS, *(part.name.casefold() for part in self.parts)}
+        known = {ALL_PARTS, *self._parts}
         if unknown := [name for name in chosen_parts(options) if name.casefold() not in known]:
             remedy = "Only TEI files have parts, and none with a text is among these."
             if self.parts:

@@ -181,15 +181,20 @@ class ImportPlan:
     def _as_the_study_has_it(self, member: Member, reader: Reader, reading: Reading) -> Reading:
         """A file that is in the study with all its parts is read so again, and not added twice."""
 
-        def is_known(candidate: Reading) -> bool:
-            return any(self._shelf.same_but_spaces(d.text) for d in candidate.documents)
+        def known(candidate: Reading) -> int:
+            shelf, documents = self._shelf, candidate.documents
+            return sum(
+                bool(shelf.same_text(d.text) or shelf.same_but_spaces(d.text)) for d in documents
+            )
 
         is_whole = all(part.words_read == part.words for part in reading.parts)
-        if is_whole or self._options.get("part") or not self._had_documents or is_known(reading):
+        if is_whole or self._options.get("part") or not self._had_documents:
+            return reading
+        if known(reading) == len(reading.documents):
             return reading
         options = {**self._options, "part": [ALL_PARTS]}
         whole = reader.read(Source(member.name, member.data, member.others, options))
-        return whole if is_known(whole) else reading
+        return whole if known(whole) > known(reading) else reading
 
     def _offer(self, columns: Columns | None) -> None:
         """Of several tables, the first with texts or metadata is the one to choose columns for."""

@@ -8,8 +8,11 @@ from tests.browser.test_corpus import confirm
 from tests.corpus.formats.samples import tei
 from tests.export.test_original_parts import VOLUME
 from tests.importing.files import texts
-from tests.importing.test_reading_options import BOOK, FRENCH, LETTER
+from tests.importing.test_reading_options import BOOK, LETTER
 from tests.support.app import choose, settle
+
+ITALIAN = "Niccolò andò a Forlì."
+"""Too short for its encoding to be guessed."""
 
 
 @pytest.fixture
@@ -52,9 +55,11 @@ def test_a_part_a_split_a_sheet_and_an_encoding_are_chosen(page, upload):
     choose(page, "The sheet to read in b", "Letters")
     confirm(page, "Added 1 document")
 
-    upload("f.txt", FRENCH.encode("mac-roman"))
-    choose(page, "If its letters look wrong", f"Western European, old Mac (mac-roman): {FRENCH}")
-    expect(page.get_by_text(f"A line of f.txt reads: “{FRENCH}”")).to_be_visible()
+    upload("f.txt", ITALIAN.encode("cp1252"))
+    line = page.get_by_text("A line of f.txt reads")
+    expect(line).not_to_contain_text(ITALIAN)
+    choose(page, "If its letters look wrong", f"Western European (windows-1252): {ITALIAN}")
+    expect(line).to_contain_text(ITALIAN)
     confirm(page, "Added 1 document")
 
     upload("markup.xml", tei('<div type="*a*">x</div><div type=":red[b]">y</div>').encode())
@@ -70,5 +75,5 @@ def test_a_part_a_split_a_sheet_and_an_encoding_are_chosen(page, upload):
         "Good day, Anna",
         "Brief 1\n\nDag Anna\n\nHi Anna",
         "Kort",
-        FRENCH,
+        ITALIAN,
     ]

@@ -105,6 +105,19 @@ def test_a_wrong_choice_gets_its_remedy(study, run_add, name, content, option, m
     assert message in result.err
 
 
+def test_a_space_that_does_not_break_is_a_space_in_metadata_only(study):
+    add(study, {"t.csv": "id,author,text\na,Jan\xa0Smit,Dag\xa0Piet\n"})
+    assert (study.document("a").metadata, texts(study)) == (
+        {"author": "Jan Smit"},
+        {"a": "Dag\xa0Piet"},
+    )
+
+
+def test_a_stray_nul_is_named(study):
+    with pytest.raises(TagwiseError, match="Line 2 has a NUL character"):
+        add(study, {"t.csv": "id,text\na,Dag\0" + " Piet" * 30})
+
+
 def test_the_column_of_names_makes_a_table_a_list(run_add):
     assert "a list of 2" in run_add("p.csv", "name,x\nUrk,1\nEde,2\n", "--name-column", "name").out
 

@@ -93,6 +93,9 @@ class Source:
                 raise TagwiseError(f"It is not text in {chosen}. Choose another encoding.")
             self.derived.update(text=decoded.unicode_markup, encoding=decoded.original_encoding)
         text: str = self.derived["text"] or ""
+        if 0 < text.count("\0") <= len(text) // 100 and not _CONTROL.search(text):
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise TagwiseError(f"Line {line} has a NUL character, which is no text. Remove it.")
         if "\0" in text or len(_CONTROL.findall(text, 0, 2_000)) > 50:
             raise TagwiseError("It is not a text file. Save it as plain text in UTF-8.")
         text = text.removeprefix("\ufeff")

@@ -140,7 +140,9 @@ def _read_documents(
         seen.add(id_)
         pairs = enumerate(zip(table.header, row, strict=True))
         fields = {
-            name: cell(value).strip() for n, (name, value) in pairs if n != key and value.strip()
+            name: cell(value).strip().replace("\xa0", " ")  # Or one author would count as two.
+            for n, (name, value) in pairs
+            if n != key and value.strip()
         }
         if key is not None and not sure:
             reading.metadata[id_] = fields

@@ -26,7 +26,8 @@ from tagwise.ui.text import plain, sentence
 from tagwise.wording import counted, listed
 
 _FORMATS = (
-    "Texts: plain text, Markdown, Word, PDF, HTML, hOCR, or a spreadsheet with a document a row. "
+    "Texts: plain text, Markdown, Word, ODT, RTF, PDF, EPUB, HTML, hOCR, subtitles, EAD, Tropy, "
+    "or a spreadsheet with a document a row. "
     "Annotations: CoNLL, HIPE, InTaVia, TEI, PAGE, ALTO, brat, INCEpTION, Label Studio, doccano, "
     "Prodigy, spaCy, Recogito, NIF, or a spreadsheet of names. Or a list of names to look for. "
     "Put a folder in a zip."

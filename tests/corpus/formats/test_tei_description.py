@@ -116,6 +116,7 @@ def test_a_date_is_kept_as_exactly_as_it_is_given(date, written):
         ({"source": '<bibl><ptr target="https://example.org"/><date>1998</date></bibl>'}, None),
         ({"source": '<bibl><date type="accessed">1988</date></bibl>'}, None),
         ({"profile": '<creation><date when="2005-01-02"/></creation>'}, None),
+        ({"source": PRINTED, "body": "<head>Of <date>1066</date></head><p>Dag.</p>"}, "1868"),
         ({}, None),
     ],
 )

@@ -40,11 +40,12 @@ class Description:
         """Returns the fields of the whole text.
 
         A single text's dateline says more than the year in which it was printed. In a volume it
-        dates only one piece, and so is the last resort.
+        dates only one piece, and so is the last resort, as is a date in a heading.
         """
+        telling = [] if is_volume else [line for line in datelines if local(line) != "head"]
         fields = self._fields(
-            before_printing=[] if is_volume else datelines,
-            after_printing=datelines if is_volume else [],
+            before_printing=telling,
+            after_printing=datelines,
             letters=self._letters[:1] or [self._header],
         )
         return {} if fields == {"title": self._edition.get("n")} else fields
