@@ -62,10 +62,11 @@ def sections(text: str, at: list[Element], places: Mapping[Element, Stretch]) ->
     kept: list[Section] = []
     start = 0
     for section, following in zip(starts, [*starts[1:], None], strict=True):
-        end = section.start + len(text[section.start : following and following.start].rstrip())
+        limit = following.start if following else len(text)
+        end = section.start + len(text[section.start : limit].rstrip())
         if following is None or not _only_headings(text, section.start, end, headings):
             kept.append(Section(section.number, start, end, section.element))
-            start = following.start if following else end
+            start = limit
     return kept
 
 
