@@ -26,7 +26,8 @@ from tagwise.ui.text import plain, sentence
 from tagwise.wording import counted, listed
 
 _FORMATS = (
-    "Texts: plain text, Markdown, Word, PDF, HTML, hOCR, or a spreadsheet with a document a row. "
+    "Texts: plain text, Markdown, Word, ODT, RTF, PDF, EPUB, HTML, hOCR, subtitles, EAD, Tropy, "
+    "or a spreadsheet with a document a row. "
     "Annotations: CoNLL, HIPE, InTaVia, TEI, PAGE, ALTO, brat, INCEpTION, Label Studio, doccano, "
     "Prodigy, spaCy, Recogito, NIF, or a spreadsheet of names. Or a list of names to look for. "
     "Put a folder in a zip."
@@ -84,8 +85,8 @@ def upload_box(
     with st.container(border=True):
         memory["options"].draw(pending.plan)
         try:
-            if pending.problem:
-                raise TagwiseError(pending.problem)
+            if problem := memory["options"].problem or pending.problem:
+                raise TagwiseError(problem)
             stem, task = PurePosixPath(files[0].name).stem, (options or {}).get("task")
             added = _confirm(key, pending.plan, stem, task, find_names)
         except TagwiseError as error:
@@ -213,8 +214,13 @@ def _preview(plan: ImportPlan) -> None:
         first = (f"{entry.name[:60]} ({entry.label})" for entry in known.names[:_SHOWN])
         st.caption(plain(f"The first names in {known.title}: {listed(first)}."))
     if documents := plan.documents(_SHOWN):
-        rows = [(d.id, " ".join(d.text[:110].split())) for d in documents]
-        st.dataframe(pd.DataFrame(rows, columns=["Document", "Begins"]), hide_index=True)
+        table = pd.DataFrame({"Document": [document.id for document in documents]})
+        for field in ("title", "date"):
+            values = [str(document.metadata.get(field) or "")[:60] for document in documents]
+            if any(values):
+                table[field.capitalize()] = values
+        table["Begins"] = [" ".join(document.text[:110].split()) for document in documents]
+        st.dataframe(table, hide_index=True)
     if plan.sample:
         document, annotation = plan.sample
         names = (f"{m.name(document.text)[:60]} ({m.label})" for m in annotation.mentions[:6])
