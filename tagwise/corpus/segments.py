@@ -3,21 +3,23 @@
 These rules need no model and no language, so every tagger and page sees the same cuts.
 """
 
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 import regex
 
 from tagwise.corpus.model import Sentences, Span
+from tagwise.corpus.sentence_ends import sentence_ends
 
 _LETTER = r"[\p{L}\p{N}\p{M}]"
 _JOINER, _MARK = r"[-'’\u00ad]", r"[^\s\p{Cf}\p{Cc}]"
 _WORD = regex.compile(rf"{_LETTER}+(?:{_JOINER}{_LETTER}+)*|{_MARK}")
 _BLANK_LINE = regex.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 _LINE_END = regex.compile(r"[\n\r\u2028]")
-_STOP = regex.compile(r"([.!?…。！？])['\"’”»)\]]{0,3}(?=\s++['\"‘“«„(\[¿¡]?[\p{Lu}\p{Lo}])")
+_FIXED_STOP = regex.compile(r"([.!?…。！？])['\"’”»)\]]{0,3}(?=\s++['\"‘“«„(\[¿¡]?[\p{Lu}\p{Lo}])")
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}]*\Z")
-_ABBREVIATIONS = frozenset(
+_FIXED_ABBREVIATIONS = frozenset(
     """
     mr mrs ms dr drs prof st ste jr sr sra srta mme mlle mgr jhr jkvr ds ir ing mej mevr dhr hr
     fr frl geb gest overl ged begr wed zn dl blz vgl bijv ca cf vol no nr pp ed vs gen col capt
@@ -54,12 +56,13 @@ def paragraphs(text: str) -> list[Span]:
 
 
 def sentences(text: str) -> list[Span]:
-    """Sentences. An initial or a common abbreviation ('Prof. dr. J. de Wit') does not end one."""
-    spans: list[Span] = []
-    for start, end in _blocks(text, _BLANK_LINE):
-        stops = [stop.end() for stop in _STOP.finditer(text, start, end) if _ends(text, stop)]
-        spans += _stripped(text, list(zip([start, *stops], [*stops, end], strict=True)))
-    return spans
+    """Sentences, in any script. An initial or an abbreviation ('Capt. Thos. J. Bell') ends none."""
+    return _cut(text, sentence_ends)
+
+
+def fixed_sentences(text: str) -> list[Span]:
+    """Sentences by a rougher rule that must never change, since studies keep passages cut by it."""
+    return _cut(text, _fixed_ends)
 
 
 def tokenise(text: str) -> Sentences:
@@ -67,10 +70,19 @@ def tokenise(text: str) -> Sentences:
     return tuple(tuple(tokens) for span in sentences(text) if (tokens := words(text, span)))
 
 
-def _ends(text: str, stop: "regex.Match[str]") -> bool:
-    match = _LAST_WORD.search(text, max(0, stop.start() - 8), stop.start())
-    word = match.group() if match else ""
-    return stop.group(1) != "." or not (len(word) == 1 or word.lower() in _ABBREVIATIONS)
+def _cut(text: str, find_ends: Callable[[str, int, int], Iterable[int]]) -> list[Span]:
+    spans: list[Span] = []
+    for start, end in _blocks(text, _BLANK_LINE):
+        spans += _stripped(text, pairwise([start, *find_ends(text, start, end), end]))
+    return spans
+
+
+def _fixed_ends(text: str, start: int, end: int) -> Iterator[int]:
+    for stop in _FIXED_STOP.finditer(text, start, end):
+        match = _LAST_WORD.search(text, max(0, stop.start() - 8), stop.start())
+        word = match.group() if match else ""
+        if stop[1] != "." or not (len(word) == 1 or word.lower() in _FIXED_ABBREVIATIONS):
+            yield stop.end()
 
 
 def _blocks(text: str, separator: "regex.Pattern[str]") -> list[Span]:
@@ -78,7 +90,7 @@ def _blocks(text: str, separator: "regex.Pattern[str]") -> list[Span]:
     return _stripped(text, list(zip(edges[::2], edges[1::2], strict=True)))
 
 
-def _stripped(text: str, spans: list[Span]) -> list[Span]:
+def _stripped(text: str, spans: Iterable[Span]) -> list[Span]:
     kept = []
     for start, end in spans:
         piece = text[start:end].lstrip()
