@@ -1,88 +1,151 @@
 """The user's own list of names, as a tagger."""
 
-import unicodedata
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from importlib.metadata import version
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import regex
 
 from ner_runners.base import OWN, Access, Failure, Passage, Settings, Tagger
+from tagwise.corpus import word_forms
+from tagwise.corpus.abbreviations import abbreviation
 from tagwise.corpus.line_breaks import join_broken_words
 from tagwise.corpus.model import Annotation, Mention, Span
-from tagwise.corpus.name_list import KnownName, NameList
-from tagwise.corpus.old_letters import modern_letters
+from tagwise.corpus.name_list import KnownName, NameList, running_forms
 from tagwise.errors import TagwiseError
 
-RULES = 2
+RULES = 3
 """Part of every revision. Raise it with any change to what matches."""
+SHORTEST_LOOK_ALIKE = 4
 SHORTEST_SLIP = 6
 """Letters. In a shorter word, one other letter too often makes another word."""
 
-_APOSTROPHES = "'‘’‛`´′\u02bc\u02bb"
-_HYPHENS = r"\-\u2010\u2011\u2013\u2e17"
+_APOSTROPHES = "'‘’‛`´′\u02bc\u02bb\u05f3"
+_HYPHENS = r"\-\u2010\u2011\u2013\u2e17\u05be"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
-_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}--[{_APOSTROPHES}]]"
+_LETTER = rf"[[\p{{L}}\p{{Nd}}\p{{Nl}}\p{{M}}]--{_UNSPACED}--\p{{Hangul}}--[{_APOSTROPHES}]]"
 _TOKEN = regex.compile(
     rf"""(?V1x)
     {_LETTER}++(?:\p{{Cf}}++{_LETTER}++)*+
-    | (?<!(?<!{_LETTER}){_LETTER}{{1,2}})\.         # not the full stop of J. or St.
-    | [^\s\p{{Cf}}.{_APOSTROPHES}{_HYPHENS}]
+    | \p{{Hangul}}++
+    | [^\s\p{{Cf}}.{_APOSTROPHES}{_HYPHENS}] [\u3099\u309a\ufe00-\ufe0f]?
     | \n[^\S\n]*+\n
     """
 )
-"""Words, and what no name runs across unless it has it too. Hyphens and apostrophes are gaps."""
+"""Words, and what no name runs across unless it has it too. Hyphens, apostrophes and full stops
+are gaps, and `_stops_agree` looks at the stops afterwards."""
 _JOINER = regex.compile(rf"(?<=\p{{L}})(?:[{_APOSTROPHES}](?=\p{{L}})|[{_HYPHENS}](?=\p{{Ll}}))")
-_UNSEEN = regex.compile(r"[\p{Cf}\p{Cs}]")
+_NOTE_MARK = regex.compile(r"(?<=\p{L}\p{M}*(?:\p{Ll}\p{M}*){2})(?:\d{1,3}|[ᵃᵇᶜᵈᵉᶠᵍʰ])\Z")
+"""A footnote's mark that clings to a word, as in Breda2. A raised digit is a token of its own."""
 _MARK = regex.compile(r"\p{M}")
 _LOOK_ALIKES = str.maketrans({"1": "i", "l": "i", "0": "o", "5": "s", "f": "s", "c": "e"})
 
 
+class _Form(NamedTuple):
+    """One way to write a listed name."""
+
+    known: KnownName
+    spelling: str
+    as_listed: bool
+    """False for a name that was turned round, or lost its qualifier."""
+    article_lost: bool = False
+
+
+class _Words:
+    """A text's tokens, and their keys in one string with a space before and after each."""
+
+    def __init__(self, text: str, key_of: Callable[[str], str]) -> None:
+        self.text = text
+        self.tokens = list(_TOKEN.finditer(text))
+        self.keys = [key_of(token[0]) for token in self.tokens]
+        self.joined = f" {' '.join(self.keys)} "
+        self._starts = list(accumulate((len(key) + 1 for key in self.keys), initial=1))
+
+    def locate(self, start: int, end: int) -> tuple[range, str, str]:
+        """Returns the tokens that a stretch of `joined` touches, and their letters before and
+        after it."""
+        start += self.joined[start] == " "
+        end -= self.joined[end - 1] == " "
+        first, stop = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)
+        before = self.joined[self._starts[first] : start]
+        return range(first, stop), before, self.joined[end : self._starts[stop] - 1]
+
+
 class ListMatcher:
-    """Finds the longest listed names as whole words, with an Aho-Corasick automaton."""
+    """Finds the longest listed names as whole words, with an Aho-Corasick automaton.
+
+    The automaton looks for words without their case, accents and stops. Each of its matches is
+    then held against the spelling in the list.
+    """
 
     def __init__(self, names: Sequence[KnownName], *, slips: bool = False) -> None:
         from ahocorasick_rs import AhoCorasick
 
-        rows: dict[str, list[tuple[KnownName, str]]] = defaultdict(list)
+        forms: dict[str, list[_Form]] = defaultdict(list)
         for known in names:
-            for spelling in (known.name, *known.variants):
-                for pattern in _patterns(spelling):
-                    rows[pattern].append((known, spelling))
-        self._rows = list(rows.values())
-        self._automaton = AhoCorasick(list(rows))
-        self._key = _key
-        if slips:
-            mender = _Mender({word for pattern in rows for word in pattern.split()})
-            self._key = lru_cache(200_000)(lambda word: mender.mended(_key(word)))
+            for pattern, form in _patterns(known):
+                forms[pattern].append(form)
+        self._patterns, self._forms = list(forms), list(forms.values())
+        self._automaton = AhoCorasick(self._patterns)
+        self._vocabulary = {word for pattern in forms for word in pattern.split()}
+        self._mender = _Mender(self._vocabulary) if slips else None
+        self._read = lru_cache(200_000)(self._listed_key)
+        self._fitting = lru_cache(50_000)(self._best_forms)
 
     def find(self, text: str) -> tuple[Mention, ...]:
         """Returns the names in a text. Of those that overlap, the longest wins, then the first."""
         edited = join_broken_words(text)
-        tokens = list(_TOKEN.finditer(edited.text))
-        keys = [self._key(token[0]) for token in tokens]
-        number_at, position = {0: 0}, 0
-        for number, key in enumerate(keys, 1):
-            position += len(key) + 1
-            number_at[position] = number
-        matches = self._automaton.find_matches_as_indexes(f" {' '.join(keys)} ", overlapping=True)
-        taken, mentions = bytearray(len(tokens)), []
+        words = _Words(edited.text, self._read)
+        matches = self._automaton.find_matches_as_indexes(words.joined, overlapping=True)
+        taken, mentions = bytearray(len(words.tokens)), []
         for row, start, end in sorted(matches, key=lambda match: (match[1] - match[2], match[1])):
-            first, stop = number_at[start], number_at[end - 1]
-            if any(taken[first:stop]):
+            numbers, prefix, ending = words.locate(start, end)
+            if any(taken[numbers.start : numbers.stop]):
                 continue
-            span = tokens[first].start(), tokens[stop - 1].end()
+            if ending and not word_forms.is_particles(ending, self._patterns[row][-1]):
+                continue
+            span = _name_span(words, numbers, prefix, ending)
             written = edited.text[slice(*span)]
-            if fitting := [entry for entry in self._rows[row] if _fits(entry[1], written)]:
-                taken[first:stop] = b"\1" * (stop - first)
-                (known, spelling), links = fitting[0], {other.identifier for other, _ in fitting}
-                link = links.pop() if len(links := links - {None}) == 1 else None
-                spans = edited.original_spans(*_with_edges(edited.text, span, spelling))
-                mentions.append(Mention(spans[0][0], spans[-1][1], known.label, link=link))
+            if fitting := self._fitting(row, written, prefix):
+                taken[numbers.start : numbers.stop] = b"\1" * len(numbers)
+                links = {form.known.identifier for form in fitting} - {None}
+                link = links.pop() if len(links) == 1 else None
+                spans = edited.original_spans(*_with_edges(edited.text, span, fitting[0].spelling))
+                label = fitting[0].known.label
+                mentions.append(Mention(spans[0][0], spans[-1][1], label, link=link))
         return tuple(sorted(mentions, key=lambda mention: mention.start))
+
+    def _listed_key(self, token: str) -> str:
+        """The token's key or, if the list lacks that, the key of a listed word that it can be."""
+        key = _key(token)
+        if key in self._vocabulary:
+            return key
+        if (unmarked := _key(_NOTE_MARK.sub("", token))) in self._vocabulary:
+            return unmarked
+        return self._mender.mended(key) if self._mender else key
+
+    def _best_forms(self, row: int, written: str, prefix: str) -> list[_Form]:
+        """The forms that the written words can be. A row that spells them so comes before one that
+        has to be turned round, or differs in its accents."""
+        ranked: dict[tuple[bool, bool], list[_Form]] = defaultdict(list)
+        name_key = self._patterns[row].strip()
+        for form in self._forms[row]:
+            if (prefix or form.article_lost) and not word_forms.is_prefix(
+                prefix, name_key, article_lost=form.article_lost
+            ):
+                continue
+            if written == form.spelling:
+                ranked[False, not form.as_listed].append(form)
+            elif _has_capital(form.spelling, written) and _stops_agree(form.spelling, written):
+                accents_differ = not _accents_agree(form.spelling, written)
+                if not accents_differ or (self._mender and len(name_key) >= SHORTEST_LOOK_ALIKE):
+                    ranked[accents_differ, not form.as_listed].append(form)
+        return ranked[min(ranked)] if ranked else []
 
 
 class _Mender:
@@ -101,7 +164,7 @@ class _Mender:
         from rapidfuzz.distance import Levenshtein
         from rapidfuzz.process import extract
 
-        if word in self._words or len(word) < 4 or word.isdigit():
+        if word in self._words or len(word) < SHORTEST_LOOK_ALIKE or word.isdigit():
             return word
         near = set(self._by_look.get(_look(word), ()))
         if not near and len(word) >= SHORTEST_SLIP:
@@ -117,34 +180,84 @@ def _ends(word: str) -> list[tuple[int, str]]:
 
 
 def _look(word: str) -> str:
-    """What is left of a word when accents are dropped, and letters that OCR confuses are one."""
+    """What is left of a word when marks are dropped, and letters that OCR confuses are one."""
     return _MARK.sub("", word).replace("rn", "m").replace("vv", "w").translate(_LOOK_ALIKES)
 
 
-@lru_cache(200_000)
 def _key(token: str) -> str:
-    letters = modern_letters(_UNSEEN.sub("", token))
-    return unicodedata.normalize("NFD", letters.casefold()).strip() or "¶"
+    """A blank line's key is ¶. A ligature of whole words must not bring spaces into a key."""
+    return word_forms.word_key(token).strip().replace(" ", "_") or "¶"
 
 
-def _patterns(spelling: str) -> Iterator[str]:
-    """The name, and what is left of it without an apostrophe, or a hyphen that ended a line."""
-    joined = (spelling[: m.start()] + spelling[m.end() :] for m in _JOINER.finditer(spelling))
-    for form in (spelling, *joined):
-        if keys := [_key(token) for token in _TOKEN.findall(form.rstrip("."))]:
-            yield f" {' '.join(keys)} "
+def _patterns(known: KnownName) -> Iterator[tuple[str, _Form]]:
+    """Yields what the automaton looks for. A space at either end says that nothing is joined on."""
+    for form in _forms(known):
+        if not (key := " ".join(map(_key, _TOKEN.findall(form.spelling)))):
+            continue
+        after = "" if word_forms.takes_particles(key) else " "
+        if not word_forms.takes_prefixes(key):
+            yield f" {key}{after}", form
+            continue
+        yield key + after, form
+        if shortened := word_forms.without_article(key):
+            yield shortened + after, form._replace(article_lost=True)
 
 
-def _fits(spelling: str, written: str) -> bool:
+def _forms(known: KnownName) -> Iterator[_Form]:
+    """Each spelling, also as a text has it, and without an apostrophe or a line's last hyphen."""
+    for listed in (known.name, *known.variants):
+        for spelling in (listed, *running_forms(listed)):
+            yield _Form(known, spelling, spelling == listed)
+            for joiner in _JOINER.finditer(spelling):
+                joined = spelling[: joiner.start()] + spelling[joiner.end() :]
+                yield _Form(known, joined, spelling == listed)
+
+
+def _name_span(words: _Words, numbers: range, prefix: str, ending: str) -> Span:
+    """Where the tokens lie, less a prefix, particles and a footnote's mark."""
+    first, last = words.tokens[numbers[0]], words.tokens[numbers[-1]]
+    start, end, last_key = first.start(), last.end(), words.keys[numbers[-1]]
+    if prefix:
+        start += word_forms.length_of_key_start(first[0], len(prefix))
+    if ending:
+        end = last.start() + word_forms.length_of_key_start(last[0], len(last_key) - len(ending))
+    elif (mark := _NOTE_MARK.search(last[0])) and _key(last[0][: mark.start()]) == last_key:
+        end -= len(mark[0])
+    return start, end
+
+
+def _word_pairs(spelling: str, written: str) -> list[tuple[str, str]]:
+    return list(zip(_TOKEN.findall(spelling), _TOKEN.findall(written), strict=False))
+
+
+def _has_capital(spelling: str, written: str) -> bool:
     """Says whether the written name has a listed spelling's last capital.
 
     Other letter case is free. Hoorn is no hoorn, and De Hoop no De hoop.
     """
-    if written == spelling:
-        return True
-    listed, words = _TOKEN.findall(spelling.rstrip(".")), _TOKEN.findall(written)
-    pairs = zip(reversed(listed), reversed(words), strict=False)
-    return next((not word[0].islower() for known, word in pairs if known[0].isupper()), True)
+    pairs = reversed(_word_pairs(spelling, written))
+    return next((not word[0].islower() for listed, word in pairs if listed[0].isupper()), True)
+
+
+def _accents_agree(spelling: str, written: str) -> bool:
+    return all(word_forms.accents_agree(*pair) for pair in _word_pairs(spelling, written))
+
+
+def _stops_agree(spelling: str, written: str) -> bool:
+    """Says whether each full stop inside the written name is in the list too, or shortens a word.
+
+    Any other ends a sentence.
+    """
+    return "." not in written or all(
+        stops <= listed or (stops == 1 and abbreviation(word))
+        for (_, listed), (word, stops) in zip(_stops(spelling), _stops(written), strict=False)
+    )
+
+
+def _stops(name: str) -> Iterator[tuple[str, int]]:
+    """Each word but the last, with the number of full stops after it."""
+    for word, following in pairwise(_TOKEN.finditer(name)):
+        yield word[0], name.count(".", word.end(), following.start())
 
 
 def _with_edges(text: str, span: Span, spelling: str) -> Span:

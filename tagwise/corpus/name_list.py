@@ -1,5 +1,6 @@
 """A list of names that the user knows beforehand (a gazetteer)."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -7,6 +8,10 @@ from typing import NamedTuple, Self
 import orjson
 
 from tagwise.wording import counted, listed
+
+_QUALIFIER = re.compile(r"\s(?:\([^()]*\)|\[[^\[\]]*\])(?![^\s,.])")
+_YEARS = re.compile(r"(?<!\w)\d{3,4}(?!\w)|\d\w*\.? (?:cent|eeuw|Jh|siècle)")
+_GENERATION = re.compile(r"(?i)(?:[js]r|[js]un|sen|junior|senior|esq|inc|ltd)\.?")
 
 
 class KnownName(NamedTuple):
@@ -16,6 +21,23 @@ class KnownName(NamedTuple):
     label: str
     identifier: str | None = None
     variants: tuple[str, ...] = ()
+
+
+def running_forms(heading: str) -> list[str]:
+    """Returns how a text writes a name that is listed as in an index, or nothing for another name.
+
+    'Witt, Johan de, 1625-1672' gives 'Johan de Witt', and 'Perth (Scotland)' gives 'Perth'.
+    """
+    if not ("," in heading or "(" in heading or "[" in heading):
+        return []
+    first, *others = (part.strip() for part in _QUALIFIER.sub("", heading).split(","))
+    others = [part for part in others if part and not _YEARS.search(part)]
+    forms = [", ".join([first, *others])]
+    if others and not _GENERATION.fullmatch(others[0]):
+        forms.append(natural := f"{others[0]} {first}")
+        for generation in filter(_GENERATION.fullmatch, others):
+            forms += [f"{natural} {generation}", f"{natural}, {generation}"]
+    return [form for form in forms if form != heading and any(map(str.isalpha, form))]
 
 
 @dataclass(frozen=True, slots=True)
