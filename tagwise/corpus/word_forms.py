@@ -107,8 +107,11 @@ def is_prefix(prefix: str, name_key: str, *, article_lost: bool = False) -> bool
     return bool(allowed.fullmatch(prefix))
 
 
-_AFTER_ANY_SOUND = """의 에 에서 에게 에게서 에다 께 께서 한테 한테서 더러 부터 까지 처럼 보다 만 만큼 도 조차 마저
-    마다 밖에 뿐 대로 같이 하고 이다 이라 이라고 이라는 이며 이고 이자 인 인데 입니다 이었다 이었고 이었던"""
+_AFTER_ANY_SOUND = """
+    의 에 에서 에게 에게서 에다 께 께서 한테 한테서 더러 부터 까지 처럼 보다 만
+    만큼 도 조차 마저 마다 밖에 뿐 대로 같이 하고 이다 이라 이라고 이라는 이며
+    이고 이자 인 인데 입니다 이었다 이었고 이었던
+    """
 _AFTER_A_VOWEL = "는 가 를 와 나 랑 며 라 라고 라는 란 라도 든지 야 여 였다 였고 였던 예요"
 _AFTER_A_CONSONANT = "은 이 을 과 이나 이랑 이란 이라도 이든지 이야 이여 이에요"
 _DIRECTION = "로 로서 로써 로부터"

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from tagwise.corpus.formats import name_lists, tables
+from tagwise.corpus.formats.base import Columns, Reader
+from tagwise.corpus.formats.rows import is_binary
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.label_set import LONGEST_NAME
 from tagwise.corpus.labels import MEANINGS
@@ -27,18 +29,45 @@ class ListFile(NamedTuple):
     """What the names without a label were given, if there were any."""
 
 
-def read_list(name: str, data: bytes, label: str | None = None) -> ListFile:
-    """Reads a file that is known to be a list. `label` is for the names that have none."""
-    source = Source(name, data, options={"rows": "list", "list_label": label})
-    with about(name), explained("a list of names"):
-        if tables.detect(source) or (not source.data.startswith(b"PK") and "\t" in source.text):
-            reading = tables.read(source)
-        elif name_lists.NAME_LINES.detect(source):
-            reading = name_lists.NAME_LINES.read(source)
-        else:
-            raise TagwiseError("Save the list as .csv, .xlsx, or .txt with a name on each line.")
-    assert reading.name_list is not None
-    return ListFile(reading.name_list, reading.notes + guessed_encoding(source), reading.list_label)
+class ListUpload:
+    """A file that is known to be a list, with the user's choices for it.
+
+    `label` is for the names that have none, and `column` is the heading of the names.
+    """
+
+    def __init__(
+        self, name: str, data: bytes, label: str | None = None, column: str | None = None
+    ) -> None:
+        options = {"rows": "list", "list_label": label, "text_column": column}
+        self._source = Source(name, data, options=options)
+
+    def read(self) -> ListFile:
+        with about(self._source.name), explained("a list of names"):
+            reading = self._reader().read(self._source)
+        assert reading.name_list is not None
+        notes = reading.notes + guessed_encoding(self._source)
+        return ListFile(reading.name_list, notes, reading.list_label)
+
+    @property
+    def columns(self) -> Columns | None:
+        """A table's headings and that of its names, once `read` has run or refused it."""
+        return self._source.derived.get("columns")
+
+    def _reader(self) -> Reader:
+        source = self._source
+        is_text = not (is_binary(source) or source.data.startswith(b"PK"))
+        if is_text and name_lists.NAME_LINES.detect(source):
+            return name_lists.NAME_LINES
+        if tables.detect(source) or (is_text and "\t" in source.text):
+            return tables.TABLE
+        raise TagwiseError("Save the list as .csv, .xlsx, or .txt with a name on each line.")
+
+
+def read_list(
+    name: str, data: bytes, label: str | None = None, column: str | None = None
+) -> ListFile:
+    """Reads a file that is known to be a list. `ListUpload` says what the choices mean."""
+    return ListUpload(name, data, label, column).read()
 
 
 def is_new_list(study: Study | None, names: NameList) -> bool:

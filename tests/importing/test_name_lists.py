@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tagwise import jobs
 from tagwise.corpus.model import Document
@@ -6,7 +8,7 @@ from tagwise.corpus.name_list import KnownName
 from tagwise.editing.changes import remove_layer
 from tagwise.errors import TagwiseError
 from tagwise.importing import add_files
-from tagwise.importing.name_lists import read_list
+from tagwise.importing.name_lists import ListUpload, read_list
 from tagwise.jobs import policy
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
@@ -22,6 +24,10 @@ SHIPS = b'name,label,identifier,variants\nBatavia,SHIP,Q1,"de Batavia; Battavia"
         (("a.csv", "Naam;Type\r\nZoë;person\r\n".encode("utf-16")), KnownName("Zoë", "person")),
         (("my places.csv", b"name,wikidata\nDelft,Q690\n"), KnownName("Delft", "LOC", "Q690")),
         (("ships.csv", b"Name\nBatavia\nHalve Maen\n"), KnownName("Batavia", "SHIP")),
+        (
+            ("a.csv", b"title,uri\nEly,http://x/place/1"),
+            KnownName("Ely", "LOC", "http://x/place/1"),
+        ),
         (("a.txt", b"name\tlabel\nBatavia\tSHIP\n"), KnownName("Batavia", "SHIP")),
     ],
 )
@@ -30,6 +36,122 @@ def test_an_upload_recognises_a_list(study, file, first):
     assert name_lists(study)[0].names[0] == first == read_list(*file).names.names[0]
     assert not study.document_count()
     assert not add_files(study, [file]).adds_anything
+
+
+DUMP = (
+    '7\tNew Ély City\tNew Ely City\t"Old Ely,Elig,ELY,NEC,ni yu,10115,Или,ელი,https://x.org/e\t52.4\t0.26'
+    "\tP\tPPL\tGB\t\tENG\t\t\t\t20\t\t9\tEurope/London\t2020-01-01\n"
+    "8\tMarch\tMarch\t\t52.5\t-0.1\tP\tPPL\tGB\t\tENG\t\t\t\t20\t\t9\tEurope/London\t2020-01-01\n"
+)
+LINKED_PLACES = """id,title,title_source,start,end,title_uri,types,variants,matches
+a1,Mombaza,A map,1500,1600,https://x.org/map,town,Mvita@sw; 蒙巴萨@zh-Hans-CN,wd:Q225641;gn:1
+a2,Melinde,A map,1500,,,town,,
+,Remove everything below row 1,,,,,,,
+"""
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        ("GB.txt", DUMP.encode()),
+        ("GB.tsv", DUMP.replace("\n", "\r\n").encode("utf-16")),
+        (
+            "GB.csv",
+            "".join(
+                ",".join('"' + cell.replace('"', '""') + '"' for cell in line.split("\t")) + "\n"
+                for line in DUMP.splitlines()
+            ).encode(),
+        ),
+    ],
+)
+def test_a_geonames_dump_gives_places_with_links_and_without_codes(study, file):
+    add_files(study, [file])
+    variants = ("New Ely City", '"Old Ely', "Elig", "NEC", "Или", "ელი")
+    assert name_lists(study)[0] == read_list(*file).names
+    assert name_lists(study)[0].names == (
+        KnownName("New Ély City", "LOC", "https://www.geonames.org/7", variants),
+        KnownName("March", "LOC", "https://www.geonames.org/8"),
+    )
+    assert read_list(*file, "TOWN").names.labels == {"TOWN": 2}
+
+
+def test_linked_places_lose_their_language_tags_and_the_instructions_below(study):
+    add_files(study, [("coast.csv", LINKED_PLACES.encode())])
+    assert name_lists(study)[0].names == (
+        KnownName("Mombaza", "LOC", "https://www.wikidata.org/wiki/Q225641", ("Mvita", "蒙巴萨")),
+        KnownName("Melinde", "LOC", "a2"),
+    )
+
+
+def test_real_gazetteers_are_read_as_they_come(data):
+    template, dump = (
+        read_list(name, (data / "ordinary" / name).read_bytes()).names
+        for name in ("LP-TSV_template.xlsx", "cities15000-NL.txt")
+    )
+    assert (template.summary, dump.summary) == ("7 names (LOC)", "256 names (LOC)")
+    assert template.names[0].variants == ("Marienburg", "Malbork")
+    variants = {variant for known in dump.names for variant in known.variants}
+    assert {"The Hague", "Leyden"} <= variants
+    assert not variants & {"AMS", "UTC", "raiden"}
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "first"),
+    [
+        ("gazetteer", "made,title,uri,id\n2010-06-24T14:11Z,Ostia,u:1,1", ("Ostia", "LOC", "u:1")),
+        ("ships", "id,built,vessel\ns_1,1628-01-02,Batavia", ("Batavia", "SHIP", "s_1")),
+        ("ships", "id,label\n1,Batavia", ("Batavia", "SHIP", "1")),
+        ("a", "Province,Place\nLazio,Ostia", ("Ostia", "LOC", None)),
+        ("a", "Person\nAnna Bijns", ("Anna Bijns", "PER", None)),
+        ("a", "name,type,lat,lon\nTiber,river,41,12", ("Tiber", "LOC", None)),
+        ("a", "name,label,lat,lon\nTiber,RIVER,41,12", ("Tiber", "RIVER", None)),
+        ("a", "Ostia,LOC\nCato,PER", ("Ostia", "LOC", None)),
+        ("a", "Batavia,SHIP\nDuyfken,SHIP", ("Batavia", "SHIP", None)),
+    ],
+)
+def test_the_names_and_their_label_are_found_under_other_headings(name, table, first):
+    assert read_list(f"{name}.csv", table.encode()).names.names[0] == KnownName(*first)
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "cell", "variants"),
+    [
+        ("Ely", "LOC", "Elig,Elge", ["Elig", "Elge"]),
+        ("Ely", "LOC", "Elig, Elge (isle, town)", ["Elig", "Elge (isle, town)"]),
+        ("Ely", "LOC", "Elig | Elge|Ely", ["Elig", "Elge"]),
+        ("Ely", "LOC", "Elig\nElge", ["Elig", "Elge"]),
+        ("Ely", "LOC", "Ely, Isle of; Elge", ["Ely, Isle of", "Elge"]),
+        ("The Hague", "LOC", "Hague, The", ["Hague, The"]),
+        ("Hugo de Groot", "PER", "Grotius, Hugo", ["Grotius, Hugo"]),
+        ("Hugo de Groot", "PER", "Hugo Grotius, Huig de Groot", ["Hugo Grotius", "Huig de Groot"]),
+    ],
+)
+def test_variants_are_taken_apart(name, label, cell, variants):
+    table = f'name,label,variants\n{name},{label},"{cell}"\n'
+    assert list(read_list("a.csv", table.encode()).names.names[0].variants) == variants
+
+
+@given(
+    st.lists(st.from_regex(r"[A-Z][a-zé]{2,6}( [A-Z][a-z]{2})?", fullmatch=True), unique=True),
+    st.sampled_from([";", "; ", "|", " | ", ",", ", "]),
+)
+def test_variants_come_back_whatever_stands_between_them(variants, separator):
+    table = f'name,variants\nY,"{separator.join(variants)}"\n'
+    assert list(read_list("places.csv", table.encode()).names.names[0].variants) == variants
+
+
+def test_the_column_of_names_can_be_chosen(study):
+    file = ("a.csv", b"ship,port\nBatavia,Texel\n")
+    refused = ListUpload(*file)
+    with pytest.raises(TagwiseError, match="Choose the column"):
+        refused.read()
+    assert (refused.columns.names, refused.columns.text) == (["ship", "port"], None)
+    chosen = ListUpload(*file, column="Port")
+    assert (chosen.read().names.names[0].name, chosen.columns.text) == ("Texel", "port")
+    with pytest.raises(TagwiseError, match="no column master"):
+        read_list(*file, column="master")
+    add_files(study, [file], options={"rows": "list", "text_column": "ship"})
+    assert name_lists(study)[0].names[0].name == "Batavia"
 
 
 def test_a_catalogue_and_a_register_are_no_lists_unasked(study):

@@ -1,10 +1,26 @@
 """Lists of known names: a spreadsheet with a name a row, or a text file with a name a line."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from tagwise.corpus.formats.base import EmptyFileError, Reader, Reading
-from tagwise.corpus.formats.name_tables import DOCUMENT_HEADINGS, NAME_HEADINGS
+from tagwise.corpus.formats import gazetteers
+from tagwise.corpus.formats.base import Columns, EmptyFileError, Reader, Reading
+from tagwise.corpus.formats.list_columns import (
+    GEONAMES_IDS,
+    LABELS,
+    LINKS,
+    NAMES,
+    VARIANTS,
+    ListColumns,
+    chosen_column,
+    list_columns,
+    separates_by_commas,
+    split_variants,
+    with_header,
+    without_language,
+)
+from tagwise.corpus.formats.name_tables import DOCUMENT_HEADINGS
 from tagwise.corpus.formats.rows import WORDS_IN_A_TEXT, Table, heading_key
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.formats.texts import PLAIN
@@ -13,16 +29,22 @@ from tagwise.corpus.labels import CORE_LABELS, LabelMap
 from tagwise.corpus.name_list import KnownName, NameList
 from tagwise.corpus.names import tidy
 from tagwise.errors import TagwiseError
-from tagwise.wording import counted, listed
+from tagwise.wording import counted
 
-LIST_HEADINGS = {
-    "name": "name names naam namen nom nombre placename toponym headword term".split(),
-    "label": NAME_HEADINGS["label"],
-    "identifier": ["identifier", *NAME_HEADINGS["link"], *"url geonames viaf gnd id".split()],
-    "variants": "variants variant varianten aliases alias spellings alternatenames".split(),
-}
 LONGEST = 300
 """Characters. A longer cell or line is no name."""
+_GAZETTEER = re.compile(r"(?i)gazetteer|toponym|geonames|pleiades|plaatsen|ortsnamen")
+"""In a file's name, or a heading."""
+
+
+class _Row(NamedTuple):
+    """A line or a row of the file, where a part that it lacks is empty."""
+
+    number: int
+    name: str
+    label: str = ""
+    identifier: str = ""
+    variants: Sequence[str] = ()
 
 
 def is_name_list(table: Table) -> bool:
@@ -30,18 +52,21 @@ def is_name_list(table: Table) -> bool:
 
     A catalogue of the documents may have an id, a name and a type too, so those are not enough.
     """
-    name, label, _, variants = (table.column(*headings) for headings in LIST_HEADINGS.values())
-    places = table.column(*DOCUMENT_HEADINGS, "start", "end", "text", "mention")
-    if name is None or places is not None or table.words(name) >= WORDS_IN_A_TEXT:
+    if table.column(*DOCUMENT_HEADINGS, "text", "mention") is not None:
+        return False
+    if gazetteers.is_gazetteer(gazetteers.with_geonames_headings(table)):
+        return True
+    name, label, variants = (table.column(*headings) for headings in (NAMES, LABELS, VARIANTS))
+    if name is None or table.words(name) >= WORDS_IN_A_TEXT:
+        return False
+    if table.column("start", "end") is not None:
         return False
     if variants is not None or len(table.header) == 1:
         return True
     if any(table.words(column) >= WORDS_IN_A_TEXT for column in range(len(table.header))):
         return False
     if label is None:
-        return (
-            len(table.header) == 2 and table.column(*LIST_HEADINGS["identifier"][:-1]) is not None
-        )
+        return len(table.header) == 2 and table.column(*LINKS) is not None
     if (document := table.column("id", "source")) is not None:
         ids = [row[document] for row in table.rows]
         if len(set(ids)) < len(ids):
@@ -52,35 +77,87 @@ def is_name_list(table: Table) -> bool:
 
 
 def read_name_list(source: Source, table: Table, cell: Callable[[str], str]) -> Reading:
-    """Reads a table as a list. Without a heading for the names, they are in the first column."""
-    columns = [table.column(*headings) for headings in LIST_HEADINGS.values()]
-    rows = list(zip(table.numbers, table.rows, strict=True))
-    if not any(column is not None for column in columns):
-        if len(table.header) > 1:
-            raise TagwiseError(
-                "A list of names needs the columns name and label, and may have identifier and "
-                f"variants. This one has {listed(table.header)}."
-            )
-        rows.insert(0, (1, table.header))
-    columns[0] = columns[0] or 0
-    cells = (
-        (number, ["" if at is None else tidy(cell(row[at])) for at in columns])
-        for number, row in rows
+    """Reads a table as a list. `cell` gives a cell's text as it was typed.
+
+    Options: `text_column`, the heading of the names; `header`, which limits that to the tables
+    that have it; and `list_label`, for the names that have no label.
+    """
+    is_meant = list(source.options.get("header", table.header)) == table.header
+    chosen = source.options.get("text_column") if is_meant else None
+    source.derived["columns"] = Columns(table.header, None, None, "list")
+    headed = with_header(table)
+    columns = list_columns(headed, chosen_column(table, chosen) if chosen else None)
+    shown = Columns(table.header, None, table.header[columns.name], "list")
+    source.derived["columns"], heading = shown, headed.header[columns.name]
+    records, notes = _records(headed)
+    label = _list_label(source) or _label_of_table(source, headed, heading)
+    reading = _reading(source, _rows(records, columns, cell, label), label)
+    if not chosen and heading_key(heading) not in NAMES and len(table.header) > 1:
+        notes.insert(0, f"Took the names from the column {heading}.")
+    reading.columns, reading.notes = shown, notes + reading.notes
+    return reading
+
+
+def _records(table: Table) -> tuple[Table, list[str]]:
+    """The table without the instructions that LP-TSV's template has under its rows, and a note."""
+    if not gazetteers.is_linked_places(table):
+        return table, []
+    required = [table.column(name) for name in ("id", "title_source", "fclasses")]
+    filled = [any(row[at].strip() for at in required if at is not None) for row in table.rows]
+    count = len(filled) - filled[::-1].index(True) if any(filled) else len(filled)
+    if count == len(filled):
+        return table, []
+    note = (
+        f"Left out {counted(len(filled) - count, 'row')} without an id or a source at the end, "
+        f"from row {table.numbers[count]}."
     )
-    return _reading(source, cells)
+    return Table(table.header, table.rows[:count], table.numbers[:count]), [note]
 
 
-def _reading(source: Source, rows: Iterable[tuple[int, list[str]]]) -> Reading:
-    fallback = tidy(source.options.get("list_label") or "") or _label_from(source.path.stem)
+def _rows(
+    table: Table, columns: ListColumns, cell: Callable[[str], str], fallback: str
+) -> Iterator[_Row]:
+    by_commas = {
+        column: separates_by_commas(row[column] for row in table.rows)
+        for column in columns.variants
+    }
+    is_geonames, mapped = gazetteers.is_geonames(table), LabelMap()
+    headings = list(map(heading_key, table.header))
+    for number, row in zip(table.numbers, table.rows, strict=True):
+        if row == table.header:  # Two files that were pasted together.
+            continue
+        name = without_language(tidy(cell(row[columns.name])))
+        label = "" if columns.label is None else tidy(cell(row[columns.label]))
+        is_person = mapped[label or fallback] == "PER"
+        variants = [
+            variant
+            for at in columns.variants
+            for variant in split_variants(
+                cell(row[at]), name, by_commas=by_commas[at], is_person=is_person
+            )
+        ]
+        if is_geonames:
+            variants = gazetteers.without_codes(name, variants)
+        links = (_link(headings[at], tidy(cell(row[at]))) for at in columns.identifiers)
+        yield _Row(number, name, label, next(filter(None, links), ""), variants)
+
+
+def _link(heading: str, identifier: str) -> str:
+    if heading in GEONAMES_IDS:
+        return gazetteers.geonames_link(identifier)
+    return gazetteers.first_match(identifier) if heading == "matches" else identifier
+
+
+def _reading(source: Source, rows: Iterable[_Row], fallback: str) -> Reading:
     names, nameless, unlabelled = [], [], 0
-    for number, (name, label, identifier, variants) in rows:
-        others = tuple(filter(None, map(str.strip, variants.split(";"))))
-        if max(map(len, (name, *others))) > LONGEST:
+    for number, name, label, identifier, variants in rows:
+        if max(map(len, (name, *variants))) > LONGEST:
             raise TagwiseError(
                 f"Row {number} has a name of over {LONGEST} characters. A list has one name a "
                 "row, and a semicolon between its variants."
             )
         if any(map(str.isalnum, name)):
+            others = tuple(other for other in dict.fromkeys(variants) if other != name)
             names.append(KnownName(name, label or fallback, identifier or None, others))
             unlabelled += not label
         else:
@@ -100,16 +177,41 @@ def _reading(source: Source, rows: Iterable[tuple[int, list[str]]]) -> Reading:
     return reading
 
 
+def _list_label(source: Source) -> str:
+    return tidy(source.options.get("list_label") or "")
+
+
+def _label_of_table(source: Source, table: Table, heading: str) -> str:
+    """The label for names without one: from the kind of table, its heading, or the file's name."""
+    if gazetteers.is_gazetteer(table):
+        return "LOC"
+    if label := _core_label(heading) or _core_label(source.path.stem):
+        return label
+    if gazetteers.has_coordinates(table) or table.column(*GEONAMES_IDS) is not None:
+        return "LOC"
+    return _label_from(source.path.stem)
+
+
+def _core_label(title: str) -> str | None:
+    """PER, LOC or ORG, if a word of a heading or a file's name says so."""
+    if _GAZETTEER.search(title):
+        return "LOC"
+    mapped = LabelMap()
+    labels = (mapped[word] for word in re.findall(r"[^\W\d_]+", title))
+    return next((label for label in labels if label in CORE_LABELS), None)
+
+
 def _label_from(stem: str) -> str:
     """LOC for my-places.txt, and SHIP for ships.txt."""
-    words, mapped = re.findall(r"[^\W\d_]+", stem) or ["name"], LabelMap()
-    core = (mapped[word] for word in words if mapped[word] in CORE_LABELS)
-    return next(core, re.sub(r"(?<=[^S]{3})S$", "", words[0].upper())[:LONGEST_NAME])
+    words = re.findall(r"[^\W\d_]+", stem) or ["name"]
+    return _core_label(stem) or re.sub(r"(?<=[^S]{3})S$", "", words[0].upper())[:LONGEST_NAME]
 
 
 def _detect_lines(source: Source) -> bool:
     """A register of names can be a text too, so lines are a list only if an option allows it."""
     options = source.options
+    if gazetteers.is_geonames_dump(source):
+        return not options.get("not_a_list")
     allowed = options.get("may_be_list") and not options.get("not_a_list")
     if source.suffix not in PLAIN or not (allowed or options.get("rows") == "list"):
         return False
@@ -122,9 +224,12 @@ def _detect_lines(source: Source) -> bool:
 
 
 def _read_lines(source: Source) -> Reading:
+    if gazetteers.is_geonames_dump(source):
+        return read_name_list(source, gazetteers.geonames_table(source), str)
     lines = [(n, tidy(line)) for n, line in enumerate(source.text.splitlines(), 1) if line.strip()]
-    headed = bool(lines) and heading_key(lines[0][1]) in LIST_HEADINGS["name"]
-    return _reading(source, ((number, [line, "", "", ""]) for number, line in lines[headed:]))
+    headed = bool(lines) and heading_key(lines[0][1]) in NAMES
+    label = _list_label(source) or _label_from(source.path.stem)
+    return _reading(source, (_Row(*line) for line in lines[headed:]), label)
 
 
 NAME_LINES = Reader("name-list", "List of names", _detect_lines, _read_lines, priority=60)

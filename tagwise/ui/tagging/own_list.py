@@ -1,10 +1,12 @@
 """Tagging with the user's own list of names."""
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tagwise.corpus.label_set import LONGEST_NAME
+from tagwise.corpus.name_list import NameList
 from tagwise.errors import TagwiseError
-from tagwise.importing.name_lists import add_list, read_list
+from tagwise.importing.name_lists import ListUpload, add_list
 from tagwise.jobs import jobs
 from tagwise.jobs.own_list import list_settings, tag_with_list
 from tagwise.jobs.plan import JobPlan, plan
@@ -23,10 +25,11 @@ def own_list(study: Study) -> None:
     lists, kept = list_summaries(study), st.container()
     round_ = st.session_state.get(_ROUND, 0)
     file = st.file_uploader(
-        "A text file with a name on each line, or a spreadsheet with the columns name and label",
+        "A text file with a name on each line, a spreadsheet of names, or a gazetteer",
         key=f"own list {round_}",
-        help="A spreadsheet may also have the columns identifier and variants, with a semicolon "
-        "between variants. The list is kept in the study.",
+        help="A spreadsheet may have the columns name, label, identifier and variants. Files from "
+        "GeoNames and the World Historical Gazetteer are read as they come. The list is kept in "
+        "the study.",
     )
     if not (lists or file):
         return
@@ -40,22 +43,37 @@ def own_list(study: Study) -> None:
     with rows:
         for title, summary in lists.items():
             _kept_list(study, title, summary, slips=slips)
-    if file is None:
+    if file is None or (names := _preview(file)) is None:
         return
-    try:
-        names, notes, guess = read_list(file.name, file.getvalue())
-        if guess:
-            label = st.text_input("What kind of name are these (their label)?", guess, LONGEST_NAME)
-            names, notes, _ = read_list(file.name, file.getvalue(), label)
-    except TagwiseError as error:
-        st.error(plain(error))
-        return
-    st.caption(plain(" ".join([f"Found {names.summary}.", *notes])))
     if st.button("Tag with this list", type="primary"):
         add_list(study, names)
         start_list(study, names.title, slips=slips)
         st.session_state[_ROUND] = round_ + 1
         st.rerun()
+
+
+def _preview(file: UploadedFile) -> NameList | None:
+    """Draws what a file was read as, and the choices for it. Returns None if it was refused."""
+    column_key = f"own list column {file.file_id}"
+    column = st.session_state.get(column_key)
+    label_key = f"own list label {file.file_id}"
+    upload = ListUpload(file.name, file.getvalue(), st.session_state.get(label_key), column)
+    choices = st.container(horizontal=True)
+    try:
+        names, notes, label = upload.read()
+    except TagwiseError as error:
+        names, label = None, None
+        st.error(plain(error))
+    else:
+        first = ", ".join(known.name for known in names.names[:3])
+        st.caption(plain(" ".join([f"Found {names.summary}, beginning with {first}.", *notes])))
+    if (columns := upload.columns) and len(columns.names) > 1:
+        guess = columns.names.index(columns.text) if columns.text else None
+        choices.selectbox("The column with the names", columns.names, guess, key=column_key)
+    if label:
+        question = "What kind of name are these (their label)?"
+        choices.text_input(question, label, LONGEST_NAME, label_key)
+    return names
 
 
 def start_list(study: Study, title: str, *, slips: bool = False) -> None:

@@ -1,0 +1,118 @@
+"""What is particular to lists of places: GeoNames, and the World Historical Gazetteer's LP-TSV."""
+
+import re
+from collections.abc import Sequence
+
+import regex
+
+from tagwise.corpus.formats.rows import Table
+from tagwise.corpus.formats.source import Source
+
+GEONAMES_HEADINGS = (
+    "geonameid,name,asciiname,alternatenames,latitude,longitude,feature class,feature code,"
+    "country code,cc2,admin1 code,admin2 code,admin3 code,admin4 code,population,elevation,dem,"
+    "timezone,modification date"
+).split(",")
+"""The columns of a dump, as GeoNames' readme calls them. The dump itself has no headings."""
+_DUMP_START = re.compile(r"\s*\d+\t(?:[^\t\r\n]*\t){3}(?:-?\d+(?:[.,]\d+)?\t){2}[A-Z]?\t")
+_CODE = re.compile(r"[A-Z\d]{2,5}|[\d\W]+|https?://.*")
+_LOWER_CASE_LATIN = regex.compile(r"(?=.*\p{Latin})\P{Lu}+")
+_PLACE_ADDRESS = re.compile(r"https?://\S*(?:/places?/|geonames\.org/|/tgn/)")
+_ALIASES = {
+    "bnf": "https://data.bnf.fr/",
+    "cerl": "https://data.cerl.org/thesaurus/",
+    "dbp": "http://dbpedia.org/resource/",
+    "gn": "https://www.geonames.org/",
+    "gnd": "https://d-nb.info/gnd/",
+    "gov": "http://gov.genealogy.net/",
+    "loc": "http://id.loc.gov/authorities/subjects/",
+    "pl": "https://pleiades.stoa.org/places/",
+    "tgn": "http://vocab.getty.edu/page/tgn/",
+    "viaf": "https://viaf.org/viaf/",
+    "wd": "https://www.wikidata.org/wiki/",
+    "wp": "https://wikipedia.org/wiki/",
+}
+"""What the prefixes in LP-TSV's column `matches` stand for."""
+
+
+def is_geonames_dump(source: Source) -> bool:
+    return source.suffix in (".txt", ".tsv", ".tab", ".csv") and bool(
+        _DUMP_START.match(source.text, 0, 50_000)
+    )
+
+
+def geonames_table(source: Source) -> Table:
+    """Returns a dump under its headings. It has no quoting, so a quotation mark is only text."""
+    width = len(GEONAMES_HEADINGS)
+    lines = enumerate(re.split(r"\r\n|\r|\n", source.text), 1)
+    rows = {number: line.split("\t")[:width] for number, line in lines if line.strip()}
+    for row in rows.values():
+        row += [""] * (width - len(row))
+    return Table(list(GEONAMES_HEADINGS), list(rows.values()), list(rows))
+
+
+def with_geonames_headings(table: Table) -> Table:
+    """Gives a dump that was saved from a spreadsheet its headings. Other tables stay as they are.
+
+    Only its first eight columns are sure to be in place, since empty ones may have been dropped.
+    """
+    first = [re.sub(r"^column \d+$| \(\d+\)$", "", cell) for cell in table.header]
+    if not _DUMP_START.match("\t".join(first)):
+        return table
+    header = GEONAMES_HEADINGS[:8] + [f"column {n}" for n in range(9, len(first) + 1)]
+    return Table(header, [first, *table.rows], [1, *table.numbers], table.notes)
+
+
+def is_geonames(table: Table) -> bool:
+    """Says whether the rows are GeoNames' own, and not a user's that only point to it."""
+    return table.column("alternatenames") is not None and (
+        table.column("geonameid", "feature class", "feature code") is not None
+    )
+
+
+def is_linked_places(table: Table) -> bool:
+    marks = table.column("title_source", "fclasses", "aat_types")
+    return table.column("title") is not None and marks is not None
+
+
+def is_gazetteer(table: Table) -> bool:
+    """Says whether it is from GeoNames, in LP-TSV, or gives each row the address of a place."""
+    return is_geonames(table) or is_linked_places(table) or _has_place_addresses(table)
+
+
+def _has_place_addresses(table: Table) -> bool:
+    """Pleiades' older dumps have no addresses, but a heading of their own."""
+    uri = table.column("uri")
+    if table.column("title", "name") is None:
+        return False
+    return table.column("reprLat") is not None or (
+        uri is not None and all(_PLACE_ADDRESS.match(row[uri]) for row in table.rows[:500])
+    )
+
+
+def has_coordinates(table: Table) -> bool:
+    return table.column("lat", "latitude", "coordinates", "geowkt", "wkt") is not None
+
+
+def without_codes(name: str, alternates: Sequence[str]) -> list[str]:
+    """Returns GeoNames' alternate names less airport and postal codes, links, and the machine
+    transliterations in lower case, which would match ordinary words. Initials such as USA stay."""
+    initials = {
+        "".join(filter(str.isupper, other)) for other in (name, *alternates) if " " in other
+    }
+    return [
+        other
+        for other in alternates
+        if other in initials or not (_CODE.fullmatch(other) or _LOWER_CASE_LATIN.fullmatch(other))
+    ]
+
+
+def geonames_link(number: str) -> str:
+    return _ALIASES["gn"] + number if number.isdigit() else number
+
+
+def first_match(matches: str) -> str:
+    """Returns the address of the first identifier in an LP-TSV cell such as 'gn:123; wd:Q4'."""
+    first = matches.split(";")[0].strip()
+    alias, _, rest = first.partition(":")
+    return _ALIASES[alias] + rest if alias in _ALIASES else first
