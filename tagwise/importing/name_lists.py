@@ -58,7 +58,8 @@ class ListUpload:
         is_text = not (is_binary(source) or source.data.startswith(b"PK"))
         if is_text and name_lists.NAME_LINES.detect(source):
             return name_lists.NAME_LINES
-        if tables.detect(source) or (is_text and "\t" in source.text):
+        has_cells = is_text and ("\t" in source.text or name_lists.has_columns(source))
+        if has_cells or tables.detect(source):
             return tables.TABLE
         raise TagwiseError("Save the list as .csv, .xlsx, or .txt with a name on each line.")
 

@@ -11,7 +11,7 @@ def test_the_column_and_the_label_of_a_list_are_chosen_where_it_is_uploaded(stud
     study.add_documents([Document("a", "The Batavia left Texel.")])
     page.goto(f"{app.url}/taggers")
     settle(page)
-    page.get_by_text("Your own list").first.click()
+    page.get_by_text("Tag with a list of your own").click()
     file = {"name": "fleet.csv", "mimeType": "text/csv", "buffer": b"port,ship\nTexel,Batavia\n"}
     uploader = page.get_by_test_id("stFileUploader").filter(has_text="gazetteer")
     uploader.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(file)

@@ -140,6 +140,19 @@ def test_variants_come_back_whatever_stands_between_them(variants, separator):
     assert list(read_list("places.csv", table.encode()).names.names[0].variants) == variants
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name;geonames\nEly;7\n",
+        "7,Ely,Ely,,52.4,0.26,P,PPL,GB\n8,Eye,Eye,,52.3,1.1,P,PPL,GB\n",
+        "7.0\tEly\tEly\t\tn/a\t0.26\tP\tPPL\tGB\n",
+    ],
+)
+def test_a_table_that_was_saved_as_a_text_file_keeps_its_columns(table):
+    first = read_list("a.txt", table.encode()).names.names[0]
+    assert first == KnownName("Ely", "LOC", "https://www.geonames.org/7")
+
+
 def test_the_column_of_names_can_be_chosen(study):
     file = ("a.csv", b"ship,port\nBatavia,Texel\n")
     refused = ListUpload(*file)

@@ -14,7 +14,9 @@ GEONAMES_HEADINGS = (
     "timezone,modification date"
 ).split(",")
 """The columns of a dump, as GeoNames' readme calls them. The dump itself has no headings."""
-_DUMP_START = re.compile(r"\s*\d+\t(?:[^\t\r\n]*\t){3}(?:-?\d+(?:[.,]\d+)?\t){2}[A-Z]?\t")
+_ID = re.compile(r"\s*\d+(?:\.0)?\s*")
+_FEATURE = re.compile(r"[AHLPRSTUV] [A-Z][A-Z\d]{1,4}")
+_DEGREES = re.compile(r"-?\d{1,3}[.,]\d+")
 _CODE = re.compile(r"[A-Z\d]{2,5}|[\d\W]+|https?://.*")
 _LOWER_CASE_LATIN = regex.compile(r"(?=.*\p{Latin})\P{Lu}+")
 _PLACE_ADDRESS = re.compile(r"https?://\S*(?:/places?/|geonames\.org/|/tgn/)")
@@ -35,10 +37,21 @@ _ALIASES = {
 """What the prefixes in LP-TSV's column `matches` stand for."""
 
 
+def is_geonames_row(cells: Sequence[str]) -> bool:
+    """Says whether it has an id, a coordinate, and a feature's class and code where a dump does."""
+    if len(cells) < 8 or not _ID.fullmatch(cells[0]):
+        return False
+    is_placed = any(_DEGREES.fullmatch(cell.strip()) for cell in cells[4:6])
+    return is_placed and bool(_FEATURE.fullmatch(f"{cells[6].strip()} {cells[7].strip()}"))
+
+
 def is_geonames_dump(source: Source) -> bool:
-    return source.suffix in (".txt", ".tsv", ".tab", ".csv") and bool(
-        _DUMP_START.match(source.text, 0, 50_000)
-    )
+    """Says whether one of its first lines is a row of a dump, with tabs between the cells."""
+    if source.suffix not in (".txt", ".tsv", ".tab", ".csv"):
+        return False
+    lines = source.text[:50_000].lstrip().splitlines()[:3]
+    rows = [line.split("\t") for line in lines]
+    return any(map(is_geonames_row, rows)) and lines[0][0].isdigit()
 
 
 def geonames_table(source: Source) -> Table:
@@ -57,7 +70,7 @@ def with_geonames_headings(table: Table) -> Table:
     Only its first eight columns are sure to be in place, since empty ones may have been dropped.
     """
     first = [re.sub(r"^column \d+$| \(\d+\)$", "", cell) for cell in table.header]
-    if not _DUMP_START.match("\t".join(first)):
+    if not is_geonames_row(first):
         return table
     header = GEONAMES_HEADINGS[:8] + [f"column {n}" for n in range(9, len(first) + 1)]
     return Table(header, [first, *table.rows], [1, *table.numbers], table.notes)
@@ -108,7 +121,7 @@ def without_codes(name: str, alternates: Sequence[str]) -> list[str]:
 
 
 def geonames_link(number: str) -> str:
-    return _ALIASES["gn"] + number if number.isdigit() else number
+    return _ALIASES["gn"] + number.removesuffix(".0") if _ID.fullmatch(number) else number
 
 
 def first_match(matches: str) -> str:

@@ -1,5 +1,6 @@
 """Lists of known names: a spreadsheet with a name a row, or a text file with a name a line."""
 
+import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from tagwise.corpus.formats import gazetteers
 from tagwise.corpus.formats.base import Columns, EmptyFileError, Reader, Reading
 from tagwise.corpus.formats.list_columns import (
     GEONAMES_IDS,
+    HEADINGS,
     LABELS,
     LINKS,
     NAMES,
@@ -207,6 +209,17 @@ def _label_from(stem: str) -> str:
     return _core_label(stem) or re.sub(r"(?<=[^S]{3})S$", "", words[0].upper())[:LONGEST_NAME]
 
 
+def has_columns(source: Source) -> bool:
+    """Says whether a text file that is known to be a list is a table, and not a name a line."""
+    first = next(iter(source.text[:20_000].lstrip().splitlines()), "")
+    for separator in ",;|":
+        cells = next(csv.reader([first], delimiter=separator))
+        headings = HEADINGS.intersection(map(heading_key, cells))
+        if (headings and len(cells) > 1) or gazetteers.is_geonames_row(cells):
+            return True
+    return False
+
+
 def _detect_lines(source: Source) -> bool:
     """A register of names can be a text too, so lines are a list only if an option allows it."""
     options = source.options
@@ -216,7 +229,7 @@ def _detect_lines(source: Source) -> bool:
     if source.suffix not in PLAIN or not (allowed or options.get("rows") == "list"):
         return False
     lines = [line.strip() for line in source.text[:20_000].splitlines() if line.strip()]
-    if any("\t" in line for line in lines):
+    if any("\t" in line for line in lines) or has_columns(source):
         return False
     short = [line for line in lines if len(line.split()) < WORDS_IN_A_TEXT and line != line.lower()]
     names = sum(not re.search(r"[,;:!?]$|\w{3}\.$", line) for line in short)
