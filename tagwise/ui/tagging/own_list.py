@@ -60,20 +60,20 @@ def _preview(file: UploadedFile) -> NameList | None:
     upload = ListUpload(file.name, file.getvalue(), st.session_state.get(label_key), column)
     choices = st.container(horizontal=True)
     try:
-        names, notes, label = upload.read()
+        read = upload.read()
+        first = ", ".join(known.name for known in read.names.names[:3])
+        summary = f"Found {read.names.summary}, beginning with {first}."
+        st.caption(plain(" ".join([summary, *read.notes])))
     except TagwiseError as error:
-        names, label = None, None
+        read = None
         st.error(plain(error))
-    else:
-        first = ", ".join(known.name for known in names.names[:3])
-        st.caption(plain(" ".join([f"Found {names.summary}, beginning with {first}.", *notes])))
     if (columns := upload.columns) and len(columns.names) > 1:
         guess = columns.names.index(columns.text) if columns.text else None
         choices.selectbox("The column with the names", columns.names, guess, key=column_key)
-    if label:
+    if read and read.label:
         question = "What kind of name are these (their label)?"
-        choices.text_input(question, label, LONGEST_NAME, label_key)
-    return names
+        choices.text_input(question, read.label, LONGEST_NAME, label_key)
+    return read.names if read else None
 
 
 def start_list(study: Study, title: str, *, slips: bool = False) -> None:
