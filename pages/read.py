@@ -34,6 +34,11 @@ from tagwise.ui.text import caption, sentence
 from tagwise.wording import counted, listed, shortened
 
 _OPEN = "open name"
+_HEADING_STYLE = """<style>
+.stElementContainer:has(.document-heading) { flex: 1 1 18rem; width: auto; }
+.document-heading h2 { font-size: 1.25rem; margin: 0; padding: 0; }
+.document-heading p { margin: 0; font-size: .9rem; }
+</style>"""
 
 
 def show() -> None:
@@ -86,8 +91,8 @@ def _heading(excerpt: Excerpt) -> None:
     study, document = excerpt.study, excerpt.document
     title = shortened(str(catalogue(study).at[document.id, "title"]), 160)
     st.html(
-        f'<h2 dir="auto" style="font-size:1.25rem;margin:0;padding:0">{escape(title)}</h2>'
-        f'<p style="margin:0;opacity:.85">{escape(byline(study, document))}</p>'
+        f'{_HEADING_STYLE}<div class="document-heading"><h2 dir="auto">{escape(title)}</h2>'
+        f"<p>{escape(byline(study, document))}</p></div>"
     )
 
 

@@ -18,7 +18,7 @@ from ner_runners.local.words import readable, spelling
 from tagwise.corpus.line_breaks import EditedText, running_text
 from tagwise.corpus.model import Annotation, Sentences
 
-PREPARATION = 3
+PREPARATION = 4
 """Part of every revision. Raise it with any change to what a model is given to read."""
 
 _LARGEST_GPU_BATCH = 32

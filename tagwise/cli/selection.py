@@ -21,11 +21,14 @@ def chosen(study: Study, options: Namespace, gold: str | None = None) -> Choices
 
 
 def selected(study: Study, options: Namespace) -> Study:
-    """Returns the study with only the documents that --years and --where select, and says which."""
+    """Returns the study with only the documents that --years and --where select."""
     if options.years is not None or options.where:
-        study = narrowed(study, stated_selection(study, options.years, options.where))
-    elif options.selected_in_app:
-        study = narrowed(study)
+        return announced(narrowed(study, stated_selection(study, options.years, options.where)))
+    return announced(narrowed(study)) if options.selected_in_app else study
+
+
+def announced(study: Study) -> Study:
+    """Says which documents are selected, if not all are. Raises if none is."""
     if study.selection and not study.document_count():
         raise TagwiseError(f"No document is in the selection ({study.selection}).")
     if study.selection:

@@ -165,6 +165,12 @@ class Excerpt:
             for c in self.candidates
             if any(c.start < other.end and other.start < c.end for other in here)
         ]
+        marked = self.shown(self.layers[self.marked_by].mentions) if self.marked_by else []
+        said += [
+            f"“{m.name(self.text)}” as {describe(m.label)}: marked in {self.marked_by}."
+            for m in marked
+            if m.start <= position < m.end and m.fits(self.text)
+        ]
         return " ".join(said) or "This name's position does not fit the text."
 
     def votes(self) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from tagwise.counts.uneven_errors import uneven_errors
 from tagwise.derived.passage_gold import finished_passages, passage_layer
 from tagwise.query.choices import Choices, labels_in
 from tagwise.query.coverage import scope
+from tagwise.query.dates import date_field, years
 from tagwise.query.document_groups import LANGUAGE, UNKNOWN, groupings
 from tagwise.query.short_names import short_names
 from tagwise.store.settings import Saved
@@ -26,9 +27,13 @@ def counts_of(study: Study, choices: Choices, layer: str, grouping: str | None) 
 
 
 def saved_grouping(study: Study) -> str | None:
-    """Returns the grouping that the user chose, or else the decade of the first date."""
-    offered = groupings(study)
-    default = next((key for key in offered if key.startswith("decade:")), None)
+    """Returns the grouping that the user chose, or else the decade of the date.
+
+    Documents that all lie in one decade go by year.
+    """
+    offered, field = groupings(study), date_field(study)
+    period = "year" if (years(study) // 10).nunique() == 1 else "decade"
+    default = field and f"{period}:{field}"
     chosen = study.settings.get(Saved.count_by, default)
     return chosen if chosen in offered else default if chosen else None
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tagwise.corpus.model import Document, Span
 from tagwise.corpus.regions import shared_regions
-from tagwise.corpus.segments import sentences, words
+from tagwise.corpus.segments import fixed_sentences, words
 from tagwise.query.cache import get_or_compute
 from tagwise.store.study import digest
 
@@ -19,7 +19,7 @@ def passages(document: Document) -> dict[int, Span]:
     def cut() -> dict[int, Span]:
         text = document.text
         firsts: dict[int, int] = {}
-        for start, end in sentences(text):
+        for start, end in fixed_sentences(text):
             endless = end - start > 2 * LENGTH
             for position, _ in words(text, (start, end)) if endless else [(start, end)]:
                 firsts.setdefault(position // LENGTH, position)

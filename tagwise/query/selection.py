@@ -67,6 +67,12 @@ class Selection:
             parts.append(f"{name}: {listed([*shown, *more], 'or')}")
         return "; ".join(parts)
 
+    def as_stated(self) -> tuple[str | None, list[str]]:
+        """Returns what `stated_selection` reads back as this selection."""
+        ends = ("" if year is None else str(year) for year in (self.first_year, self.last_year))
+        conditions = [f"{name}={value}" for name, values in self.where.items() for value in values]
+        return "..".join(ends) if self.has_years else None, conditions
+
     def _years_in_words(self) -> str:
         if self.first_year is None:
             return f"up to {year_title(self.last_year or 0)}"

@@ -111,7 +111,8 @@ def _left_out(counts: Counts, rows: pd.DataFrame) -> None:
 
 
 def _more_gold(counts: Counts, rows: pd.DataFrame) -> None:
-    if counts.choices.gold == counts.layer or (rows["low"] == rows["high"]).all():
+    is_peoples = counts.study.layer(counts.layer).kind == "human" and counts.gold is None
+    if is_peoples or counts.choices.gold == counts.layer or (rows["low"] == rows["high"]).all():
         return
     by_group = counts.gold and rows["estimate"].notna().iloc[-1] and len(count_words.too_few(rows))
     title = "Mark passages to correct the count" if counts.gold is None else "Mark more passages"

@@ -83,7 +83,7 @@ def show_chart(
         layout.clickmode, layout.hovermode = "event+select", "closest"
     notes = [f"Lenses: {', '.join(lenses)}"] if lenses else []
     if follows_selection and (selection := session.selection_in_words()):
-        notes.append(f"Only documents of {plain_in_chart(selection)}")
+        notes.append(f"Selection: {plain_in_chart(selection)}")
     if notes:
         note = {"text": " · ".join(notes), "font": {"size": 11, "weight": 400}}
         layout.title = note | {"y": 1, "yanchor": "top", "pad": {"t": 6}}

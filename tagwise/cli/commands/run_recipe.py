@@ -22,9 +22,11 @@ def _recipe_arguments(parser: ArgumentParser) -> None:
 @command("run", "Add files, tag and score, as a YAML file says.", _recipe_arguments)
 def run_recipe(options: Namespace) -> int:
     from tagwise.cli.commands.tagging import tag
+    from tagwise.cli.selection import announced
     from tagwise.export.recipe.choosing import choices_of, save_choices
     from tagwise.export.recipe.reading import LARGEST, read_recipe
     from tagwise.export.recipe.steps import still_to_tag
+    from tagwise.query.selection import narrowed, stated_selection
     from tagwise.refresh import refresh
     from tagwise.store.study import Study
 
@@ -41,9 +43,11 @@ def run_recipe(options: Namespace) -> int:
                 )
         refresh(study)
         choices = choices_of(study, recipe.scoring)
+        selection = stated_selection(study, recipe.years, recipe.where)
         if is_own:
             save_choices(study, choices)
-        _write_results(study, choices, options.output)
+            selection.save(study)
+        _write_results(announced(narrowed(study, selection)), choices, options.output)
     say(f"The study is {path}.")
     return code
 

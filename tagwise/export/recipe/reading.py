@@ -18,7 +18,7 @@ from tagwise.wording import byte_size, listed
 LARGEST = 1_000_000
 """Bytes."""
 SCORING = "gold systems labels mode counting average beta lenses label_map".split()
-_KEYS = ("study", "archive", "files", "taggers", *SCORING)
+_KEYS = ("study", "archive", "files", "taggers", "years", "where", *SCORING)
 _TAGGER_KEYS = ("tagger", "model", "language", "options", "as", "limit", "tokens_from")
 _FILE_SWITCHES = ("split", "notes", "keep_margins")
 _FILE_TEXTS = ("sheet", "encoding", "rows", "text_column", "id_column")
@@ -54,6 +54,9 @@ class Recipe:
     taggers: list[Tagging]
     scoring: dict[str, Any]
     """Those of `SCORING` that are given, and `lens_options`."""
+    years: str | None
+    where: list[str]
+    """With `years`, which documents are scored, as `--years` and `--where` say it."""
 
 
 class _Loader(yaml.BaseLoader):
@@ -96,7 +99,15 @@ def read_recipe(data: bytes) -> Recipe:
         list(map(_file, _entries(top.get("files")))),
         list(map(_tagging, _entries(top.get("taggers")))),
         _scoring(top),
+        _text(top, "years"),
+        list(map(_condition, _entries(top.get("where")))),
     )
+
+
+def _condition(entry: object) -> str:
+    if not isinstance(entry, str):
+        raise TagwiseError("The setting where takes lines such as `- language=nl`.")
+    return str(entry)
 
 
 def _fields(value: object, known: Collection[str], what: str) -> dict[str, Any]:

@@ -98,7 +98,7 @@ def pick_part(excerpt: Excerpt) -> None:
             "Part",
             range(len(parts)),
             format_func=lambda part: f"Part {part + 1} of {len(parts)}",
-            width=170,
+            width=150,
             label_visibility="collapsed",
             **bound(excerpt.study, "part", excerpt.part, lambda n: point_at(parts[n][0])),
         )
