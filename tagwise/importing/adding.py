@@ -9,6 +9,7 @@ from tagwise.errors import TagwiseError
 from tagwise.importing.plan import ImportPlan
 from tagwise.importing.report import Report
 from tagwise.importing.unpacking import files_at
+from tagwise.query.search import prepare_search
 from tagwise.store.study import Study
 from tagwise.store.workspace import Workspace, locate
 from tagwise.wording import listed
@@ -47,6 +48,7 @@ def _save(plan: ImportPlan, study: Study, layer: str | None, *, as_gold: bool) -
                     f"{listed(names) or 'none'}."
                 )
             study.settings.gold = names[0]
+    prepare_search(study)
     return report
 
 

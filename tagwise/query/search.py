@@ -19,12 +19,14 @@ from tagwise.query.context import Context, in_context
 from tagwise.query.dates import in_order_of_date, years
 from tagwise.query.document_groups import periods_of
 from tagwise.query.results import stored_table
-from tagwise.query.versions import revisions
+from tagwise.query.versions import documents, revisions
 from tagwise.store.study import Study
 from tagwise.wording import counted
 
 COLUMNS = ["document", "start", "end", "context"]
 _MOST_PERIODS = 100
+_FOLDED_IN_A_MOMENT = 10_000_000
+"""Characters."""
 
 
 class Hit(NamedTuple):
@@ -106,11 +108,21 @@ class Search:
                 yield Hit(document.id, start, end, in_context(document.text, start, end, ""))
 
 
-def _count(study: Study, query: Query) -> "pd.Series[int]":
+def prepare_search(study: Study) -> None:
+    """Folds the texts of a large study ahead of time, so that its first search is quick too."""
+    if documents(study)["length"].sum() > _FOLDED_IN_A_MOMENT:
+        _folded_texts(study)
+
+
+def _folded_texts(study: Study) -> pl.LazyFrame:
     def fold(batch: pd.DataFrame) -> pl.DataFrame:
         words = [searchable(document.text) for document in study.documents(batch.index)]
         return pl.DataFrame({"words": words}, {"words": str}).with_row_index("document")
 
+    return stored_table(study, "searchable", covered_documents(study, []), [], fold)
+
+
+def _count(study: Study, query: Query) -> "pd.Series[int]":
     columns = {phrase: f"phrase {number}" for number, phrase in enumerate(query.phrases)}
     times = {
         name: pl.col("words").str.count_matches(pl.escape_regex(phrase.literal))
@@ -120,7 +132,7 @@ def _count(study: Study, query: Query) -> "pd.Series[int]":
         pl.sum_horizontal(columns[phrase] for phrase in group) > 0 for group in query.groups
     )
     rows = (
-        stored_table(study, "searchable", covered_documents(study, []), [], fold)
+        _folded_texts(study)
         .select("document", **times)
         .filter(*has_groups)
         .select("document", hits=pl.sum_horizontal(columns.values()))

@@ -15,7 +15,9 @@ from tagwise.importing import ImportPlan, Report
 from tagwise.importing.adding import removed_on_failure
 from tagwise.importing.gold_role import current_gold, layer_task, made_by, save_gold
 from tagwise.importing.report import LayerReport
+from tagwise.judgements.descriptions import undoable
 from tagwise.query.choices import is_called_gold
+from tagwise.query.search import prepare_search
 from tagwise.store.study import Study
 from tagwise.ui import session
 from tagwise.ui.corpus.reading_options import ReadingOptions
@@ -115,10 +117,13 @@ def show_added(report: Report) -> None:
 def save_plan(plan: ImportPlan, title: str, names: Mapping[str, str] | None = None) -> Report:
     """Saves to the user's open study, or to a new one with this title, which is then opened."""
     if study := session.own_study():
-        return plan.save(study, names=names)
-    with removed_on_failure(session.workspace().create(title.strip() or "My study")) as study:
-        report = plan.save(study, names=names)
-    session.open_study(study)
+        with undoable(study, "the details from the last upload"):
+            report = plan.save(study, names=names)
+    else:
+        with removed_on_failure(session.workspace().create(title.strip() or "My study")) as study:
+            report = plan.save(study, names=names)
+        session.open_study(study)
+    prepare_search(study)
     return report
 
 
