@@ -5,10 +5,10 @@ import logging
 from ner_runners import taggers
 from ner_runners.base import OWN, Settings, Tagger
 from ner_runners.llm.endpoint import default_endpoint
+from tagwise.corpus.languages import LANGUAGES
 from tagwise.corpus.model_names import model_title
 from tagwise.hosting.settings import HostSettings
 from tagwise.jobs import footprint
-from tagwise.jobs.language import LANGUAGES
 from tagwise.jobs.policy import Policy, missing
 from tagwise.wording import listed
 

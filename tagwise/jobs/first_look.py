@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from tagwise.corpus.languages import LANGUAGES
 from tagwise.errors import TagwiseError
 from tagwise.jobs import offers, policy, selection
-from tagwise.jobs.language import LANGUAGES, language
+from tagwise.jobs.language import language
 from tagwise.jobs.order import tagging_order
 from tagwise.jobs.selection import JobRequest, Scope
 from tagwise.store.study import Study

@@ -7,20 +7,12 @@ import regex
 from ner_runners import taggers
 from ner_runners.base import Settings
 from ner_runners.local.sources import language_code
+from tagwise.corpus.languages import LANGUAGES
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import covered_by_all
 from tagwise.query.versions import revisions
 from tagwise.store.study import Study
 from tagwise.wording import listed
-
-LANGUAGES = dict(
-    pair.split(":")
-    for pair in """af:Afrikaans ar:Arabic hy:Armenian bg:Bulgarian ca:Catalan zh:Chinese hr:Croatian
-    da:Danish nl:Dutch en:English fi:Finnish fr:French de:German el:Greek he:Hebrew hi:Hindi
-    hu:Hungarian it:Italian ja:Japanese ko:Korean la:Latin lv:Latvian lt:Lithuanian nb:Norwegian
-    fa:Persian pl:Polish pt:Portuguese ro:Romanian ru:Russian sl:Slovenian es:Spanish sv:Swedish
-    th:Thai tr:Turkish uk:Ukrainian ur:Urdu vi:Vietnamese xx:Other""".split()
-)
 
 _COMMON_WORDS = {
     "en": "the of and was with his her he she from which at to",

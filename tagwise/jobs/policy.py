@@ -11,9 +11,9 @@ from pathlib import Path
 from ner_runners.base import Model, Settings, Tagger
 from ner_runners.name_list import LIST
 from ner_runners.trained import TRAINED
+from tagwise.corpus.languages import LANGUAGES
 from tagwise.corpus.model_names import model_title, without_path
 from tagwise.errors import SetupError, TagwiseError
-from tagwise.jobs.language import LANGUAGES
 from tagwise.store.workspace import data_folder
 from tagwise.wording import counted, listed
 

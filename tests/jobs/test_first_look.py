@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from ner_runners import taggers
+from tagwise.corpus.languages import LANGUAGES
 from tagwise.corpus.model import Document
 from tagwise.jobs import offers, policy, tagging_order, wait
 from tagwise.jobs.first_look import promise, start_first_look
-from tagwise.jobs.language import LANGUAGES
 from tagwise.jobs.policy import Policy
 from tagwise.store.workspace import Workspace
 from tests.jobs.conftest import add_texts

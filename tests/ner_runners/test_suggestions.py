@@ -9,8 +9,8 @@ import pytest
 from ner_runners import stanza, taggers
 from ner_runners.base import Settings
 from tagwise.corpus.labels import MEANINGS, LabelMap
+from tagwise.corpus.languages import LANGUAGES
 from tagwise.jobs.footprint import LIBRARIES_MB, needed_mb
-from tagwise.jobs.language import LANGUAGES
 from tests.ner_runners.helpers import LOCAL
 
 CONLL = "LOC MISC ORG PER"

@@ -7,10 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ner_runners.base import Settings, Tagger
+from tagwise.corpus.languages import LANGUAGES
 from tagwise.corpus.model_names import model_title
 from tagwise.errors import TagwiseError
 from tagwise.jobs import busy, hardware, offers, policy, selection
-from tagwise.jobs.language import LANGUAGES, language, language_warning
+from tagwise.jobs.language import language, language_warning
 from tagwise.jobs.offers import ModelOffer
 from tagwise.jobs.plan import plan, stored_settings
 from tagwise.jobs.selection import JobRequest, Scope
