@@ -2,11 +2,12 @@
 
 import shutil
 
+from tagwise.query.cache import get_or_compute
 from tagwise.store.study import Study
 
 
 def refresh(study: Study, *, final_names: bool = False) -> None:
-    """Finishes a removal, and redoes the derived layers whose inputs have changed.
+    """Finishes a removal, gives texts a language, and redoes derived layers that are outdated.
 
     With `final_names` it also makes the corrected names from the layer that the user goes on with,
     which can take a verdict. What it imports is slow to load, and most studies need none of it.
@@ -18,6 +19,10 @@ def refresh(study: Study, *, final_names: bool = False) -> None:
         from tagwise.editing.traces import erase_leftovers
 
         erase_leftovers(study)
+    if _lacks_languages(study):
+        from tagwise.importing.document_languages import give_missing_languages
+
+        give_missing_languages(study)
     layers = [layer for layer in study.layers().values() if not layer.is_detached]
     for layer in layers:
         if layer.is_combined and layer.inputs:
@@ -34,6 +39,16 @@ def refresh(study: Study, *, final_names: bool = False) -> None:
         else:
             source = chosen_layer(study)
         CorrectedLayer(study, source).refresh()
+
+
+def _lacks_languages(study: Study) -> bool:
+    """Texts without one are all those of an older study, or the last that were added."""
+
+    def look() -> bool:
+        ids = study.ids()
+        return any(text.language is None for text in study.documents(ids[:1] + ids[-1:]))
+
+    return get_or_compute((study.identity, "lacks languages"), study.corpus_revision, look)
 
 
 def _has_room_for_a_copy(study: Study) -> bool:

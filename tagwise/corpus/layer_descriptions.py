@@ -7,7 +7,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
+from tagwise.corpus.languages import language_name
 from tagwise.corpus.model import Layer, Origin, Task
+from tagwise.corpus.model_names import model_title
+from tagwise.wording import listed
 
 _INPUT_FIELDS: dict[Origin, str] = {
     "tagger": "tokens_from",
@@ -17,6 +20,25 @@ _INPUT_FIELDS: dict[Origin, str] = {
     "version": "parent",
 }
 _MADE_OF: dict[Origin, str] = {"corrected": "corrections", "passages": "passages"}
+
+OTHER_MODELS = "other_models"
+"""In the provenance of a tagger's layer: that of each model besides the main, by its language."""
+LEFT_OUT = "left_out"
+"""In that provenance: which texts its latest run left out for their language, and why."""
+
+
+def other_models(layer: Layer) -> dict[str, dict[str, Any]]:
+    """Returns the provenance, by language, of each model that was loaded besides the main."""
+    stored = layer.provenance.get(OTHER_MODELS)
+    entries = stored.items() if isinstance(stored, dict) else ()
+    return {code: facts for code, facts in entries if isinstance(facts, dict) and "model" in facts}
+
+
+def describe_models(layer: Layer) -> str:
+    """Names a tagger's model, and those for other languages. Empty if the layer has none."""
+    main = model_title(str(layer.provenance.get("model") or ""))
+    others = listed(map(language_name, other_models(layer)))
+    return f"{main}, and other models for {others}" if others else main
 
 
 def describe_layer(layer: Layer) -> dict[str, Any]:

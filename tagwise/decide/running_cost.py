@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ner_runners import taggers
 from ner_runners.base import Tagger
 from tagwise.jobs.character_limit import completable
+from tagwise.jobs.models_used import left_out, to_tag_again
 from tagwise.query.catalogue import catalogue, coverage, layer_size
 from tagwise.query.choices import Choices
 from tagwise.query.coverage import characters_read, read_in_part
@@ -24,6 +25,8 @@ class Effort:
     documents_left: int
     """Those that it has not read at all."""
     documents_in_part: int
+    documents_left_out: int = 0
+    """Those for whose language it has no model. They are among those left, and take no time."""
 
     @property
     def time(self) -> str:
@@ -60,10 +63,13 @@ def effort(study: Study, name: str) -> Effort:
     """
     lengths, parts = catalogue(study)["length"], members(study, name)
     whole, left = [], []
+    lacking: set[str] = set()
     for part in parts:
+        unread = list(left_out(study, study.layer(part)).languages)
+        lacking.update(unread)
         done, seconds = characters_read(study, [part]), layer_size(study, part).seconds
         if seconds is not None and done:
-            whole.append(seconds / done * int(lengths.sum()))
+            whole.append(seconds / done * int(lengths.drop(unread, errors="ignore").sum()))
             left.append(whole[-1] - seconds)
     known = len(whole) == len(parts)
     places = [tagger and tagger.remote for tagger in (tagger_of(study, part) for part in parts)]
@@ -73,15 +79,19 @@ def effort(study: Study, name: str) -> Effort:
         True if any(places) else None if None in places else False,
         int((~coverage(study, name)).sum()),
         len(read_in_part(study, name)),
+        len(lacking),
     )
 
 
 def unfinished(study: Study, name: str) -> list[str]:
-    """Returns the members that have texts to go, or long texts that can now be read in full."""
+    """Returns the members that have texts to go or to tag again, or long texts that can now be
+    read in full."""
     return [
-        part
-        for part in members(study, name)
-        if not coverage(study, part).all() or completable(study, study.layer(part))
+        layer.name
+        for layer in map(study.layer, members(study, name))
+        if (~coverage(study, layer.name)).sum() > len(left_out(study, layer))
+        or to_tag_again(study, layer)
+        or completable(study, layer)
     ]
 
 
@@ -98,6 +108,21 @@ def able_to_tag(study: Study, ids: Collection[str]) -> list[str]:
     """Returns the candidates, or their members, that lack some of these texts and can go on."""
     from tagwise.jobs import can_continue
 
+    def lacks_some(name: str) -> bool:
+        lacking = set(ids) - study.covered(name)
+        return bool(lacking and lacking - left_out(study, study.layer(name)).languages.keys())
+
+    return [name for name in _compared(study) if lacks_some(name) and can_continue(study, name)]
+
+
+def able_to_tag_again(study: Study) -> dict[str, set[str]]:
+    """Returns, for the candidates or members that have any, the texts whose language changed."""
+    from tagwise.jobs import can_continue
+
+    by_layer = {name: to_tag_again(study, study.layer(name)) for name in _compared(study)}
+    return {name: ids for name, ids in by_layer.items() if ids and can_continue(study, name)}
+
+
+def _compared(study: Study) -> list[str]:
     compared = Choices.saved(study).systems
-    parts = dict.fromkeys(part for name in compared for part in members(study, name))
-    return [p for p in parts if not study.covered(p).issuperset(ids) and can_continue(study, p)]
+    return list(dict.fromkeys(part for name in compared for part in members(study, name)))

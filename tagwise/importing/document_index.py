@@ -9,6 +9,7 @@ from typing import Any
 from tagwise.corpus.model import Document, Sentences
 from tagwise.errors import TagwiseError
 from tagwise.importing.aligning import bare
+from tagwise.importing.document_languages import PendingLanguages, language_in
 from tagwise.importing.spool import Spool
 from tagwise.store.serialization import decode
 from tagwise.store.study import Study, digest
@@ -32,6 +33,8 @@ class DocumentIndex:
         self.fields: dict[str, dict[str, Any]] = {}
         """The whole metadata of the documents whose metadata changes."""
         self._metadata = {entry.id: entry.metadata for entry in entries}
+        self._pending_languages = PendingLanguages(entries)
+        self._languages: dict[str, str] = {}
         self._tokens: dict[str, int] = {}
         self._by_digest: dict[str, list[str]] = {}
         self._numbers: dict[str, int] = {}
@@ -57,6 +60,7 @@ class DocumentIndex:
             id_ = f"{document.id} ({self._numbers[document.id]})"
         self.new[id_], self.origins[id_] = self._spool.put(replace(document, id=id_)), origin
         self.digests[id_] = digest(document.text)
+        self._pending_languages.add(id_, document)
         self._by_digest.setdefault(self.digests[id_], []).append(id_)
         if "_bare" in vars(self):
             self._index(self._bare, id_, document.text)
@@ -75,7 +79,14 @@ class DocumentIndex:
         if self._study and id_ not in self.new:
             return self._study.document(id_)
         document: Document = self._spool.get(self.new[id_])
-        return replace(document, metadata=self.fields.get(id_, document.metadata))
+        metadata = self.fields.get(id_, document.metadata)
+        return replace(document, metadata=metadata, language=self._languages.get(id_))
+
+    def settle_languages(self, study: Study) -> None:
+        """Gives the new documents their languages, and the study's those that metadata brought."""
+        self._languages = self._pending_languages.settled()
+        if described := {i: code for i, code in self._languages.items() if i not in self.new}:
+            study.set_languages(described)
 
     def same_text(self, text: str) -> list[str]:
         return self._by_digest.get(digest(text), [])
@@ -114,6 +125,8 @@ class DocumentIndex:
         )
         if new != old:
             self.fields[id_] = new
+            if code := language_in({k: v for k, v in new.items() if old.get(k) != v}):
+                self._pending_languages.state(id_, code)
 
     def note_tokens(self, id_: str, ticket: int) -> None:
         self._tokens.setdefault(id_, ticket)

@@ -130,6 +130,7 @@ class ImportPlan:
             if study.corpus_revision != self._revision:
                 raise TagwiseError("The study's documents changed meanwhile. Add the files again.")
             report, annotations = self._outcome(layer, names or {})
+            shelf.settle_languages(study)
             if shelf.new:
                 with _stand_ins_replaced(study, shelf.new):
                     study.add_documents(map(shelf.document, shelf.new))

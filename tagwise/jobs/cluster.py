@@ -63,7 +63,13 @@ def wait_for_clusters() -> None:
 def _drive(client: Any, run: Run) -> None:
     with closing(run.study), closing(client):
         try:
-            _feed(client, run)
+            while run.wanted():
+                settings = run.settings
+                try:
+                    _feed(client, run)
+                finally:
+                    with suppress(Exception):  # Workers that cannot be reached hold no model.
+                        client.run(_release, settings, on_error="ignore")
         except TagwiseError as error:
             run.end("failed", str(error))
         except (OSError, CancelledError):
@@ -75,16 +81,19 @@ def _drive(client: Any, run: Run) -> None:
                 f"The cluster could not run the tagger ({type(error).__name__}). Check that the "
                 "scheduler and the workers have this version of Tagwise, and enough memory.",
             )
-        with suppress(Exception):  # Workers that cannot be reached hold no model for us.
-            client.run(_release, run.plan.settings, on_error="ignore")
 
 
 def _feed(client: Any, run: Run) -> None:
-    """Keeps two batches a worker under way. Dask gives those of a lost worker to another."""
+    """Tags with the job's present model, until the job ends or turns to another.
+
+    It keeps two batches a worker under way. Dask gives those of a lost worker to another.
+    """
     from distributed import KilledWorker
 
+    settings = run.settings
+
     def submit(passages: Sequence[Passage]) -> Any:
-        return client.submit(partial(_tag, run.plan.settings, passages), pure=False)
+        return client.submit(partial(_tag, settings, passages), pure=False)
 
     def finished(futures: list[Any]) -> list[Any]:
         deadline = time.monotonic() + 0.5
@@ -100,9 +109,14 @@ def _feed(client: Any, run: Run) -> None:
         run.show(state="loading", message=waiting)
         if not run.wanted():
             return
-    run.adopt(first.result().provenance)
+    try:
+        provenance = first.result().provenance
+    except TagwiseError as error:
+        run.give_up_model(error)
+        return
+    run.adopt(provenance)
     under_way: dict[Any, Batch] = {}
-    while run.wanted():
+    while run.wanted() and run.settings is settings:
         room = 2 * max(1, len(client.nthreads()))
         while len(under_way) < room and run.wanted() and (batch := run.take()):
             if batch.questions:

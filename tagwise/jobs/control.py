@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from ner_runners import taggers
@@ -11,7 +12,8 @@ from tagwise.errors import TagwiseError
 from tagwise.jobs import policy, status
 from tagwise.jobs.fair_queue import QUEUE
 from tagwise.jobs.footprint import needed_mb
-from tagwise.jobs.plan import JobPlan, lengths_for, plan, stored_settings
+from tagwise.jobs.plan import JobPlan, lengths_for, named_for_its_models, plan
+from tagwise.jobs.routing import Routing, stored_routing, stored_settings
 from tagwise.jobs.run import Run
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import OPTION, has_data
@@ -19,7 +21,7 @@ from tagwise.store.tagger_data import OPTION, has_data
 
 def start(
     study: Study,
-    settings: Settings,
+    wanted: Settings | Routing,
     *,
     layer: str | None = None,
     key: str | None = None,
@@ -33,21 +35,27 @@ def start(
     Without `layer`, one with the same settings is continued, or a new one is named after the
     model. `limit` is the most texts to tag now, and `only` the ids to choose from. With `fit`, a
     job that is too large for the host takes fewer texts instead of being refused. If the layer is
-    being tagged already, its job takes on these texts as well.
+    being tagged already, its job takes on these texts as well. Bare settings tag every text with
+    one model, whatever its language.
     """
     choices: dict[str, Any] = {"layer": layer, "tokens_from": tokens_from}
-    planned = plan(study, settings, limit=limit, only=only, fit=fit, **choices)
+    planned = plan(study, wanted, limit=limit, only=only, fit=fit, **choices)
+    if layer is None:
+        name = named_for_its_models(study, planned)
+        planned = replace(planned, layer=replace(planned.layer, name=name))
     with QUEUE.admitting:
         earlier = QUEUE.run_of(study, planned.layer.name)
         if earlier:
             if planned.texts.keys() <= earlier.plan.texts.keys():
                 return planned.layer.name
-            planned = plan(study, settings, only={*planned.texts, *earlier.plan.texts}, **choices)
+            planned = plan(study, wanted, only={*planned.texts, *earlier.plan.texts}, **choices)
             key = key or earlier.key
         policy.current().check_size(
             characters=planned.characters,
             queued=QUEUE.count(study.path.parent) - bool(earlier),
-            memory_mb=needed_mb(planned.tagger, planned.settings),
+            memory_mb=max(
+                (needed_mb(planned.tagger, x.settings) for x in planned.parts), default=0
+            ),
         )
         if run := open_run(study, planned, key, replacing=bool(earlier)):
             QUEUE.add(run)
@@ -77,6 +85,7 @@ def open_run(
             study.save_layer(planned.layer)
         ticket = status.open_job(study, status.Job(name, total=len(planned.texts)))
         lacking = len(lengths_for(study, planned.layer)) - study.size(name).documents
+        lacking -= len(planned.left_out)
         status.save_texts(study, name, planned.texts if len(planned.texts) < lacking else None)
     return Run(Study(study.path, check=False), planned, ticket, key)
 
@@ -107,22 +116,37 @@ def _lies_elsewhere(model: str) -> bool:
     return is_path(model) and model == portable(model)
 
 
-def resume(
-    study: Study, layer: str, *, key: str | None = None, only: Collection[str] | None = None
-) -> None:
-    """Tags what the layer lacks, failed texts included, with the settings it was made with.
-
-    On a host with a limit, that is as many texts as one job may have.
-    """
+def plan_to_resume(
+    study: Study, layer: str, *, only: Collection[str] | None = None, anyway: bool = False
+) -> JobPlan:
+    """Returns the job that `resume` would start."""
     stored = study.layer(layer)
-    settings = stored_settings(stored)
-    if settings is None:
+    routing = stored_routing(stored)
+    if routing is None:
         raise TagwiseError(
             f"{layer} was not made by a tagger in Tagwise, so it cannot be continued. "
             "Run its model on the Taggers page."
         )
-    source = stored.tokens_from
-    start(study, settings, layer=layer, key=key, tokens_from=source, only=only, fit=True)
+    routing = replace(routing, anyway=anyway)
+    return plan(study, routing, layer=layer, tokens_from=stored.tokens_from, only=only, fit=True)
+
+
+def resume(
+    study: Study,
+    layer: str,
+    *,
+    key: str | None = None,
+    only: Collection[str] | None = None,
+    anyway: bool = False,
+) -> None:
+    """Tags what the layer lacks, failed texts included, with the settings it was made with.
+
+    That includes the texts whose language was changed since, and with `anyway` those for which
+    there is no model. On a host with a limit, it is as many texts as one job may have.
+    """
+    planned = plan_to_resume(study, layer, only=only, anyway=anyway)
+    name, source = named_for_its_models(study, planned), planned.layer.tokens_from
+    start(study, planned.routing, layer=name, key=key, tokens_from=source, only=only, fit=True)
 
 
 def stop(study: Study, layer: str) -> None:

@@ -2,7 +2,8 @@
 
 Jobs with the same settings share a lane, which is one thread and one copy of the model. A lane is
 let into memory when there is room. Local lanes then take turns on the processor, a batch at a
-time: round robin between workspaces, and within one the layer that is furthest behind.
+time: round robin between workspaces, and within one the layer that is furthest behind. A job
+with a model for each language moves from one lane to the next.
 """
 
 import itertools
@@ -38,6 +39,7 @@ class Lane:
 
     queue: "FairQueue"
     name: Hashable
+    settings: Settings
     memory_mb: int
     remote: bool
     service: str | None = None
@@ -46,6 +48,8 @@ class Lane:
     admitted: bool = False
     ready_since: float | None = None
     current: Run | None = None
+    after: "Lane | None" = None
+    """The lane that a job came from, whose model leaves memory first if nobody else needs it."""
 
 
 class FairQueue:
@@ -57,16 +61,14 @@ class FairQueue:
         self._served: dict[Path, int] = {}
         self._clock = itertools.count(1)
 
-    def add(self, run: Run) -> None:
-        tagger, settings = run.plan.tagger, run.plan.settings
-        shared = not (tagger.remote or run.key or tagger.task == OWN)
-        private = None if shared else (run.study.identity, run.key)
-        name = settings_key(settings), private
+    def add(self, run: Run, after: Lane | None = None) -> None:
+        tagger, settings, name = run.plan.tagger, run.settings, _lane_name(run)
         with self._changed:
             lane = self._lanes.get(name)
             if lane is None:
                 memory_mb = footprint.needed_mb(tagger, settings)
-                lane = Lane(self, name, memory_mb, tagger.remote, run.plan.local_service)
+                service = run.plan.local_service
+                lane = Lane(self, name, settings, memory_mb, tagger.remote, service, after=after)
                 self._lanes[name] = lane
                 threading.Thread(target=serve, args=(lane,), daemon=True, name="tagging").start()
             lane.runs.append(run)
@@ -146,13 +148,17 @@ class FairQueue:
         return self._served.get(_workspace(run), 0), run.covered
 
     def _prune(self, lane: Lane) -> bool:
-        """Drops the jobs that are over, and says whether any are left."""
+        """Drops the jobs that are over, passes on those that need another model next, and says
+        whether any are left."""
         for run in [run for run in lane.runs if not run.wanted()]:
             lane.runs.remove(run)
             run.study.close()
             if all(_workspace(other) != _workspace(run) for other in self._runs()):
                 self._served.pop(_workspace(run), None)
             self._changed.notify_all()
+        for run in [run for run in lane.runs if _lane_name(run) != lane.name]:
+            lane.runs.remove(run)
+            self.add(run, after=lane)
         return bool(lane.runs)
 
     def _whose_turn(self, lane: Lane) -> Run | None:
@@ -177,6 +183,8 @@ class FairQueue:
 
     def _fits(self, lane: Lane) -> bool:
         """With no other of its kind in memory it always gets a try, as its need is an estimate."""
+        if lane.after and lane.after.admitted and not lane.after.runs:
+            return False
         loaded = [other for other in self._lanes.values() if other.admitted]
         if not any(other.remote == lane.remote for other in loaded):
             return True
@@ -211,6 +219,11 @@ class FairQueue:
             run.show(state="waiting", place=place, seconds_left=None)
 
 
+def _lane_name(run: Run) -> Hashable:
+    shared = not (run.plan.tagger.remote or run.key or run.plan.tagger.task == OWN)
+    return settings_key(run.settings), None if shared else (run.study.identity, run.key)
+
+
 def _workspace(run: Run) -> Path:
     return run.study.path.parent
 
@@ -224,7 +237,7 @@ def serve(lane: Lane) -> None:
     while lane.queue.wait_for_room(lane):
         first = lane.runs[0]
         try:
-            with closing(WorkerProcess(first.plan.settings, first.access())) as worker:
+            with closing(WorkerProcess(lane.settings, first.access())) as worker:
                 failed_loads += 1
                 provenance = _load(lane, worker)
                 failed_loads = 0
@@ -245,12 +258,12 @@ def serve(lane: Lane) -> None:
 
 
 def _load(lane: Lane, worker: WorkerProcess) -> dict[str, Any]:
-    plan = lane.runs[0].plan
+    tagger = lane.runs[0].plan.tagger
     downloading = not lane.remote
 
     def wanted() -> bool:
         nonlocal downloading
-        progress = download_progress(plan.tagger, plan.settings) if downloading else None
+        progress = download_progress(tagger, lane.settings) if downloading else None
         downloading = progress is not None
         message = worker.progress or progress
         message = message or ("Connecting" if lane.remote else "Loading the model")
@@ -306,4 +319,5 @@ def _turn(lane: Lane, run: Run, worker: WorkerProcess, provenance: dict[str, Any
 
 def _fail(lane: Lane, error: TagwiseError) -> None:
     for run in lane.queue.wanted_runs(lane):
-        run.fail(error)
+        if _lane_name(run) == lane.name:
+            run.give_up_model(error)

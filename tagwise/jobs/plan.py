@@ -1,10 +1,11 @@
 """What a job will do: with which tagger, into which layer, and on which texts."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ner_runners import taggers
@@ -12,12 +13,17 @@ from ner_runners.base import OWN, Settings, Tagger
 from ner_runners.llm.endpoint import endpoint_of, is_local
 from ner_runners.trained import TRAINED
 from ner_runners.xlmr import XLMR
+from tagwise.corpus.layer_descriptions import LEFT_OUT, other_models
 from tagwise.corpus.model import Layer, Task
 from tagwise.corpus.model_names import model_title, portable
 from tagwise.errors import TagwiseError
 from tagwise.jobs import policy, status
 from tagwise.jobs.character_limit import capped, completable, fitting, sizes
+from tagwise.jobs.language import language_counts, languages_by_text
+from tagwise.jobs.models_used import LeftOut, left_out, to_tag_again
 from tagwise.jobs.order import lengths_in_order
+from tagwise.jobs.routing import Routing, as_routing, stored_routing
+from tagwise.jobs.routing import stored_settings as stored_settings
 from tagwise.jobs.unavailable import not_installed
 from tagwise.store.study import Study
 from tagwise.store.tagger_data import data_key
@@ -25,19 +31,45 @@ from tagwise.store.workspace import models_folder
 from tagwise.wording import listed
 
 _LAYER_TASKS: dict[str, Task] = {"slots": "slots", "content": "content"}
+PLANNED = ("tagger", "model", "settings", "reach", "anyway", LEFT_OUT)
+"""What a layer's provenance has from the plan of its latest job, and not from a model."""
+
+
+class Part(NamedTuple):
+    """The texts of a job that one model reads, in order."""
+
+    settings: Settings
+    ids: list[str]
+
+
+class NoModel(TagwiseError):
+    """There is a model for none of the texts that were asked for."""
+
+    def __init__(self, lacking: LeftOut) -> None:
+        super().__init__(
+            f"{lacking.sentence} If a language is wrong, correct it on the Corpus page."
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class JobPlan:
     tagger: Tagger
     settings: Settings
+    """Those of the main model."""
     layer: Layer
     texts: dict[str, int]
     """The length of each text to tag, by id and in order."""
+    parts: list[Part]
+    """The same texts by model, the one with most of them first."""
+    left_out: LeftOut
     cut: Collection[str] = ()
     """The texts that are longer than that, and over the host's limit."""
     characters: int = 0
     """What the job counts for against that limit."""
+
+    @property
+    def routing(self) -> Routing:
+        return stored_routing(self.layer) or Routing(self.settings)
 
     @property
     def local_service(self) -> str | None:
@@ -48,7 +80,7 @@ class JobPlan:
 
 def plan(
     study: Study,
-    settings: Settings,
+    wanted: Settings | Routing,
     *,
     layer: str | None = None,
     limit: int | None = None,
@@ -60,6 +92,8 @@ def plan(
 
     Raises where the job is not allowed, or would mix two taggers' results.
     """
+    routing = as_routing(wanted)
+    settings = routing.settings
     tagger = tagger_named(settings.tagger)
     policy.current().check_settings(settings)
     if absent := policy.missing(tagger):
@@ -72,28 +106,28 @@ def plan(
         what = "web pages" if tagger.task == "content" else "texts"
         raise TagwiseError(f"The study has no {what} to tag. Add some first.")
     settings = settings if tagger.remote or tagger.task != "ner" else _with_whole_path(settings)
-    target = _layer(study, tagger, settings, layer, tokens_from)
-    lengths, pages = _texts(study, target, limit, only), tagger.task == "content"
+    target = _layer(study, tagger, replace(routing, settings=settings), layer, tokens_from)
+    routing = stored_routing(target) or routing
+    policy.current().check_settings(routing.settings)
+    if lacking := left_out(study, target):
+        target = replace(target, provenance={**target.provenance, LEFT_OUT: lacking.sentence})
+    lengths, pages = _texts(study, target, routing, limit, only), tagger.task == "content"
+    if lacking and not lengths and target.name not in study.layers(None):
+        raise NoModel(lacking)
     if fit:
         lengths = {id_: lengths[id_] for id_ in fitting(study, lengths, pages=pages)}
     cut = {} if pages else {id_: capped(n) for id_, n in lengths.items() if capped(n) < n}
     characters = sum(sizes(study, lengths, pages=pages))
-    return JobPlan(tagger, settings, target, lengths | cut, set(cut), characters)
+    parts = _parts(study, routing, lengths)
+    return JobPlan(
+        tagger, routing.settings, target, lengths | cut, parts, lacking, set(cut), characters
+    )
 
 
 def tagger_named(name: str) -> Tagger:
     if name not in taggers():
         raise TagwiseError(f"There is no tagger called {name}. Use {listed(taggers(), 'or')}.")
     return taggers()[name]
-
-
-def stored_settings(layer: Layer) -> Settings | None:
-    """Returns how a layer was made, if a job made it."""
-    stored = layer.provenance.get("settings")
-    try:
-        return Settings(**stored) if layer.kind == "tagger" and stored else None
-    except TypeError:
-        return None
 
 
 def settings_key(settings: Settings) -> str:
@@ -124,43 +158,103 @@ def _with_whole_path(settings: Settings) -> Settings:
 
 
 def _layer(
-    study: Study, tagger: Tagger, settings: Settings, name: str | None, tokens_from: str | None
+    study: Study, tagger: Tagger, routing: Routing, name: str | None, tokens_from: str | None
 ) -> Layer:
-    def continues(layer: Layer) -> bool:
-        stored = stored_settings(layer)
-        if stored and not tagger.reads_language:
-            stored = replace(stored, language=settings.language)
-        same = stored is not None and same_settings(stored, settings)
-        return same and layer.tokens_from == tokens_from and not layer.is_detached
+    """Returns the layer to continue or to begin, with the routing that it goes on with."""
 
-    def with_this_model(layer: Layer) -> Layer:
-        """A layer from an archive learns where its model lies on this computer."""
-        stored = {**layer.provenance["settings"], "model": settings.model}
-        return replace(
-            layer, provenance={**layer.provenance, "model": settings.model, "settings": stored}
-        )
+    def continued(layer: Layer) -> Layer | None:
+        if layer.tokens_from != tokens_from or layer.is_detached:
+            return None
+        going_on = _going_on(study, tagger, layer, routing)
+        return _with_routing(layer, going_on) if going_on else None
 
     layers = study.layers(None)
     if name is None:
         outdated = {job.layer for job in status.jobs(study) if job.outdated}
         for layer in layers.values():
-            if continues(layer) and layer.name not in outdated:
-                return with_this_model(layer)
-        name = _default_name(tagger, settings, tokens_from)
+            if layer.name not in outdated and (same := continued(layer)):
+                return same
+        name = _default_name(tagger, routing.settings, tokens_from)
+        if _has_several_models(routing.settings, routing.routes(study).values()):
+            name = _name_for_several(tagger, tokens_from)
         if not (name in layers and _never_began(study, layers[name])):
             name = study.free_layer_name(name)
     elif not (name := name.strip()):
         raise TagwiseError("A layer needs a name.")
-    elif name in layers and continues(layers[name]):
-        return with_this_model(layers[name])
+    elif name in layers and (same := continued(layers[name])):
+        return same
     elif name in layers and not _never_began(study, layers[name]):
         raise TagwiseError(
             f"The layer {name} was made in another way (another tagger, model, language, prompt "
             "or tokens), and results may not be mixed. Give this run a new name."
         )
-    provenance = {"tagger": tagger.name, "model": settings.model, "settings": asdict(settings)}
     inputs = (tokens_from,) if tokens_from else ()
-    return Layer(name, "tagger", provenance, _LAYER_TASKS.get(tagger.task, "ner"), inputs)
+    task = _LAYER_TASKS.get(tagger.task, "ner")
+    return _with_routing(Layer(name, "tagger", {"tagger": tagger.name}, task, inputs), routing)
+
+
+def _going_on(study: Study, tagger: Tagger, layer: Layer, wanted: Routing) -> Routing | None:
+    """Returns the routing with which the layer does what is wanted, or None if it cannot."""
+    stored, settings = stored_routing(layer), wanted.settings
+    if stored is None or stored.settings.tagger != tagger.name:
+        return None
+
+    def alike(other: Settings | None) -> bool:
+        if other and not tagger.reads_language:
+            other = replace(other, language=settings.language)
+        return other is not None and same_settings(other, settings)
+
+    if other_models(layer) and stored.reach != wanted.reach:
+        return None
+    anyway = wanted.anyway or (stored.anyway and stored.reach == wanted.reach)
+    if not alike(stored.settings):
+        # Another language may have become the commonest since the layer was begun.
+        by_default = stored.reach == wanted.reach == "each"
+        still_needed = stored.settings.language in language_counts(study)
+        if by_default and still_needed and alike(stored.settings_for(settings.language)):
+            return replace(stored, anyway=anyway)
+        return None
+    if stored.reach == wanted.reach == "all" or other_models(layer):
+        settings = replace(settings, language=stored.settings.language)
+    going_on = Routing(settings, wanted.reach, anyway)
+    if stored.reach != wanted.reach and to_tag_again(study, layer, going_on):
+        return None
+    return going_on
+
+
+def _with_routing(layer: Layer, routing: Routing) -> Layer:
+    """A layer from an archive also learns here where its model lies on this computer."""
+    settings = routing.settings
+    kept = {key: value for key, value in layer.provenance.items() if key not in PLANNED}
+    planned = {"tagger": settings.tagger, "model": settings.model, "settings": asdict(settings)}
+    return replace(layer, provenance=planned | routing.provenance | kept)
+
+
+def named_for_its_models(study: Study, planned: JobPlan) -> str:
+    """Renames a layer that is named after one model if others are to join it. Returns its name."""
+    name, tokens_from = planned.layer.name, planned.layer.tokens_from
+    job = status.job(study, name)
+    joined = _has_several_models(planned.settings, (part.settings for part in planned.parts))
+    after_one = name == _default_name(planned.tagger, planned.settings, tokens_from)
+    if not (joined and after_one and name in study.layers(None)) or (job and job.active):
+        return name
+    new_name = study.free_layer_name(_name_for_several(planned.tagger, tokens_from))
+    study.rename_layer(name, new_name)
+    return new_name
+
+
+def _has_several_models(main: Settings, routes: Iterable[Settings | None]) -> bool:
+    """Stanza's `default` is another model in each language."""
+    return any(
+        route.model != main.model or (route.model == "default" and route != main)
+        for route in routes
+        if route
+    )
+
+
+def _name_for_several(tagger: Tagger, tokens_from: str | None) -> str:
+    name = f"{tagger.name} by language"
+    return f"{name} on the tokens of {tokens_from}" if tokens_from else name
 
 
 def _never_began(study: Study, layer: Layer) -> bool:
@@ -191,7 +285,7 @@ def _default_name(tagger: Tagger, settings: Settings, tokens_from: str | None) -
 
 
 def _texts(
-    study: Study, layer: Layer, limit: int | None, only: Collection[str] | None
+    study: Study, layer: Layer, routing: Routing, limit: int | None, only: Collection[str] | None
 ) -> dict[str, int]:
     """Returns the length, by id, of each text to tag.
 
@@ -202,11 +296,26 @@ def _texts(
     failed: Collection[str] = ()
     if layer.name in study.layers(None):
         wanted -= study.covered(layer.name) - completable(study, layer)
+        wanted |= to_tag_again(study, layer).intersection(lengths if only is None else only)
         failed = study.failures(layer.name)
+    if routing.reach != "all":
+        routes, languages = routing.routes(study), languages_by_text(study)
+        wanted = {id_ for id_ in wanted if id_ in languages and routes[languages[id_]]}
     if source := layer.tokens_from:
         wanted &= _tokenised(study, source)
     ids = sorted((id_ for id_ in lengths if id_ in wanted), key=lambda id_: id_ in failed)
     return {id_: lengths[id_] for id_ in ids[:limit]}
+
+
+def _parts(study: Study, routing: Routing, ids: Collection[str]) -> list[Part]:
+    if routing.reach == "all":
+        return [Part(routing.settings, list(ids))] if ids else []
+    routes, languages = routing.routes(study), languages_by_text(study)
+    parts: dict[str, Part] = {}
+    for id_ in ids:
+        if settings := routes[languages[id_]]:
+            parts.setdefault(settings.language, Part(settings, [])).ids.append(id_)
+    return sorted(parts.values(), key=lambda part: -len(part.ids))
 
 
 def lengths_for(study: Study, layer: Layer) -> dict[str, int]:

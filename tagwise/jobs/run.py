@@ -12,13 +12,16 @@ from typing import Any
 
 from ner_runners.base import OWN, Failure, Passage, Settings
 from ner_runners.llm.reply import subject
+from tagwise.corpus.layer_descriptions import OTHER_MODELS, other_models
 from tagwise.corpus.model import Annotation
-from tagwise.corpus.model_names import model_title, without_path
+from tagwise.corpus.model_names import model_title, portable, without_path
 from tagwise.errors import SetupError, TagwiseError
 from tagwise.jobs import policy, status
 from tagwise.jobs.character_limit import CUT_AT, beginning
 from tagwise.jobs.engine import NO_MEMORY, Tagged
-from tagwise.jobs.plan import JobPlan, model_folder, settings_key
+from tagwise.jobs.language import spoken_name
+from tagwise.jobs.models_used import READ_AS
+from tagwise.jobs.plan import PLANNED, JobPlan, model_folder, settings_key
 from tagwise.store.replies import SavedReply
 from tagwise.store.serialization import decode, encode
 from tagwise.store.study import Study
@@ -40,6 +43,9 @@ HOPELESS = 12
 """After this many failures in a row, the fault is not in the texts."""
 PATIENT_SECONDS = 10
 """After this long without a reply, the progress bar says that it is waiting for one."""
+MODEL_SECONDS = 300.0
+"""After this long, a job with several models goes on with the one that is furthest behind, so that
+what is finished has texts in every language."""
 _IDENTIFYING = ("revision", "endpoint")
 
 
@@ -154,6 +160,15 @@ class Batch:
         return [p for p in dict.fromkeys(self.passages.values()) if p not in self.known]
 
 
+@dataclass(eq=False)
+class Share:
+    """What one of a job's models has left to do."""
+
+    settings: Settings
+    pending: deque[str]
+    total: int
+
+
 class Run:
     """It has a connection of its own to the study, so it outlasts the page that started it."""
 
@@ -167,7 +182,9 @@ class Run:
         on_our_key = self.key is None and plan.tagger.task != "linking"
         self.replies = Replies(study, self.layer, self.wanted, on_our_key=on_our_key)
         self._ticket = ticket
-        self._pending = deque(plan.texts)
+        self._shares = [Share(x.settings, deque(x.ids), len(x.ids)) for x in plan.parts]
+        self._share, self._share_since = self._shares[0], time.monotonic()
+        self._problems: list[str] = []
         self._characters_left = sum(plan.texts.values())
         self._failed_before = set(study.failures(self.layer))
         self._done = self._failed = self._failed_in_a_row = 0
@@ -178,6 +195,19 @@ class Run:
         self._history: deque[tuple[float, int]] = deque(maxlen=200)
         self._cache = AnswerCache(plan.settings, {})
         self._shown: dict[str, Any] = {}
+
+    @property
+    def settings(self) -> Settings:
+        """Those of the model that reads the next texts."""
+        return self._share.settings
+
+    @property
+    def _pending(self) -> deque[str]:
+        return self._share.pending
+
+    @property
+    def _on_main_model(self) -> bool:
+        return self.settings == self.plan.settings
 
     @property
     def begun(self) -> bool:
@@ -220,33 +250,53 @@ class Run:
             status.remember(self._ticket, **changes)
 
     def fail(self, error: TagwiseError) -> None:
-        self.end("failed", policy.current().told(error, self.plan.settings.model))
+        self.end("failed", policy.current().told(error, self.settings.model))
+
+    def give_up_model(self, error: TagwiseError) -> None:
+        """Notes that the present model cannot be used. The job goes on with any others."""
+        if len(self._shares) == 1 and self._on_main_model:
+            self.fail(error)
+            return
+        told = policy.current().told(error, self.settings.model)
+        self._problems.append(f"The model for {spoken_name(self.settings.language)} failed. {told}")
+        self._characters_left -= sum(self.plan.texts[id_] for id_ in self._pending)
+        self._history.clear()
+        self._pending.clear()
+        self.finish_if_done()
 
     def adopt(self, provenance: Mapping[str, Any]) -> None:
         """Notes what the loaded model says of itself. Raises if it is not the layer's model."""
         layer = self.study.layer(self.layer)
         new = json.loads(json.dumps(dict(provenance), default=str))
-        changed = any(layer.provenance.get(k, new.get(k)) != new.get(k) for k in _IDENTIFYING)
-        marks_otherwise = layer.provenance.get("marks") != new.get("marks")
+        others, known = other_models(layer), layer.provenance
+        if not self._on_main_model:
+            new["model"] = portable(self.settings.model)
+            known = others.get(self.settings.language, new)
+        identifying = _IDENTIFYING if self._on_main_model else (*_IDENTIFYING, "model")
+        changed = any(known.get(k, new.get(k)) != new.get(k) for k in identifying)
+        marks_otherwise = known.get("marks") != new.get("marks")
         if (changed or marks_otherwise) and self.covered:
             message = (
-                f"{model_title(self.plan.settings.model)}, or how Tagwise works with it, has "
+                f"{model_title(self.settings.model)}, or how Tagwise works with it, has "
                 "changed since this layer was begun, and results may not be mixed. Run it again, "
                 "under a new name, to get a new layer."
             )
             self.end("failed", message, outdated=True)
             raise TagwiseError(message)
-        ours = {k: self.plan.layer.provenance[k] for k in ("tagger", "model", "settings")}
+        ours = {k: value for k, value in self.plan.layer.provenance.items() if k in PLANNED}
+        kept = {k: value for k, value in layer.provenance.items() if k not in PLANNED}
+        if not self._on_main_model:
+            new = {OTHER_MODELS: others | {self.settings.language: new}}
         if "parameters" in new and "endpoint" in new:
             before = layer.provenance.get("parameters", [])
             new["parameters"] = before + [used for used in new["parameters"] if used not in before]
         if self.plan.cut:
             cut_at = self.plan.texts[next(iter(self.plan.cut))]
             new[CUT_AT] = min(cut_at, layer.provenance.get(CUT_AT, cut_at))
-        if (merged := {**layer.provenance, **new, **ours}) != layer.provenance:
+        if (merged := {**ours, **kept, **new, **ours}) != layer.provenance:
             self.study.save_layer(replace(layer, provenance=merged))
         if not self.plan.tagger.remote:
-            self._cache = AnswerCache(self.plan.settings, provenance)
+            self._cache = AnswerCache(self.settings, provenance)
 
     def take(self) -> Batch | None:
         """Returns the next texts, which the caller must `save` or report as `crashed`."""
@@ -262,6 +312,7 @@ class Run:
         for id_ in passages.keys() & self.plan.cut:
             passages[id_] = beginning(passages[id_], self.plan.texts[id_])
         if not self._history:
+            self._share_since = time.monotonic()
             self._history.append((time.monotonic(), self._characters_left))
         self.replies.begin_batch(passages)
         self.show(state="running", place=None, message="")
@@ -272,7 +323,7 @@ class Run:
         fresh = dict(zip(batch.questions, tagged.results if tagged else (), strict=True))
         answers = {p: result for p, result in fresh.items() if isinstance(result, Annotation)}
         if tagged and not self.plan.tagger.remote:
-            AnswerCache(self.plan.settings, tagged.provenance).add(answers)
+            AnswerCache(self.settings, tagged.provenance).add(answers)
         with self.study.transaction():
             if not self.wanted():
                 return
@@ -302,18 +353,31 @@ class Run:
         for id_ in batch.passages.keys() - again:
             self._failed_in_a_row += HOPELESS // 3 - 1
             cause = "The tagger's process kept ending, probably for lack of memory."
-            reason = policy.current().told(SetupError(cause, NO_MEMORY), self.plan.settings.model)
+            reason = policy.current().told(SetupError(cause, NO_MEMORY), self.settings.model)
             self._record({id_: Failure(reason)})
 
     def finish_if_done(self) -> None:
-        """Ends the job if no text is left. Call it when no batch is under way."""
-        if self._pending or self.ended:
+        """Ends the job if no text is left, or turns to another model if that is due.
+
+        Call it when no batch is under way.
+        """
+        if self.ended:
             return
-        if self._failed and not self.covered:
+        if waiting := [share for share in self._shares if share.pending]:
+            if not self._pending or time.monotonic() - self._share_since > MODEL_SECONDS:
+                self._turn_to(max(waiting, key=lambda share: len(share.pending) / share.total))
+        elif self._problems:
+            self.end("failed", " ".join(self._problems))
+        elif self._failed and not self.covered:
             which = "Every text" if self._failed > 1 else "The text"
             self.end("failed", f"{which} failed. {self._last_reason}")
         else:
             self.end("done", total=self._done + self._failed)
+
+    def _turn_to(self, share: Share) -> None:
+        if share is not self._share:
+            self._pace = None
+        self._share, self._share_since = share, time.monotonic()
 
     def _next_ids(self) -> list[str]:
         ids: list[str] = []
@@ -331,12 +395,15 @@ class Run:
     def _record(self, results: Mapping[str, Annotation | Failure]) -> None:
         present = {document.id for document in self.study.documents(results)}
         good = {i: r for i, r in results.items() if isinstance(r, Annotation) and i in present}
+        if not self._on_main_model:
+            read_as = {READ_AS: self.settings.language}
+            good = {i: replace(r, extra={**r.extra, **read_as}) for i, r in good.items()}
         if good:
             self.study.put(self.layer, good)
         for id_, result in results.items():
             self._characters_left -= self.plan.texts[id_]
             if isinstance(result, Failure) and id_ in present:
-                self._last_reason = without_path(result.reason, self.plan.settings.model)
+                self._last_reason = without_path(result.reason, self.settings.model)
                 self.study.fail(self.layer, id_, self._last_reason)
                 self._failed += 1
                 self._failed_in_a_row += id_ not in self._failed_before

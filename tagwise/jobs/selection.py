@@ -14,6 +14,7 @@ from tagwise.jobs.character_limit import fitting
 from tagwise.jobs.control import start
 from tagwise.jobs.order import lengths_in_order
 from tagwise.jobs.plan import JobPlan
+from tagwise.jobs.routing import Reach, Routing
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.wording import byte_size, counted
@@ -36,6 +37,7 @@ class JobRequest:
     settings: Settings
     key: str | None = None
     tokens_from: str | None = None
+    reach: Reach = "all"
 
 
 def name_taggers() -> list[Tagger]:
@@ -126,7 +128,13 @@ def start_all(study: Study, wishes: Sequence[JobRequest], scope: Scope) -> list[
     problems = []
     for wish in wishes:
         try:
-            start(study, wish.settings, key=wish.key, tokens_from=wish.tokens_from, only=scope.ids)
+            start(
+                study,
+                Routing(wish.settings, wish.reach),
+                key=wish.key,
+                tokens_from=wish.tokens_from,
+                only=scope.ids,
+            )
         except TagwiseError as error:
             problems.append(f"{model_title(wish.settings.model)}: {error}")
     return list(dict.fromkeys(problems))

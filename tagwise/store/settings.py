@@ -123,6 +123,7 @@ class Saved:
     # What is filled in before a run. A layer says itself how it was made.
     run_tagger: Setting[bool] = Setting(False, "run {}")
     models: Setting[list[str]] = Setting([], "models {} {}")
+    tag_all_as: Setting[str] = Setting("")
     new_texts: Setting[list[str]] = Setting([], refers_to="document")
     tagging_scope: Setting[str] = Setting("")
     scope_of: Setting[str] = Setting("", "scope of {}")

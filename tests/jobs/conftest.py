@@ -33,6 +33,15 @@ def probe(tmp_path, monkeypatch):
     taggers.cache_clear()
 
 
+@pytest.fixture
+def polyglot(probe):
+    """Also installs a probe with a model each for German, French and English."""
+    entries = probe.folder / "probe-1.dist-info/entry_points.txt"
+    entries.write_text(f"{PLUGINS}polyglot = tests.jobs.probe:POLYGLOT\n")
+    taggers.cache_clear()
+    return probe
+
+
 @pytest.fixture(autouse=True)
 def quiet_queue(monkeypatch):
     """Each test has ample memory and no limits, and leaves no job running."""

@@ -52,7 +52,7 @@ class Probe:
         self.controls, self.model = Controls(os.environ["TAGWISE_PROBE"]), settings.model
         self.controls.log("load", self.model)
         print("Libraries print while they load.")
-        if self.model == "offline":
+        if self.model in ("offline", self.controls.get("offline", None)):
             raise TagwiseError("There is no network. Connect, then try again.")
         if self.model == "leaky":
             raise RuntimeError(f"Bad key {access.key}")
@@ -86,6 +86,15 @@ PROBE = Tagger(
     Probe,
     lambda language: [Model("probe-a"), Model("probe-b")],
     trained_on=lambda settings: ["en"] if settings.model == "probe-english" else [],
+)
+_SPOKEN = ("de", "fr", "en")
+POLYGLOT = Tagger(
+    "polyglot",
+    "Polyglot",
+    Probe,
+    lambda language: [Model(f"polyglot-{language}")] if language in _SPOKEN else [],
+    trained_on=lambda settings: [settings.model[-2:]],
+    reads_language=False,
 )
 PROBE_PAGES = Tagger("probe-pages", "Page probe", Probe, task="content")
 ABSENT = Tagger("absent", "Absent", Probe, needs=("no_such_library",))

@@ -2,46 +2,19 @@ import pytest
 
 from ner_runners.base import Settings
 from tagwise.corpus.model import Document
-from tagwise.jobs.language import guess_language, language, language_warning
+from tagwise.jobs.language import language, language_counts, set_language
+from tagwise.jobs.routing import language_warning
 
 DUTCH = "Hij werd te Delft geboren, als zoon van een bakker."
 
 
-def test_the_language_is_guessed_until_it_is_chosen(study):
+def test_a_studys_language_is_that_of_most_of_its_texts(study):
     assert language(study) == "en"
-    study.add_documents([Document("a", DUTCH)])
-    assert language(study) == "nl"
-    study.settings.language = "de"
-    assert language(study) == "de"
-
-
-@pytest.mark.parametrize(
-    ("code", "text"),
-    [
-        ("en", "She was born in Hull, and went to sea with her father."),
-        ("de", "Er wurde in Köln geboren und zog mit der Mutter nach Bonn."),
-        ("fr", "Il est né à Lyon et fut envoyé dans une école de la ville."),
-        ("es", "Nació en Sevilla y fue enviado por su padre a la corte del rey."),
-        ("it", "Nato a Pisa, fu mandato dal padre nel collegio della città."),
-        ("la", "Anno domini obiit Petrus, qui abbas fuit, et cum patre eius sepultus est."),
-        ("sv", "Han föddes i Lund och flyttade som ung till Uppsala för att läsa."),
-        ("da", "Han blev født i Ribe og rejste efter faderens død til Odense."),
-        ("pl", "Urodził się w Krakowie i przez wiele lat był kupcem."),
-        ("ru", "Он родился в Москве и в том же году был увезён из города."),
-        ("el", "Γεννήθηκε στην Αθήνα."),
-        ("ja", "彼は東京で生まれた。"),
-        ("zh", "他出生于北京。"),
-        (None, "Paris\nLyon\nGeneva"),
-        (None, ""),
-    ],
-)
-def test_guesses(code, text):
-    assert guess_language(text) == code
-
-
-def test_the_biographies_are_dutch_one_by_one(biographies):
-    guesses = [guess_language(document.text[:2000]) for document in biographies.documents()]
-    assert guesses.count("nl") > 0.95 * len(guesses)
+    codes = ["fr", "nl", "nl", ""]
+    study.add_documents(Document(f"d{n}", DUTCH, language=code) for n, code in enumerate(codes))
+    assert (language(study), language_counts(study)) == ("nl", {"nl": 3, "fr": 1})
+    set_language(study, "de")
+    assert language_counts(study) == {"de": 4}
 
 
 @pytest.mark.parametrize(
@@ -58,7 +31,7 @@ def test_the_biographies_are_dutch_one_by_one(biographies):
     ],
 )
 def test_a_model_for_another_language_gets_a_warning(study, tagger, model, code, said):
-    study.add_documents([Document("a", DUTCH)])
+    study.add_documents([Document("a", DUTCH, language="nl")])
     warning = language_warning(study, Settings(tagger, model, code))
     assert said in warning if said else warning is None
 

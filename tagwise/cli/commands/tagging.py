@@ -1,9 +1,11 @@
 """`tagwise tag`, `train` and `models download`."""
 
 import os
+import re
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +16,9 @@ from tagwise.wording import counted, listed
 
 if TYPE_CHECKING:
     from ner_runners.base import Settings
+    from tagwise.jobs.models_used import LeftOut
     from tagwise.jobs.plan import JobPlan
+    from tagwise.jobs.routing import Routing
     from tagwise.store.study import Study
 
 _FAILURES_SHOWN = 20
@@ -26,8 +30,11 @@ def _tag_arguments(parser: ArgumentParser) -> None:
     add(
         "--tagger", required=True, metavar="NAME", help="flair, stanza, xlmr, spacy, gpt, list, ..."
     )
-    add("--model", metavar="NAME_OR_PATH", help="default: the tagger's model for the language")
-    add("--language", metavar="CODE", help="such as nl or en (default: the study's)")
+    add("--model", metavar="NAME_OR_PATH", help="default: the tagger's model for each language")
+    add("--language", metavar="CODE", help="tag all texts as this one (default: each text's own)")
+    add(
+        "--anyway", action="store_true", help="also tag texts in languages that it has no model for"
+    )
     add("--limit", type=int, metavar="N", help="tag at most N more texts: a random sample")
     add("--as", dest="layer", metavar="LAYER", help="the layer to fill (default: after the model)")
     add("--tokens-from", metavar="LAYER", help="tag on this layer's tokens, such as the gold's")
@@ -45,10 +52,9 @@ def _tag_arguments(parser: ArgumentParser) -> None:
 def run_tag(options: Namespace) -> int:
 
     with open_study(options) as study:
-        settings = _settings(study, options)
         return tag(
             study,
-            settings,
+            _routing(study, options),
             layer=options.layer,
             limit=options.limit,
             tokens_from=options.tokens_from,
@@ -58,7 +64,7 @@ def run_tag(options: Namespace) -> int:
 
 def tag(
     study: "Study",
-    settings: "Settings",
+    wanted: "Settings | Routing",
     *,
     layer: str | None = None,
     limit: int | None = None,
@@ -69,24 +75,32 @@ def tag(
     from ner_runners.base import OWN
     from tagwise import jobs
     from tagwise.jobs import cluster
-    from tagwise.jobs.language import language_warning
-    from tagwise.jobs.plan import plan
+    from tagwise.jobs.plan import NoModel, named_for_its_models, plan
+    from tagwise.jobs.routing import language_warning
 
-    planned = plan(study, settings, layer=layer, limit=limit, tokens_from=tokens_from)
+    try:
+        planned = plan(study, wanted, layer=layer, limit=limit, tokens_from=tokens_from)
+    except NoModel as error:
+        raise TagwiseError(f"{error} Or add --model, or --anyway.") from None
     if scheduler and planned.tagger.task == OWN:
         raise TagwiseError("A list or a model in training stays with the study. Omit --scheduler.")
+    if layer is None and (name := named_for_its_models(study, planned)) != planned.layer.name:
+        say(f"The layer {planned.layer.name} gets more models, and is now called {name}.")
+        planned = replace(planned, layer=replace(planned.layer, name=name))
     layer = planned.layer.name
     if not planned.texts:
-        say(f"Nothing to do: {layer} covers every text already.")
+        which = "every text that it has a model for" if planned.left_out else "every text already"
+        say(f"Nothing to do: {layer} covers {which}.")
+        _say_left_out(planned.left_out, planned.settings)
         return 0
-    say(_announcement(planned, scheduler))
-    if warning := language_warning(study, planned.settings):
+    say(_announcement(study, planned, scheduler))
+    if warning := language_warning(study, planned.routing):
         say(warning)
     if scheduler and not planned.tagger.remote:
         cluster.start_on_cluster(study, planned, scheduler)
     else:
-        key = os.environ.get("BABELFY_KEY") if settings.tagger == "babelfy" else None
-        jobs.start(study, settings, layer=layer, key=key, limit=limit, tokens_from=tokens_from)
+        key = os.environ.get("BABELFY_KEY") if planned.tagger.name == "babelfy" else None
+        jobs.start(study, wanted, layer=layer, key=key, limit=limit, tokens_from=tokens_from)
     try:
         _follow(study, layer)
     finally:
@@ -96,9 +110,34 @@ def tag(
     return _report_job(study, layer)
 
 
+def _routing(study: "Study", options: Namespace) -> "Routing":
+    """Returns which model reads which texts. With --language, one model reads them all."""
+    from ner_runners import taggers
+    from tagwise.jobs.routing import Routing, by_language, stored_routing, unnamed
+
+    settings = _settings(study, options)
+    layer = study.layers(None).get(options.layer)
+    before = stored_routing(layer) if layer and study.size(layer.name).documents else None
+    if options.language:
+        routing = Routing(settings)
+    elif before and before.settings.tagger == settings.tagger:
+        routing = replace(before, settings=settings)
+    elif options.model or settings.tagger in ("list", "trained"):
+        routing = by_language(study, settings, named=True)
+    else:
+        routing = unnamed(study, settings)
+    if not routing.settings.model:
+        title = taggers()[settings.tagger].title
+        raise TagwiseError(
+            f"{title} has no default for the language {settings.language}. Add --model."
+        )
+    return replace(routing, anyway=options.anyway)
+
+
 def _settings(study: "Study", options: Namespace) -> "Settings":
     """What is not given is as in the layer that is named, if that is this tagger's."""
     from ner_runners.base import Settings
+    from tagwise.corpus.languages import language_code
     from tagwise.jobs.language import language
     from tagwise.jobs.plan import stored_settings, tagger_named
 
@@ -119,9 +158,9 @@ def _settings(study: "Study", options: Namespace) -> "Settings":
             raise TagwiseError("Use tagwise train, or continue a trained model's layer with --as.")
         return before
     code = (options.language or before.language).strip().lower()
+    if not re.fullmatch(r"[a-z]{2}([-_].*)?", code):
+        code = language_code(code) or code
     model = options.model or before.model or next((m.name for m in tagger.models(code)), "")
-    if not model:
-        raise TagwiseError(f"{tagger.title} has no default for the language {code}. Add --model.")
     chosen = dict(before.options)
     if tagger.remote and tagger.task != "linking":
         chosen |= _language_model_options(options, chosen)
@@ -183,7 +222,8 @@ def _language_model_options(options: Namespace, before: dict[str, Any]) -> dict[
     return chosen
 
 
-def _announcement(planned: "JobPlan", scheduler: str | None) -> str:
+def _announcement(study: "Study", planned: "JobPlan", scheduler: str | None) -> str:
+    from tagwise.jobs.language import languages_by_text, texts_in
     from tagwise.jobs.selection import download_note, sending_note
 
     settings = planned.settings
@@ -192,6 +232,13 @@ def _announcement(planned: "JobPlan", scheduler: str | None) -> str:
         return f"{text}, a list of names."
     if planned.tagger.name == "trained":
         return f"{text} ({download_note(settings)}), after training it."
+    if planned.routing.reach != "all":
+        languages, lines = languages_by_text(study), []
+        for part in planned.parts:
+            texts = texts_in(Counter(languages[id_] for id_ in part.ids))
+            note = f"on {scheduler}" if scheduler else download_note(part.settings)
+            lines.append(f"Tagging {texts} with {part.settings.model} ({note}).")
+        return "\n".join(lines)
     if not planned.tagger.remote:
         note = f"on {scheduler}" if scheduler else download_note(settings)
         return f"{text} (language {settings.language}, {note})."
@@ -222,7 +269,8 @@ def _report_job(study: "Study", layer: str) -> int:
     if outcome is None or outcome.job is None:
         raise TagwiseError(f"The layer {layer} was removed while it was being tagged.")
     if outcome.size.documents:
-        say(f"{layer}: {outcome.sentence}")
+        say(" ".join([f"{layer}: {outcome.sentence}", *outcome.language_notes]))
+    _say_left_out(outcome.left_out, outcome.settings)
     if invented := outcome.invented:
         names = list(dict.fromkeys(name for _, name in invented))
         such = f"{'such as ' if len(names) > 3 else ''}{listed(names[:3])}"
@@ -237,6 +285,20 @@ def _report_job(study: "Study", layer: str) -> int:
             study.remove_layer(layer)
         raise TagwiseError(outcome.job.summary)
     return 1 if outcome.job.failed else 0
+
+
+def _say_left_out(lacking: "LeftOut", settings: "Settings") -> None:
+    from tagwise.corpus.languages import language_name
+
+    if not lacking:
+        return
+    say(lacking.sentence)
+    for id_, code in list(lacking.languages.items())[:_FAILURES_SHOWN]:
+        say(f"{id_} is in {language_name(code)}.")
+    say(
+        "Texts that are left out are not scored. If a language is wrong, correct it on the Corpus "
+        f"page. To tag them with {settings.model} all the same, add --anyway."
+    )
 
 
 def _train_arguments(parser: ArgumentParser) -> None:

@@ -5,14 +5,21 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
+from ner_runners import taggers
 from ner_runners.base import Settings
 from tagwise.corpus.model_names import portable
 from tagwise.errors import TagwiseError
 from tagwise.export.recipe.reading import Recipe, Tagging
 from tagwise.jobs.language import language
-from tagwise.jobs.plan import same_settings, stored_settings, tagger_named
+from tagwise.jobs.models_used import to_tag_again, without_model
+from tagwise.jobs.plan import same_settings, tagger_named
+from tagwise.jobs.routing import Routing, by_language, stored_routing, unnamed
+from tagwise.refresh import refresh
 from tagwise.store.study import Study
 from tagwise.store.workspace import SUFFIX, Workspace
+
+ANYWAY = "anyway"
+"""The option of a step that also tags the texts for whose language there is no model."""
 
 
 def study_path(name: str, folder: Path) -> Path:
@@ -56,24 +63,58 @@ def uploads(recipe: Recipe, folder: Path) -> list[tuple[list[Path], str | None]]
     return [(paths, layer) for layer, paths in groups.items() if paths]
 
 
-def still_to_tag(study: Study, step: Tagging, folder: Path) -> tuple[Settings, int] | None:
-    """Returns a step's settings and how many texts it has left to tag, or None if it has none.
+def still_to_tag(study: Study, step: Tagging, folder: Path) -> tuple[Routing, int] | None:
+    """Returns a step's models and how many texts it has left to tag, or None if it has none.
 
     A layer that is complete needs no model and no library.
     """
-    layers, code = study.layers(None), (step.language or language(study)).lower()
-    model = step.model or next((m.name for m in tagger_named(step.tagger).models(code)), "")
-    as_written, covered = Settings(step.tagger, model, code, step.options), 0
+    refresh(study)  # Texts from an older archive get their languages.
+    routing = _routing(study, step)
+    as_written, model = routing.settings, routing.settings.model
     if model.startswith(("./", "../")):
         model = str((folder / model).resolve())
     settings = replace(as_written, model=model)
-    for layer in layers.values():
-        stored = stored_settings(layer)
-        same = stored and (same_settings(as_written, stored) or same_settings(stored, settings))
-        alike = same and layer.tokens_from == step.tokens_from
-        if stored and alike and step.layer in (None, layer.name):
-            covered = max(covered, study.size(layer.name).documents)
-            if stored.model != portable(stored.model):  # The study knows where the model lies.
-                settings = stored
-    left = min(step.limit or study.document_count(), study.document_count()) - covered
-    return (settings, left) if left > 0 else None
+    done: set[str] = set()
+    for layer in study.layers(None).values():
+        stored = stored_routing(layer)
+        if not stored or layer.tokens_from != step.tokens_from:
+            continue
+        if step.layer not in (None, layer.name):
+            continue
+        made_with = stored.settings
+        if not step.language and made_with.tagger == step.tagger:
+            made_with = _as_language(stored, as_written.language)
+        if not (same_settings(as_written, made_with) or same_settings(made_with, settings)):
+            continue
+        if stored.reach != routing.reach and to_tag_again(
+            study, layer, replace(routing, settings=stored.settings)
+        ):
+            continue
+        done = max(done, study.covered(layer.name) - to_tag_again(study, layer), key=len)
+        if made_with.model != portable(made_with.model):  # The study knows where the model lies.
+            settings = made_with
+    routing = replace(routing, settings=settings)
+    readable = study.document_count() - len(without_model(study, routing).keys() - done)
+    left = min(step.limit or readable, readable) - len(done)
+    if not readable and study.document_count():
+        left = 1  # Planning the job says why there is nothing to tag.
+    return (routing, left) if left > 0 else None
+
+
+def _routing(study: Study, step: Tagging) -> Routing:
+    """With `language`, one model reads all texts. The option `anyway` is as on the command line."""
+    code = (step.language or language(study)).lower()
+    options = {name: value for name, value in step.options.items() if name != ANYWAY}
+    model = step.model or next((m.name for m in tagger_named(step.tagger).models(code)), "")
+    settings = Settings(step.tagger, model, code, options)
+    if step.language or step.tagger not in taggers():
+        return Routing(settings)
+    routing = by_language(study, settings, named=True) if step.model else unnamed(study, settings)
+    return replace(routing, anyway=bool(step.options.get(ANYWAY)))
+
+
+def _as_language(stored: Routing, code: str) -> Settings:
+    """Returns the settings with which a layer reads a language, as a step would have them."""
+    route = stored.settings_for(code) or stored.settings
+    told = stored.reach == "all" and getattr(taggers().get(route.tagger), "reads_language", True)
+    return route if told else replace(route, language=code)

@@ -5,10 +5,14 @@ from typing import Any
 import yaml
 
 from scoring.lenses import lenses
+from tagwise.corpus.layer_descriptions import other_models
 from tagwise.corpus.model import Layer
 from tagwise.corpus.model_names import portable
 from tagwise.export.archive import SUFFIX
-from tagwise.jobs.plan import stored_settings
+from tagwise.export.recipe.steps import ANYWAY
+from tagwise.jobs.language import language_counts
+from tagwise.jobs.models_used import left_out
+from tagwise.jobs.routing import stored_routing
 from tagwise.query.catalogue import layer_size
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
@@ -56,18 +60,26 @@ def write_recipe(study: Study) -> str:
 
 
 def _tagging(study: Study, layer: Layer) -> dict[str, Any] | None:
-    """A layer on a sample gets its size as a limit, so that a new run costs no more."""
-    if (settings := stored_settings(layer)) is None:
+    """A layer on a sample gets its size as a limit, so that a new run costs no more.
+
+    A `language` has one model read all texts, so it is stated only where that is what happened.
+    """
+    if (routing := stored_routing(layer)) is None:
         return None
-    covered = layer_size(study, layer.name).documents
+    settings, covered = routing.settings, layer_size(study, layer.name).documents
+    one_for_all = routing.reach == "all" or (
+        list(language_counts(study)) == [settings.language] and not other_models(layer)
+    )
+    anyway = {ANYWAY: True} if routing.anyway and not one_for_all else {}
+    readable = study.document_count() - len(left_out(study, layer))
     entry = {
         "tagger": settings.tagger,
-        "model": portable(settings.model),
-        "language": settings.language,
-        "options": dict(settings.options),
+        "model": portable(settings.model) if one_for_all or routing.reach == "model" else None,
+        "language": settings.language if one_for_all else None,
+        "options": {**settings.options, **anyway},
         "as": layer.name,
         "tokens_from": layer.tokens_from,
-        "limit": covered if covered < study.document_count() else None,
+        "limit": covered if covered < readable else None,
     }
     return {key: value for key, value in entry.items() if value}
 

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
-from ner_runners.base import Settings
+from ner_runners.base import Settings, Tagger
 from ner_runners.name_list import LIST
 from ner_runners.spacy import SPACY
 from ner_runners.trained import BLANK, TRAINED
@@ -14,6 +15,7 @@ from ner_runners.xlmr import XLMR
 from scoring.uncertainty import RESAMPLES
 from tagwise import __version__
 from tagwise.compare.rankings import measure_name
+from tagwise.corpus.layer_descriptions import other_models
 from tagwise.corpus.model import Layer
 from tagwise.corpus.model_names import is_path, model_title
 from tagwise.decide.evidence import majority, standard_comparison
@@ -35,6 +37,8 @@ from tagwise.export.report.references import (
     public_model,
     title_key,
 )
+from tagwise.jobs.language import is_multilingual, language_counts, texts_in
+from tagwise.jobs.models_used import left_out, models_used
 from tagwise.jobs.plan import stored_settings
 from tagwise.query.catalogue import catalogue, covered_by_all
 from tagwise.query.coverage import part_clause, read_in_part
@@ -79,6 +83,7 @@ def methods(verdict: Verdict) -> Cited:
     )
     sentences = [
         Cited(opening, (TAGWISE, DAZA)),
+        Cited(_languages(study)),
         Cited(f"The {were}: {systems.text}.", systems.references),
         Cited(_counting(verdict)),
         *{"gold": _gold, "answers": _answers, "agreement": _agreement}[source](verdict),
@@ -90,6 +95,15 @@ def prompts(verdict: Verdict) -> dict[str, str]:
     """Returns the prompt of each tagger that has one."""
     asked = {name: _prompt_of(verdict.study.layer(name)) for name in involved(verdict)}
     return {name: prompt for name, prompt in asked.items() if prompt}
+
+
+def _languages(study: Study) -> str:
+    if not is_multilingual(study):
+        return ""
+    return (
+        f"The corpus had {texts_in(language_counts(study), 'document')}, as stated by the files or "
+        "by us, or else as detected with py3langid."
+    )
 
 
 def _counting(verdict: Verdict) -> str:
@@ -269,7 +283,24 @@ def _origin(study: Study, layer: Layer) -> Cited:
         return Cited("a tagger's names as we corrected them")
     if not provenance.get("model"):
         return Cited("annotations" if layer.by_people else "names read from files")
-    return _model(study, layer)
+    return _models(study, layer)
+
+
+def _models(study: Study, layer: Layer) -> Cited:
+    """Returns each model that has read a document, with its languages where there are several."""
+    tagger = tagger_of(study, layer.name)
+    lacking = left_out(study, layer)
+    by_language = "reach" in layer.provenance and is_multilingual(study)
+    if not (by_language or other_models(layer) or lacking):
+        return _model(layer, tagger)
+    described = []
+    for use in models_used(study, layer):
+        text, references = _model(replace(layer, provenance=use.provenance), tagger)
+        described.append(Cited(f"for {texts_in(use.texts, 'document')}: {text}", references))
+    if lacking:
+        documents = texts_in(lacking.counts, "document")
+        described.append(Cited(f"leaving out {documents}, for want of a model"))
+    return joined(described, "; ")
 
 
 def _combination(layer: Layer) -> str:
@@ -303,8 +334,8 @@ def _trained(provenance: Provenance, settings: Settings) -> Cited:
     )
 
 
-def _model(study: Study, layer: Layer) -> Cited:
-    provenance, tagger = layer.provenance, tagger_of(study, layer.name)
+def _model(layer: Layer, tagger: Tagger | None) -> Cited:
+    provenance = layer.provenance
     # After a plus comes the version of how Tagwise prepares a text.
     revision = re.sub(r"\+\d+$", "", str(provenance.get("revision") or ""))
     if tagger is XLMR:

@@ -1,19 +1,21 @@
 """Choosing taggers: a language, a tick for each model with its download and time, and Run."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ner_runners.base import Settings, Tagger
-from tagwise.corpus.languages import LANGUAGES
+from tagwise.corpus.languages import LANGUAGES, language_name
 from tagwise.corpus.model_names import model_title
 from tagwise.errors import TagwiseError
 from tagwise.jobs import busy, hardware, offers, policy, selection
-from tagwise.jobs.language import language, language_warning
+from tagwise.jobs.language import is_multilingual, language, language_counts, set_language, texts_in
 from tagwise.jobs.offers import ModelOffer
 from tagwise.jobs.plan import plan, stored_settings
+from tagwise.jobs.routing import language_warning, main_language
 from tagwise.jobs.selection import JobRequest, Scope
 from tagwise.jobs.unavailable import unavailable
 from tagwise.query.choices import Choices
@@ -43,19 +45,19 @@ def chooser(study: Study, action: DeltaGenerator) -> None:
     st.html(_STYLE)
     gold = Choices.saved(study).gold
     with st.container(horizontal=True):
-        code = _language(study)
+        _language(study)
         scope = _scope(study, gold)
     with st.container(gap="xsmall"):
-        local = _model_list(study, code, scope)
-        requests = [JobRequest(offer.settings) for offer in local] + _services(study, code, scope)
+        local = _model_list(study, scope)
+        requests = [offer.request for offer in local] + _services(study, scope)
     _explain_absent()
     if others := [tagger for tagger in _installed() if tagger.name != "gpt"]:
         with st.expander("More options: other models", key="more-taggers"):
             for tagger in others:
                 ticked = [r.settings.model for r in requests if r.settings.tagger == tagger.name]
-                _other_models(study, tagger, code, ticked)
+                _other_models(study, tagger, _language_for(study, tagger), ticked)
             if gold and study.size(gold).tokenised and _on_tokens(study):
-                requests += [JobRequest(offer.settings, tokens_from=gold) for offer in local]
+                requests += [replace(offer.request, tokens_from=gold) for offer in local]
             _cpu_only()
     with action:
         _run_button(study, requests, local, scope)
@@ -71,14 +73,14 @@ def add_taggers(study: Study) -> None:
 
 def _short_chooser(study: Study) -> None:
     st.html(_STYLE)
-    code, scope = language(study), next(iter(selection.scopes(study, None).values()))
+    scope = next(iter(selection.scopes(study, None).values()))
     made = filter(None, map(stored_settings, study.layers().values()))
     with st.container(gap="xsmall", width=560, key="short-chooser"):
         action = st.container(horizontal=True, vertical_alignment="center")
         if scope.ids is not None:
             st.caption(f"{scope.title}. The Taggers page tags the rest.")
-        local = _model_list(study, code, scope, without={(s.tagger, s.model) for s in made})
-        requests = [JobRequest(offer.settings) for offer in local] + _services(study, code, scope)
+        local = _model_list(study, scope, without={(s.tagger, s.model) for s in made})
+        requests = [offer.request for offer in local] + _services(study, scope)
         with action:
             _run_button(study, requests, local, scope, closes=_PANEL)
 
@@ -87,15 +89,38 @@ def _installed() -> list[Tagger]:
     return [tagger for tagger in selection.name_taggers() if not policy.missing(tagger)]
 
 
-def _language(study: Study) -> str:
-    code: str = st.selectbox(
+def _language(study: Study) -> None:
+    """Draws the one language of the texts, to correct, or else how to treat their several."""
+    counts = language_counts(study)
+    codes = list(dict.fromkeys([*LANGUAGES, *counts, language(study)]))
+    if not is_multilingual(study):
+        st.selectbox(
+            "Language of the texts",
+            codes,
+            format_func=language_name,
+            width=200,
+            **bound(study, "language", language(study), partial(set_language, study)),
+        )
+        return
+    options = ["", *dict.fromkeys([*counts, *codes])]
+    st.selectbox(
         "Language of the texts",
-        list(LANGUAGES),
-        format_func=LANGUAGES.__getitem__,
+        options,
+        format_func=lambda code: f"Tag all as {language_name(code)}" if code else "Each its own",
         width=200,
-        **bound(study, "language", language(study), lambda c: study.settings.update(language=c)),
+        help=plain(f"The study has {texts_in(counts)}. You can correct a language on Corpus."),
+        **remembered(study, Saved.tag_all_as, options),
     )
-    return code
+
+
+def _one_for_all(study: Study) -> str:
+    """Returns the language as which the user wants texts in several to be tagged, if any."""
+    return study.settings.tag_all_as if is_multilingual(study) else ""
+
+
+def _language_for(study: Study, tagger: Tagger) -> str:
+    """Returns the language whose models are shown for this tagger."""
+    return _one_for_all(study) or main_language(study, tagger) or language(study)
 
 
 def _scope(study: Study, gold: str | None) -> Scope:
@@ -113,11 +138,12 @@ def _scope(study: Study, gold: str | None) -> Scope:
     return scopes[name]
 
 
-def _services(study: Study, code: str, scope: Scope) -> list[JobRequest]:
+def _services(study: Study, scope: Scope) -> list[JobRequest]:
     requests = []
     if remote := [tagger for tagger in _installed() if tagger.remote]:
         st.caption("**At a service, to which your texts are sent**")
     for tagger in remote:
+        code = _language_for(study, tagger)
         models = selection.chosen_models(study, tagger, code)
         saved = remembered(study, Saved.run_tagger.of(tagger.name))
         ticked = st.checkbox(f"**{plain(tagger.title)}**", **saved)
@@ -174,15 +200,19 @@ def _cpu_only() -> None:
 
 
 def _model_list(
-    study: Study, code: str, scope: Scope, *, without: Collection[tuple[str, str]] = ()
+    study: Study, scope: Scope, *, without: Collection[tuple[str, str]] = ()
 ) -> list[ModelOffer]:
     """Draws the models on disk and then the others, and returns those that are ticked.
 
     `without` names models to leave out, each after its tagger.
     """
-    by_tagger = {tagger: offers.in_view(study, tagger, code) for tagger in offers.local_taggers()}
+    by_tagger = {
+        tagger: offers.in_view(study, tagger, _language_for(study, tagger))
+        for tagger in offers.local_taggers()
+    }
+    characters, one_for_all = offers.characters(study, scope), _one_for_all(study)
     shown = [
-        offer
+        offer if one_for_all else offers.for_languages(study, offer, characters)
         for models in by_tagger.values()
         for offer in models
         if (offer.tagger.name, offer.model.name) not in without
@@ -192,15 +222,16 @@ def _model_list(
         f"On {place}": [offer for offer in shown if offer.on_disk],
         "To download, once": [offer for offer in shown if not offer.on_disk],
     }
-    characters, ticked = offers.characters(study, scope), []
+    ticked = []
     for title, group in groups.items():
         if group:
             st.caption(f"**{title}**")
             ticked += [offer for offer in group if _row(study, offer, characters)]
     if lacking := [tagger.title for tagger, models in by_tagger.items() if not models]:
-        st.caption(
-            plain(f"No model for {LANGUAGES[code]} is suggested for {listed(lacking, 'or')}.")
+        spoken = listed(
+            map(language_name, [one_for_all] if one_for_all else language_counts(study)), "or"
         )
+        st.caption(plain(f"No model for {spoken} is suggested for {listed(lacking, 'or')}."))
     return ticked
 
 
@@ -229,8 +260,9 @@ def _other_models(study: Study, tagger: Tagger, code: str, ticked: Sequence[str]
     )
 
 
-def _row(study: Study, offer: ModelOffer, characters: int) -> bool:
-    settings, model = offer.settings, offer.model
+def _row(study: Study, offer: ModelOffer, characters: Mapping[str, int]) -> bool:
+    model = offer.model
+    settings = replace(offer.settings, language=_language_for(study, offer.tagger))
     key = f"{settings.tagger} {digest(settings.model)}"  # The browser gets it, so it holds no path.
     ticked = st.checkbox(
         f"**{plain(model.family or _kind(offer.tagger))}** {plain(_name(settings))}",
@@ -242,8 +274,10 @@ def _row(study: Study, offer: ModelOffer, characters: int) -> bool:
             partial(selection.tick, study, settings),
         ),
     )
-    facts = [fact[0].upper() + fact[1:] for fact in (model.note, offer.cost(characters)) if fact]
-    warning = language_warning(study, settings)
+    cost = offer.cost(offers.characters_read(offer, characters))
+    notes = model.note, offers.reach_note(study, offer), cost
+    facts = [note[0].upper() + note[1:] for note in notes if note]
+    warning = language_warning(study, offer.routing)
     with st.container(key=f"note {key}", gap=None):
         if facts:
             st.caption(plain(". ".join(facts) + "."))

@@ -5,11 +5,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from tagwise.corpus.languages import language_name
 from tagwise.corpus.model_names import model_title
 from tagwise.editing.changes import layer_losses, remove_layer
-from tagwise.jobs import can_continue, resume, stop
+from tagwise.jobs import can_continue, offers, resume, stop
+from tagwise.jobs.control import plan_to_resume
 from tagwise.jobs.outcome import Outcome, outcomes, rest_of_sample
-from tagwise.jobs.plan import JobPlan, plan, stored_settings
+from tagwise.jobs.plan import JobPlan, stored_settings
 from tagwise.jobs.selection import destination, sending_note
 from tagwise.store.study import Study
 from tagwise.ui.failures import showing_refusal
@@ -41,7 +43,7 @@ def _card(study: Study, outcome: Outcome) -> None:
     name, job = outcome.layer.name, outcome.job
     st.markdown(f"**{plain(name)}**")
     if outcome.size.documents:
-        st.caption(plain(outcome.sentence))
+        st.caption(plain(" ".join([outcome.sentence, *outcome.language_notes])))
     if job and job.state == "failed":
         st.error(plain(job.message))
     elif job and job.state != "done":
@@ -52,12 +54,20 @@ def _card(study: Study, outcome: Outcome) -> None:
     if outcome.failures:
         title = f"{counted(len(outcome.failures), 'text')} failed, and will not be scored"
         _listing(title, "failed-texts", name, list(outcome.failures.items()), "Why")
+    if lacking := outcome.left_out:
+        remedy = "They are not scored. If a language is wrong, correct it on Corpus."
+        st.caption(plain(f"{lacking.sentence} {remedy}"))
+        rows = [(id_, language_name(code)) for id_, code in lacking.languages.items()]
+        _listing(f"{counted(len(rows), 'text')} left out", "left-out", name, rows, "Language")
     if invented := outcome.invented:
         title = f"{counted(len(invented), 'invented name')}: listed, but not in the text"
         _listing(title, "invented-names", name, invented, "Name, left out of the results")
     with st.container(horizontal=True, vertical_alignment="center"):
-        if (outcome.left or outcome.completable) and can_continue(study, name):
-            _ways_to_continue(study, outcome)
+        if can_continue(study, name):
+            if outcome.left or outcome.completable or outcome.again:
+                _ways_to_continue(study, outcome)
+            if outcome.left_out:
+                _anyway(study, outcome)
         with st.popover("Remove", type="tertiary", key=f"remove {name}"):
             st.write(f"This deletes all that {plain(name)} found. Your texts stay.")
             for loss in layer_losses(study, name):
@@ -75,15 +85,19 @@ def _listing(title: str, name: str, layer: str, rows: list[tuple[str, str]], col
 def _ways_to_continue(study: Study, outcome: Outcome) -> None:
     """A button for the rest of a sample that was cut short, and one for the rest of the corpus."""
     name, job = outcome.layer.name, outcome.job
-    source, left = outcome.layer.tokens_from, outcome.left + outcome.completable
-    job_for = partial(plan, study, outcome.settings, layer=name, tokens_from=source, fit=True)
+    left, job_for = outcome.left + outcome.completable, partial(plan_to_resume, study, name)
     with showing_refusal():
+        if outcome.again:
+            label = f"Tag {counted(len(outcome.again), 'text')} again"
+            _continue(study, job_for(only=outcome.again), label, f"again {name}")
+        if not left:
+            return
         sample = rest_of_sample(study, name)
         if 0 < len(sample) < left:
             untried = job and job.state in ("stopped", "interrupted")
             label = f"Continue: {len(sample):,} to go" if untried else f"Try {len(sample):,} again"
             _continue(study, job_for(only=sample), label, f"sample {name}")
-        rest = job_for()
+        rest = job_for(only=set(study.ids()) - outcome.again if outcome.again else None)
         if len(rest.texts) < left:
             label = f"Tag {len(rest.texts):,} more of the other {left:,}"
         elif not outcome.left:
@@ -93,6 +107,18 @@ def _ways_to_continue(study: Study, outcome: Outcome) -> None:
         else:
             label = "Try again"
         _continue(study, rest, label, name)
+
+
+def _anyway(study: Study, outcome: Outcome) -> None:
+    name, model = outcome.layer.name, model_title(outcome.settings.model)
+    if st.button(
+        "Tag it anyway" if len(outcome.left_out) == 1 else "Tag them anyway",
+        key=f"anyway {name}",
+        help=plain(f"With {model}, which is for another language. Expect many mistakes."),
+    ):
+        with showing_refusal():
+            resume(study, name, only=outcome.left_out.languages, anyway=True)
+            st.rerun()
 
 
 def _continue(study: Study, planned: JobPlan, label: str, place: str) -> None:
@@ -106,9 +132,10 @@ def _continue(study: Study, planned: JobPlan, label: str, place: str) -> None:
             key = key_field(destination(settings), f"continue {place}")
             clicked = st.button("Send them", key=f"continue {place}", type="primary")
     else:
-        clicked = st.button(
-            label, key=f"continue {place}", help=plain(f"With {model_title(settings.model)}")
-        )
+        models = dict.fromkeys(model_title(part.settings.model) for part in planned.parts)
+        clicked = st.button(label, key=f"continue {place}", help=plain(f"With {listed(models)}"))
+        if downloads := offers.other_downloads(planned):
+            st.caption(downloads)
     if clicked:
         resume(study, planned.layer.name, key=key, only=planned.texts)
         st.rerun()

@@ -1,10 +1,13 @@
 """From a text to its names in one click."""
 
+from collections.abc import Collection, Mapping
+
 import streamlit as st
 
-from tagwise.decide.running_cost import able_to_tag, tagger_of
+from tagwise.decide.running_cost import able_to_tag, able_to_tag_again, tagger_of
 from tagwise.errors import TagwiseError
-from tagwise.jobs import busy, resume
+from tagwise.jobs import busy, offers, resume
+from tagwise.jobs.control import plan_to_resume
 from tagwise.jobs.first_look import promise, start_first_look
 from tagwise.jobs.language import language
 from tagwise.store.study import Study
@@ -48,22 +51,38 @@ def say_what_started() -> None:
 
 
 def offer_new_texts(study: Study) -> None:
-    """Offers to have the taggers that are compared read just the texts that were added later.
+    """Offers to have the taggers that are compared read just the texts that were added later,
+    and those whose language was changed.
 
     A service is started on the Taggers page, after consent.
     """
-    ids = [] if busy(study) else study.settings.new_texts
+    if busy(study):
+        return
+    ids = study.settings.new_texts
     waiting = able_to_tag(study, ids) if ids else []
     services = [name for name in waiting if (tagger := tagger_of(study, name)) and tagger.remote]
-
-    def tag() -> None:
-        for name in local:
-            resume(study, name, only=ids)
-
     if local := [name for name in waiting if name not in services]:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Tag the new texts", type="primary", on_click=tag)
-            texts = counted(len(ids), "new text")
-            st.caption(plain(f"{listed(local)} will read only the {texts}. Your answers stay."))
+        texts = counted(len(ids), "new text")
+        note = f"{listed(local)} will read only the {texts}. Your answers stay."
+        _offer(study, "Tag the new texts", dict.fromkeys(local, ids), note)
+    if changed := able_to_tag_again(study):
+        texts = counted(len(set().union(*changed.values())), "text")
+        note = f"{listed(changed)} tagged {texts} as another language than is set now."
+        _offer(study, f"Tag {texts} again", changed, note)
     if services:
         menu.link("taggers", plain(f"Run {listed(services)} on them from the Taggers page"))
+
+
+def _offer(study: Study, label: str, texts: Mapping[str, Collection[str]], note: str) -> None:
+    """Draws a button that has each of these layers go on with its texts."""
+
+    def tag() -> None:
+        for name, ids in texts.items():
+            if name in study.layers():  # The first of two clicks may have renamed it.
+                resume(study, name, only=ids)
+
+    routed = [name for name in texts if "reach" in study.layer(name).provenance]
+    jobs = [plan_to_resume(study, name, only=texts[name]) for name in routed]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(label, type="primary", on_click=tag)
+        st.caption(plain(f"{note} {offers.other_downloads(*jobs)}".strip()))

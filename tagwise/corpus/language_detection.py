@@ -1,0 +1,139 @@
+"""Tells the languages of a collection's texts from their letters, with py3langid."""
+
+import unicodedata
+from bisect import bisect
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import regex
+
+from tagwise.corpus.languages import language_code
+
+LIKELY = 0.5
+"""From this probability on, a text keeps a language that is common around it."""
+CLEAR = 0.8
+"""From this probability on, a text has a say in which languages its collection has."""
+SURE, SURE_LENGTH = 0.95, 150
+"""A text this clear and this long keeps its language, even as the only one of its kind."""
+NEIGHBOURS = 10
+"""A doubtful text looks at so many clear ones before it, and as many after."""
+
+_GLANCE, _READING = (3, 50), (12, 120)
+"""How many pieces of how many characters are read, evenly spread over a text."""
+_LOOKALIKES = """ace an ary arz bcl ext fuv gcf gcr gom gug guw kab lb lij ltg pcm sdh uzs vec vo wa
+    wuu yue zxx""".split()
+"""What the model answers for old spelling, bad OCR or lists in a larger language. A file or the
+user can still state these."""
+_SAME_MODELS = {"nn": "nb", "hbo": "he"}
+_LATIN = regex.compile(r"[\p{Latin}\p{M}]+")
+_OTHER_SCRIPTS = regex.compile(r"[^\P{L}\p{Latin}]\p{M}*")
+
+
+class Guess(NamedTuple):
+    code: str | None
+    probability: float
+    length: int
+    """Of the text that it rests on."""
+
+    @property
+    def is_sure(self) -> bool:
+        return self.probability >= SURE and self.length >= SURE_LENGTH
+
+
+def stated(code: str) -> Guess:
+    """Returns a known language in the form that `settle` takes."""
+    return Guess(code, 1.0, SURE_LENGTH)
+
+
+def guess(text: str, expected: str | None = None) -> Guess:
+    """Returns the likeliest language of one text.
+
+    A glance that confirms the `expected` language is enough, which keeps a large import quick.
+    """
+    if expected and len(text) > 2 * SURE_LENGTH:
+        glance = _classify(_sample(text, *_GLANCE))
+        if glance.code == expected and glance.probability >= SURE:
+            return glance._replace(length=SURE_LENGTH)
+    return _classify(_sample(text, *_READING))
+
+
+def settle(guesses: Sequence[Guess], usual: str | None = None) -> list[str | None]:
+    """Returns the language of each of a collection's texts, which come in their order.
+
+    The rarer a language is in the collection, the clearer a text has to be to keep it. The other
+    texts take the language of those around them or, if none is clear, the `usual` one.
+    """
+    votes = Counter(each.code for each in guesses if each.probability >= CLEAR)
+    total = max(1, votes.total())
+
+    def stands(each: Guess) -> bool:
+        doubt_allowed = min(1 - CLEAR, votes[each.code] / total)
+        return each.is_sure or (each.code in votes and 1 - each.probability <= doubt_allowed)
+
+    places = [place for place, each in enumerate(guesses) if stands(each)]
+    if not places:
+        return [usual or _pooled(guesses)] * len(guesses)
+
+    def from_neighbours(place: int) -> str | None:
+        middle = bisect(places, place)
+        near = places[max(0, middle - NEIGHBOURS) : middle + NEIGHBOURS]
+        around, own = Counter(guesses[other].code for other in near), guesses[place]
+        if own.probability >= LIKELY and 5 * around[own.code] >= len(near):
+            return own.code
+        return around.most_common(1)[0][0]
+
+    return [each.code if stands(each) else from_neighbours(n) for n, each in enumerate(guesses)]
+
+
+def _pooled(guesses: Sequence[Guess]) -> str | None:
+    """Returns the language that doubtful texts point to together, if they do."""
+    likely = Counter(each.code for each in guesses if each.probability >= LIKELY)
+    return next((code for code, n in likely.most_common(1) if 2 * n >= len(guesses)), None)
+
+
+def _sample(text: str, pieces: int, length: int) -> str:
+    if len(text) > pieces * length:
+        starts = (len(text) * (2 * n + 1) // (2 * pieces) - length // 2 for n in range(pieces))
+        text = " ".join(text[start : start + length] for start in starts)
+    text = " ".join(text.split())
+    return text if text.isascii() else _main_script(unicodedata.normalize("NFKC", text))
+
+
+def _main_script(text: str) -> str:
+    """The model goes by bytes, so a few Greek quotations would outweigh a page of English."""
+    if not _OTHER_SCRIPTS.search(text):
+        return text
+    latin, other = _OTHER_SCRIPTS.sub("", text), _LATIN.sub("", text)
+    return max(latin, other, key=lambda part: sum(map(_weight, filter(str.isalpha, part))))
+
+
+def _weight(letter: str) -> int:
+    """A Chinese, Japanese or Korean character says as much as several letters."""
+    return 3 if unicodedata.east_asian_width(letter) == "W" else 1
+
+
+def _classify(sample: str) -> Guess:
+    if not any(map(str.isalpha, sample)):
+        return Guess(None, 0.0, 0)
+    label, probability = _model().classify(sample)
+    return Guess(_SAME_MODELS.get(label) or language_code(label), probability, len(sample))
+
+
+@cache
+def _model() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    whole = LanguageIdentifier.from_model_file(MODEL_FILE)
+    whole.set_languages([label for label in whole.labels if label not in _LOOKALIKES])
+    # A new one, since `whole` also keeps the weights of all languages.
+    return LanguageIdentifier(
+        whole.nb_ptc.copy(order="C"),
+        whole.nb_pc,
+        whole.nb_classes,
+        whole.tk_nextmove,
+        whole.tk_output,
+        norm_probs=True,
+        tk_row=whole.tk_row,
+    )
