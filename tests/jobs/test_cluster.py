@@ -86,3 +86,15 @@ def test_a_scheduler_that_does_not_answer_is_named(study, probe, cli, monkeypatc
     result = cli("tag", add_texts(study, 1).path, "--tagger", "probe", "--scheduler", address)
     assert (result.code, study.layers()) == (1, {})
     assert f"No Dask scheduler answers at {address}" in result.err
+
+
+def test_each_language_gets_its_model_also_when_one_cannot_load(study, polyglot, tmp_path, cli):
+    ids = ["de1", "de2", "de3", "fr1", "fr2", "en1", "la1"]
+    study.add_documents(Document(id_, f"Anna {id_}", language=id_[:2]) for id_ in ids)
+    polyglot.set("offline", "polyglot-fr")
+    with two_workers(tmp_path) as address:
+        done = cli("tag", study.path, "--tagger", "polyglot", "--scheduler", address)
+    assert done.code == 1 and "The model for French failed." in done.err
+    read = {text[-3:]: model[-2:] for model, _, text in polyglot.events("tag")}
+    assert read == {"de1": "de", "de2": "de", "de3": "de", "en1": "en"}
+    assert study.covered("polyglot by language") == set(read)

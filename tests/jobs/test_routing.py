@@ -7,6 +7,7 @@ from ner_runners.base import Settings
 from tagwise.corpus.layer_descriptions import describe_layer, describe_models
 from tagwise.corpus.model import Document
 from tagwise.decide.running_cost import able_to_tag, effort, unfinished
+from tagwise.export.archive import pack, unpack
 from tagwise.export.recipe.writing import write_recipe
 from tagwise.export.report.methods import _described
 from tagwise.jobs import jobs, offers, policy, resume, start, stop, wait
@@ -217,9 +218,7 @@ def test_a_recipe_repeats_the_layer_from_the_texts(letters, polyglot, cli, tmp_p
     assert "Tagging" not in second.err and "Nothing to do" not in second.err
 
 
-def test_an_archive_remembers_which_model_read_what(letters, polyglot, cli, tmp_path):
-    from tagwise.export.archive import pack, unpack
-
+def test_an_archive_remembers_which_model_read_what(letters, polyglot, tmp_path):
     tagged(letters)
     with (tmp_path / "a.tagpack").open("wb") as file:
         pack(letters, file)
@@ -229,7 +228,7 @@ def test_an_archive_remembers_which_model_read_what(letters, polyglot, cli, tmp_
         assert _described(copy, LAYER) == _described(letters, LAYER)
 
 
-def test_the_first_look_reads_each_language_that_it_can(letters, polyglot, monkeypatch):
+def test_the_first_look_reads_each_language_that_it_can(letters, polyglot):
     policy.install(Policy(models={"polyglot": ["polyglot-de", "polyglot-fr"]}))
     started = start_first_look(letters)
     wait(letters)
