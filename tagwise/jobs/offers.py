@@ -92,15 +92,15 @@ def for_languages(study: Study, offer: ModelOffer, codes: Iterable[str]) -> Mode
     return replace(offer, language=routing.settings.language, reach=routing.reach, others=others)
 
 
-def other_downloads(*jobs: JobPlan) -> str:
-    """Says what these jobs download for other languages than their layers' own, if anything."""
-    others = [
+def job_downloads(*jobs: JobPlan) -> str:
+    """Says what is downloaded, if anything, by those of these jobs that go by language."""
+    models = [
         _offer_of(planned.tagger, part.settings)
         for planned in jobs
         for part in planned.parts
-        if part.settings != planned.settings
+        if planned.routing.reach == "each"
     ]
-    return download_sentence(others, "This")
+    return download_sentence(models, "This")
 
 
 def reach_note(study: Study, offer: ModelOffer) -> str:

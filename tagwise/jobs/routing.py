@@ -16,10 +16,6 @@ Reach = Literal["all", "model", "each"]
 """`all`: one model reads every text, as one language. `model`: one model reads the languages that
 it is for. `each`: the tagger's default for each language reads the texts in it."""
 
-MEANT_FOR_SHARE = 0.1
-"""A model that is named for a study with a smaller share of texts in its language is being tried
-on another language on purpose."""
-
 
 @dataclass(frozen=True, slots=True)
 class Routing:
@@ -117,16 +113,17 @@ def by_language(study: Study, settings: Settings, *, named: bool = False) -> Rou
     """Returns the routing for a model that was chosen without a language for all texts.
 
     A language's default stands for the defaults of the other languages, unless it was `named`.
+    A model for a language that the study lacks is being tried on purpose, and reads every text.
     """
     tagger = taggers()[settings.tagger]
     if not follows_languages(tagger):
         return Routing(settings)
     if not named and settings.model == default_model(tagger, settings.language):
         return Routing(settings, "each")
-    trained_on, counts = list(tagger.trained_on(settings)), language_counts(study)
+    trained_on = list(tagger.trained_on(settings))
     if len(trained_on) != 1:
         return Routing(settings, "model")
-    if counts.get(trained_on[0], 0) < MEANT_FOR_SHARE * sum(counts.values()):
+    if trained_on[0] not in language_counts(study):
         return Routing(settings)
     return Routing(replace(settings, language=trained_on[0]), "model")
 

@@ -55,7 +55,7 @@ def _card(study: Study, outcome: Outcome) -> None:
         title = f"{counted(len(outcome.failures), 'text')} failed, and will not be scored"
         _listing(title, "failed-texts", name, list(outcome.failures.items()), "Why")
     if lacking := outcome.left_out:
-        remedy = "They are not scored. If a language is wrong, correct it on Corpus."
+        remedy = "What is left out is not scored. If a language is wrong, correct it on Corpus."
         st.caption(plain(f"{lacking.sentence} {remedy}"))
         rows = [(id_, language_name(code)) for id_, code in lacking.languages.items()]
         _listing(f"{counted(len(rows), 'text')} left out", "left-out", name, rows, "Language")
@@ -134,7 +134,7 @@ def _continue(study: Study, planned: JobPlan, label: str, place: str) -> None:
     else:
         models = dict.fromkeys(model_title(part.settings.model) for part in planned.parts)
         clicked = st.button(label, key=f"continue {place}", help=plain(f"With {listed(models)}"))
-        if downloads := offers.other_downloads(planned):
+        if downloads := offers.job_downloads(planned):
             st.caption(downloads)
     if clicked:
         resume(study, planned.layer.name, key=key, only=planned.texts)

@@ -85,4 +85,4 @@ def _offer(study: Study, label: str, texts: Mapping[str, Collection[str]], note:
     jobs = [plan_to_resume(study, name, only=texts[name]) for name in routed]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(label, type="primary", on_click=tag)
-        st.caption(plain(f"{note} {offers.other_downloads(*jobs)}".strip()))
+        st.caption(plain(f"{note} {offers.job_downloads(*jobs)}".strip()))
