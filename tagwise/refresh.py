@@ -1,7 +1,9 @@
 """Brings all that a study derives up to date. Each page run and each command calls it once."""
 
 import shutil
+from contextlib import suppress
 
+from tagwise.errors import TagwiseError
 from tagwise.query.cache import get_or_compute
 from tagwise.store.study import Study
 
@@ -22,7 +24,8 @@ def refresh(study: Study, *, final_names: bool = False) -> None:
     if _lacks_languages(study):
         from tagwise.importing.document_languages import give_missing_languages
 
-        give_missing_languages(study)
+        with suppress(TagwiseError):  # On a full disk the study is still read, and this waits.
+            give_missing_languages(study)
     layers = [layer for layer in study.layers().values() if not layer.is_detached]
     for layer in layers:
         if layer.is_combined and layer.inputs:

@@ -38,6 +38,7 @@ class PendingLanguages:
         counts = Counter(entry.language for entry in present if entry.language)
         self._usual = counts.most_common(1)[0][0] if counts else None
         self._expected = self._usual
+        self._can_detect = True
         self._guesses: dict[str, detection.Guess] = {}
 
     def add(self, id_: str, document: Document) -> None:
@@ -46,7 +47,13 @@ class PendingLanguages:
         if code := language_code(document.language or "") or language_in(document.metadata):
             self.state(id_, code)
             return
-        self._guesses[id_] = guess = detection.guess(document.text, self._expected)
+        if not self._can_detect:
+            return
+        try:
+            self._guesses[id_] = guess = detection.guess(document.text, self._expected)
+        except OSError:  # The detector unpacks its model on the disk, which may be full.
+            self._can_detect = False
+            return
         if guess.is_sure:
             self._expected = guess.code
 
@@ -54,6 +61,7 @@ class PendingLanguages:
         self._guesses[id_] = detection.stated(code)
 
     def settled(self) -> dict[str, str]:
+        """Returns the languages by id, without those that could not be detected now."""
         codes = detection.settle(list(self._guesses.values()), self._usual)
         return {id_: code or "" for id_, code in zip(self._guesses, codes, strict=True)}
 
@@ -70,6 +78,6 @@ def give_missing_languages(study: Study) -> None:
         pending = PendingLanguages(entries)
         for document in study.documents(missing):
             pending.add(document.id, document)
-        languages.update(pending.settled())
+        languages = dict(pending.settled())
     if languages:
         study.set_languages(languages)

@@ -14,7 +14,7 @@ from tagwise.corpus.model import Layer
 from tagwise.corpus.model_names import model_title
 from tagwise.jobs import policy
 from tagwise.jobs.language import languages_by_text, spoken_name, texts_in
-from tagwise.jobs.routing import Routing, stored_routing
+from tagwise.jobs.routing import Routing, stored_routing, stored_settings
 from tagwise.query.choices import Choices
 from tagwise.query.derived_tables import derived_table
 from tagwise.query.view import View
@@ -28,6 +28,8 @@ READ_AS = "read_as"
 class ModelUse(NamedTuple):
     provenance: Mapping[str, Any]
     """As that of a layer which this model had made alone."""
+    language: str
+    """The one that it was loaded for."""
     texts: dict[str, int]
     """How many it has read, by language."""
 
@@ -99,18 +101,21 @@ def models_used(study: Study, layer: Layer) -> list[ModelUse]:
     for id_ in sorted(study.covered(layer.name) & languages.keys()):
         texts[read.get(id_)][languages[id_]] += 1
     shared = {key: layer.provenance.get(key) for key in ("tagger", "settings")}
-    others = other_models(layer)
+    others, settings = other_models(layer), stored_settings(layer)
+    main = settings.language if settings else ""
     uses = [
-        ModelUse(layer.provenance if code is None else {**others[code], **shared}, counts)
+        ModelUse({**others[code], **shared}, code, counts)
+        if code
+        else ModelUse(layer.provenance, main, counts)
         for code, counts in texts.items()
     ]
     return sorted(uses, key=lambda use: -sum(use.texts.values()))
 
 
-def model_label(model: str, languages: Collection[str]) -> str:
+def model_label(model: str, language: str) -> str:
     """Returns a model's name in a sentence. Stanza calls all of its own `default`."""
     if model == "default":
-        return f"its model for {spoken_name(next(iter(languages)))}"
+        return f"its model for {spoken_name(language)}"
     return model_title(model)
 
 

@@ -67,7 +67,7 @@ class Outcome:
     def language_notes(self) -> list[str]:
         """Sentences on which model read which texts, and which texts the wrong one read."""
         uses = [
-            f"{model_label(str(use.provenance['model']), use.texts)} on {texts_in(use.texts)}"
+            f"{model_label(str(use.provenance['model']), use.language)} on {texts_in(use.texts)}"
             for use in self.models
         ]
         notes = [f"It ran {listed(uses)}."] if uses else []

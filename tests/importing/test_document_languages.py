@@ -81,6 +81,19 @@ def test_a_text_without_a_sign_is_not_looked_at_again(study):
     assert languages(study) == {"a": ""}
 
 
+def test_texts_that_came_in_without_the_detector_get_their_language_later(study, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("tagwise.corpus.language_detection.guess", full_disk)
+        add(study, a_txt=GERMAN)
+        refresh(study)
+    assert languages(study) == {"a": None}
+    refresh(study)
+    assert languages(study) == {"a": "de"}
+
+
 def test_a_released_versions_study_gets_languages(tmp_path):
     with Study(shutil.copy(ROOT / "tests/store/saved/project-2.tagwise", tmp_path)) as study:
         refresh(study)

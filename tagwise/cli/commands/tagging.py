@@ -289,15 +289,17 @@ def _report_job(study: "Study", layer: str) -> int:
 
 def _say_left_out(lacking: "LeftOut", settings: "Settings") -> None:
     from tagwise.corpus.languages import language_name
+    from tagwise.jobs.models_used import model_label
 
     if not lacking:
         return
+    model = model_label(settings.model, settings.language)
     say(lacking.sentence)
     for id_, code in list(lacking.languages.items())[:_FAILURES_SHOWN]:
         say(f"{id_} is in {language_name(code)}.")
     say(
         "Texts that are left out are not scored. If a language is wrong, correct it on the Corpus "
-        f"page. To tag them with {settings.model} all the same, add --anyway."
+        f"page. To tag them with {model} all the same, add --anyway."
     )
 
 

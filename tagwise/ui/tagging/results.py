@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from tagwise.corpus.languages import language_name
-from tagwise.corpus.model_names import model_title
 from tagwise.editing.changes import layer_losses, remove_layer
 from tagwise.jobs import can_continue, offers, resume, stop
 from tagwise.jobs.control import plan_to_resume
+from tagwise.jobs.models_used import model_label
 from tagwise.jobs.outcome import Outcome, outcomes, rest_of_sample
 from tagwise.jobs.plan import JobPlan, stored_settings
 from tagwise.jobs.selection import destination, sending_note
@@ -110,7 +110,7 @@ def _ways_to_continue(study: Study, outcome: Outcome) -> None:
 
 
 def _anyway(study: Study, outcome: Outcome) -> None:
-    name, model = outcome.layer.name, model_title(outcome.settings.model)
+    name, model = outcome.layer.name, model_label(outcome.settings.model, outcome.settings.language)
     if st.button(
         "Tag it anyway" if len(outcome.left_out) == 1 else "Tag them anyway",
         key=f"anyway {name}",
@@ -132,7 +132,9 @@ def _continue(study: Study, planned: JobPlan, label: str, place: str) -> None:
             key = key_field(destination(settings), f"continue {place}")
             clicked = st.button("Send them", key=f"continue {place}", type="primary")
     else:
-        models = dict.fromkeys(model_title(part.settings.model) for part in planned.parts)
+        models = dict.fromkeys(
+            model_label(x.settings.model, x.settings.language) for x in planned.parts
+        )
         clicked = st.button(label, key=f"continue {place}", help=plain(f"With {listed(models)}"))
         if downloads := offers.job_downloads(planned):
             st.caption(downloads)
