@@ -318,7 +318,7 @@ def _train_arguments(parser: ArgumentParser) -> None:
 def run_train(options: Namespace) -> int:
     from tagwise.cli.selection import saved_or_chosen
     from tagwise.decide.training import training_settings
-    from tagwise.jobs.plan import model_folder
+    from tagwise.jobs.plan import model_folder, plan
     from tagwise.query.study_labels import hidden_labels_note
     from tagwise.store.tagger_data import drop_unused_data
 
@@ -333,6 +333,8 @@ def run_train(options: Namespace) -> int:
             say(f"Learning from {counted(names, 'name')} in {counted(passages, 'passage')}.")
             if hidden := hidden_labels_note(study, replace(choices, systems=())):
                 say(f"{hidden} To learn every label, add --labels all.")
+            # A layer that goes on keeps its language, and with that its model's folder.
+            settings = plan(study, settings, layer=options.layer).settings
             code = tag(study, settings, layer=options.layer, limit=options.limit)
         finally:
             drop_unused_data(study)
