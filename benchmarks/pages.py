@@ -30,7 +30,9 @@ class Tour:
     def __iter__(self) -> Iterator[Click]:
         yield from self.compare()
         yield "open Read", self.menu("Read")
+        self.page.locator(".st-key-read-view button").first.click()
         yield "side by side", self.text("Side by side")
+        self.page.keyboard.press("Escape")
         yield "next document", self.button("Next")
         yield from self.errors()
         for title in LATER_PAGES:

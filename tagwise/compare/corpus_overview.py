@@ -11,8 +11,8 @@ from tagwise.compare.document_view import text_at
 from tagwise.corpus import segments
 from tagwise.corpus.formats.base import Annotated
 from tagwise.corpus.labels import describe
+from tagwise.corpus.layer_descriptions import describe_models
 from tagwise.corpus.model import UNPLACED, Layer
-from tagwise.corpus.model_names import model_title
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, layer_size, with_ids
 from tagwise.query.choices import Choices
@@ -102,7 +102,7 @@ def origin(layer: Layer) -> str:
     provenance = layer.provenance
     if layer.kind in ("corrected", "version") and layer.made_from:
         return f"Corrections to {layer.made_from[0]}"
-    detail = model_title(str(provenance.get("model") or ""))
+    detail = describe_models(layer)
     detail = detail or provenance.get("file") or provenance.get("note", "")
     detail = listed(layer.made_from) if layer.is_combined and layer.made_from else detail
     made = _MADE["human" if layer.by_people else layer.kind]

@@ -125,15 +125,6 @@ def _classify(sample: str) -> Guess:
 def _model() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    whole = LanguageIdentifier.from_model_file(MODEL_FILE)
-    whole.set_languages([label for label in whole.labels if label not in _LOOKALIKES])
-    # A new one, since `whole` also keeps the weights of all languages.
-    return LanguageIdentifier(
-        whole.nb_ptc.copy(order="C"),
-        whole.nb_pc,
-        whole.nb_classes,
-        whole.tk_nextmove,
-        whole.tk_output,
-        norm_probs=True,
-        tk_row=whole.tk_row,
-    )
+    model = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    model.set_languages([label for label in model.labels if label not in _LOOKALIKES])
+    return model

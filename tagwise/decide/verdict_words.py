@@ -82,21 +82,26 @@ def running_time(verdict: Verdict) -> str:
     if (layer := verdict.study.layer(verdict.choice)).kind == "combination":
         made_of += f" {what_it_learned(layer, verdict.short)}"
     where = " It sends your texts to a service, which may charge." if effort.remote else ""
-    left = counted(effort.documents_left, "document")
+    to_do = effort.documents_left - effort.documents_left_out
+    left = counted(to_do, "document")
     if effort.documents_in_part:
         share = characters_read(study, [verdict.choice]) / characters_read(study, [])
-        rest = f", and has {left} to go" if effort.documents_left else ""
+        rest = f", and has {left} to go" if to_do else ""
         time = (
             f"{choice} has read only part of {counted(effort.documents_in_part, 'text')}{rest}: "
             f"{min(share, 0.99):.0%} of the corpus is tagged."
         )
-    elif not effort.documents_left:
+    elif not to_do:
         took = "" if effort.seconds is None else f", in {effort.time}"
-        time = f"{choice} has already tagged the whole corpus{took}."
+        what = "all that it can read" if effort.documents_left_out else "the whole corpus"
+        time = f"{choice} has already tagged {what}{took}."
     elif effort.seconds_left is None:
         time = f"{choice} has {left} to go, at an unknown speed since it was not timed."
     else:
         time = f"{choice} needs about {duration(effort.seconds_left)} for the {left} still to do."
+    if effort.documents_left_out:
+        unread = counted(effort.documents_left_out, "document")
+        time += f" It has no model for the language of {unread}."
     return f"{time}{made_of}{where}"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from tagwise.corpus.languages import language_code
 from tagwise.errors import TagwiseError
 from tagwise.importing import ImportPlan
+from tagwise.importing.document_languages import language_in
 from tagwise.judgements.descriptions import undoable
 from tagwise.query.catalogue import TITLE_FIELDS
 from tagwise.store.study import Study
@@ -29,10 +30,11 @@ def describe(
 ) -> None:
     """Sets fields and languages, by document. An empty value deletes its field."""
     study = study.whole
-    codes = {id_: _code(stated) for id_, stated in (languages or {}).items()}
+    codes = {id_: code for id_, cells in fields.items() if (code := language_in(cells))}
+    codes |= {id_: _code(stated) for id_, stated in (languages or {}).items()}
     names = dict.fromkeys(name for cells in fields.values() for name in cells)
     ids = list(dict.fromkeys([*fields, *codes]))
-    changed = [*names, *(["language"] if codes else [])]
+    changed = names | ({"language": None} if languages else {})
     with undoable(
         study, f"the change to {listed(changed)} in {counted(len(ids), 'document')}", ids
     ):

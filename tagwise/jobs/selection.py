@@ -15,6 +15,7 @@ from tagwise.jobs.control import start
 from tagwise.jobs.order import lengths_in_order
 from tagwise.jobs.plan import JobPlan
 from tagwise.jobs.routing import Reach, Routing
+from tagwise.query.selection import narrowed
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.wording import byte_size, counted
@@ -91,15 +92,20 @@ def scopes(study: Study, gold: str | None) -> dict[str, Scope]:
     """Returns the choices of texts, the default first.
 
     That is a sample where the corpus is much larger than one, or too large for a job on this host.
+    All choices lie within the selection of documents.
     """
-    order = lengths_in_order(study)
+    selected = narrowed(study)
+    order = lengths_in_order(selected)
     offered, allowed = {}, fitting(study, order)
     if len(order) > 2 * SAMPLE or len(allowed) < len(order):
         sample = allowed[:SAMPLE]
         offered["sample"] = Scope(f"A sample of {len(sample)} first", sample)
-    offered["all"] = Scope(f"All {counted(len(order), 'text')}")
-    if gold and 0 < study.size(gold).documents < len(order):
-        covered = study.covered(gold)
+    if selected.selection:
+        offered["all"] = Scope(f"The {counted(len(order), 'selected text')}", list(order))
+    else:
+        offered["all"] = Scope(f"All {counted(len(order), 'text')}")
+    if gold and 0 < selected.size(gold).documents < len(order):
+        covered = selected.covered(gold)
         offered["gold"] = Scope(f"The {len(covered):,} with gold", covered)
     return offered
 

@@ -20,6 +20,7 @@ FIRST = "first-comparison"
 ORDER = (
     FIRST,
     "sources",
+    "collection",
     "taggers",
     "comparing",
     "deciding",

@@ -90,14 +90,14 @@ def selection_in_words() -> str:
     return Selection.saved(study).words() if study else ""
 
 
-def require_texts(*, even_unselected: bool = False) -> Study:
+def require_texts() -> Study:
     """Returns the `selected_study`. If it has no texts, ends the page with the way to get some."""
     study = selected_study()
     if study is None or catalogue(study.whole).empty:
         st.info("There are no texts yet. Paste a text, upload your sources or open the example.")
         link("corpus", "Bring your texts")
         st.stop()
-    if catalogue(study).empty and not even_unselected:
+    if catalogue(study).empty:
         st.info("No document is in the selection. Widen it above, or show all.")
         st.stop()
     return study

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tagwise.importing.example import open_example
 from tagwise.store.workspace import Workspace
 from tagwise.ui.menu import PAGES, PARTS
-from tests.support.app import menu_entry, settle, visit
+from tests.support.app import choose_view, menu_entry, settle, visit
 
 COVERED = """() => [...document.querySelectorAll("[data-testid=stMain] :is(button, a)")]
   .filter(control => {
@@ -53,7 +53,7 @@ def test_axe_finds_nothing_serious_on_any_page_and_no_control_is_covered(app, pa
                 settle(page)
             faults += faults_in(page, part)
         for view in ("Side by side", "In columns", "One layer") if title == "Read" else ():
-            page.get_by_text(view).click()
+            choose_view(page, view)
             settle(page)
             faults += faults_in(page, view)
     assert faults == []

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.app import settle, visit
+from tests.support.app import choose_view, settle, visit
 from tests.support.studies import fill
 
 ODD = "*1820 $5 en $6 <sic> :smile:"
@@ -62,7 +62,7 @@ def test_a_view_outlasts_a_reload_and_text_stays_text(odd, app, page):
     flow = page.locator(".flow")
     expect(flow).to_contain_text("*1820 $5 en $6 <sic> Anna")
     expect(flow.locator(".name")).to_have_text(["Anna", "Delft"])
-    page.get_by_text("One layer", exact=True).click()
+    choose_view(page, "One layer")
     viewer = page.locator(".st-key-one-layer")
     expect(viewer).to_contain_text("$5 en $6 <sic>")
     expect(viewer.locator("mark").last).to_contain_text(ODD)

@@ -134,3 +134,10 @@ def test_pages_stand_up_to_thin_studies(study, name, layers):
     for unit in ("document", "sentence"):
         save_settings(fill(study, layers), {"heatmap unit": unit})
         assert not open_page(name, study).error
+
+
+def test_a_name_that_only_people_marked_is_said_to_be_theirs(study):
+    fill(study, {"gold": {"a": "To [Tete|LOC]."}})
+    study.settings.gold = None
+    said = Excerpt(study, Choices.saved(study), "a", 3).votes_at(3)
+    assert said == "“Tete” as Places (LOC): marked in gold."

@@ -17,6 +17,7 @@ from tagwise.errors import TagwiseError
 from tagwise.export import archive
 from tagwise.export.archive import layout
 from tagwise.export.archive.work import content_settings
+from tagwise.refresh import refresh
 from tagwise.store.entities import Entity
 from tagwise.store.replies import SavedReply
 from tagwise.store.study import Study
@@ -187,6 +188,7 @@ def test_pack_and_unpack_in_a_terminal(letters, cli, tmp_path, monkeypatch):
 
 
 def test_looking_around_does_not_change_the_id(letters):
+    refresh(letters)
     id_ = packed(letters)[1]
     open_page("export", letters).radio[0].set_value("conll").run()
     for name in ("read", "spot_check", "slots"):

@@ -23,7 +23,7 @@ SYSTEMS = {
     "Intel macOS 13": ("x86_64-apple-darwin", "darwin", "x86_64", "22.6.0"),
 }
 """uv's name for each, and its sys_platform, platform_machine and platform_release."""
-PURE_PYTHON = ("docopt", "langdetect", "pptree", "seqeval", "sqlitedict")
+PURE_PYTHON = ("docopt", "langdetect", "pptree", "pymeeus", "seqeval", "sqlitedict")
 """They come as source only, and need no compiler."""
 RENEW = "Run python -m scripts.lock"
 

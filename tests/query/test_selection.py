@@ -15,6 +15,8 @@ from tagwise.derived import gold_versions
 from tagwise.derived.passage_gold import passage_layer
 from tagwise.derived.votes import add_vote
 from tagwise.editing.changes import remove_documents
+from tagwise.export.recipe.writing import write_recipe
+from tagwise.jobs.selection import scopes
 from tagwise.query.choices import Choices
 from tagwise.query.selection import Selection, narrowed, stated_selection
 from tagwise.store.workspace import Workspace
@@ -203,3 +205,19 @@ def test_a_removed_documents_sender_leaves_the_selection(letters):
     remove_documents(letters, ["b"])
     assert "VOC" not in str(letters.settings.selection)
     assert narrowed(letters).ids() == []
+
+
+def test_taggers_are_offered_only_the_selected_texts(decades):
+    FIFTIES.save(decades)
+    (scope,) = scopes(decades, "gold").values()
+    assert (scope.title, set(scope.ids)) == ("The 12 selected texts", set(narrowed(decades).ids()))
+
+
+def test_a_recipe_repeats_the_selection(decades, cli, tmp_path):
+    Selection(1850, None, {"sender": ["Anna"]}).save(decades)
+    (tmp_path / "recipe.yaml").write_text(write_recipe(decades), "utf-8")
+    cli("pack", decades.path, "--output", tmp_path / "Test.tagpack")
+    repeated = cli("run", tmp_path / "recipe.yaml")
+    assert "Only 12 of 36 documents (from 1850; sender: Anna)." in repeated.err
+    options = "--gold=gold", "--years=1850-", "--where=sender=anna"
+    assert repeated.out == cli("score", decades.path, *options).out

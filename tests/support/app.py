@@ -120,6 +120,14 @@ def choose(page, label, option):
     settle(page)
 
 
+def choose_view(page, title):
+    """Picks one of Read's views, which are folded away."""
+    page.locator(".st-key-read-view button").first.click()
+    page.get_by_text(title, exact=True).click()
+    settle(page)
+    page.keyboard.press("Escape")
+
+
 def menu_entry(page, title):
     """A page in the menu, or a part of the page that is open."""
     return page.locator(".st-key-menu, .st-key-parts, .st-key-manual-link").get_by_text(

@@ -15,6 +15,7 @@ from tagwise.jobs.models_used import left_out
 from tagwise.jobs.routing import stored_routing
 from tagwise.query.catalogue import layer_size
 from tagwise.query.choices import Choices
+from tagwise.query.selection import Selection
 from tagwise.store.study import Study
 
 _HEADER = """\
@@ -41,10 +42,13 @@ def write_recipe(study: Study) -> str:
     """Returns the study's recipe. It names each tagger's model and settings, and never a key."""
     choices = Choices.saved(study)
     layers = [study.layer(name) for name in filter(None, [choices.gold, *choices.systems])]
+    years, where = Selection.saved(study).as_stated()
     recipe = {
         "study": study.path.stem,
         "archive": study.path.stem + SUFFIX,
         "taggers": list(filter(None, (_tagging(study, layer) for layer in layers))) or None,
+        "years": years,
+        "where": where or None,
         "gold": choices.gold,
         "systems": list(choices.systems),
         "labels": list(choices.labels),

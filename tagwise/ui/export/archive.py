@@ -11,6 +11,7 @@ from tagwise.export.files import content_state
 from tagwise.export.recipe.choosing import choices_of, save_choices
 from tagwise.export.recipe.reading import read_recipe
 from tagwise.export.recipe.writing import write_recipe
+from tagwise.query.selection import stated_selection
 from tagwise.store.study import Study
 from tagwise.ui import session
 from tagwise.ui.export.prepared_file import download_button, prepare
@@ -103,11 +104,13 @@ def _take_choices(file: UploadedFile) -> str | None:
     if study is None:
         raise TagwiseError("A YAML file holds only settings. Open or make a study first.")
     choices = choices_of(study, recipe.scoring)
+    selection = stated_selection(study, recipe.years, recipe.where)
     st.caption(
-        "Only the gold, the taggers to compare, the labels, the counting and the lenses are taken "
-        "from it. No file is read and no tagger is run."
+        "Only the gold, the taggers to compare, the labels, the counting, the lenses and the "
+        "selection of documents are taken from it. No file is read and no tagger is run."
     )
     if not st.button(plain(f"Use these settings in {study.title}"), type="primary"):
         return None
     save_choices(study, choices)
+    selection.save(study)
     return f"{study.title} now has the settings from {file.name}."
