@@ -70,7 +70,7 @@ def document_page(study: Study, ids: pd.Index) -> tuple[pd.DataFrame, dict[str, 
     )
     starts = [" ".join(document.text[:200].split()) for document in study.documents(ids)]
     last = pd.DataFrame({"Begins": starts, "Characters": known["length"]}, ids)
-    fields = _shown_fields(study, ids)
+    fields = _shown_fields(study, ids).drop(columns="language", errors="ignore")
     taken = {*table.columns, *last.columns}
     names = {f"{name} (metadata)" if name in taken else name: name for name in fields.columns}
     table = pd.concat([table, fields.set_axis(list(names), axis=1), last], axis=1)

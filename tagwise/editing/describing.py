@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from tagwise.corpus.languages import language_code
 from tagwise.errors import TagwiseError
 from tagwise.importing import ImportPlan
-from tagwise.importing.document_languages import language_in
+from tagwise.importing.document_languages import is_language_field, language_in
 from tagwise.judgements.descriptions import undoable
 from tagwise.query.catalogue import TITLE_FIELDS
 from tagwise.store.study import Study
@@ -28,19 +28,27 @@ def describe(
     fields: Mapping[str, Mapping[str, str | None]],
     languages: Mapping[str, str] | None = None,
 ) -> None:
-    """Sets fields and languages, by document. An empty value deletes its field."""
-    study = study.whole
-    codes = {id_: code for id_, cells in fields.items() if (code := language_in(cells))}
-    codes |= {id_: _code(stated) for id_, stated in (languages or {}).items()}
-    names = dict.fromkeys(name for cells in fields.values() for name in cells)
-    ids = list(dict.fromkeys([*fields, *codes]))
-    changed = names | ({"language": None} if languages else {})
-    with undoable(
-        study, f"the change to {listed(changed)} in {counted(len(ids), 'document')}", ids
-    ):
-        described = {}
-        for entry in study.entries_of(list(fields)):
-            typed = {name: (value or "").strip() for name, value in fields[entry.id].items()}
+    """Sets fields and languages, by document. An empty value deletes its field.
+
+    A language is also written in the metadata, so that it goes into exports.
+    """
+    study, languages = study.whole, languages or {}
+    ids = list(dict.fromkeys([*fields, *languages]))
+    names = [name for cells in fields.values() for name in cells]
+    if languages:
+        names.append("language")
+    what = f"the change to {listed(dict.fromkeys(names))} in {counted(len(ids), 'document')}"
+    with undoable(study, what, ids):
+        described, codes = {}, {}
+        for entry in study.entries_of(ids):
+            typed = {
+                name: (value or "").strip() for name, value in fields.get(entry.id, {}).items()
+            }
+            if entry.id in languages:
+                field = next(filter(is_language_field, entry.metadata), "language")
+                typed[field] = _code(languages[entry.id])
+            if code := language_in(typed):
+                codes[entry.id] = code
             merged = entry.metadata | typed
             described[entry.id] = {k: v for k, v in merged.items() if v or k not in typed}
         study.set_metadata(described)

@@ -20,10 +20,14 @@ _FIELD = re.compile(
 )
 
 
+def is_language_field(field: object) -> bool:
+    return bool(_FIELD.fullmatch(str(field).strip().lower().replace("_", " ")))
+
+
 def language_in(metadata: Mapping[str, Any]) -> str | None:
     """Returns the code of the language that a field such as `language` or `Taal` states."""
     for field, value in metadata.items():
-        if _FIELD.fullmatch(str(field).strip().lower().replace("_", " ")):
+        if is_language_field(field):
             first = value[0] if isinstance(value, list) and value else value
             if isinstance(first, str) and (code := language_code(first)):
                 return code

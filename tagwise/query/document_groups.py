@@ -40,11 +40,11 @@ def find_grouping(study: Study, typed: str) -> str:
     dates = [key for folded, key in offered.items() if folded.startswith(f"{wanted}:")]
     if wanted in PERIODS and main and not is_guessed(study):
         return f"{wanted}:{main}"
-    for key in (f"field:{wanted}", wanted):
-        if key in offered:
-            return offered[key]
-    if wanted == "language":
+    key = offered.get(f"field:{wanted}") or offered.get(wanted)
+    if wanted == "language" and (not key or group_of(study.whole, key).isna().any()):
         return LANGUAGE
+    if key:
+        return key
     if wanted in PERIODS and dates:
         raise TagwiseError(f"The documents have several dates. Use {listed(dates, 'or')}.")
     names = ("language" if key == LANGUAGE else key for key in offered.values())

@@ -26,19 +26,19 @@ def saved(page, label):
 
 
 def test_one_control_has_a_pages_whole_tables_and_its_charts(study, app, page):
-    texts = {f"d{number}": "[Anna|PER] te [Delft|LOC]" for number in range(250)}
+    texts = {f"d{number}": "[Anna|PER] te [Delft|LOC]" for number in range(1_050)}
     fill(study, {"gold": texts, "big/ner": texts, "small": texts})
     control = page.locator(".st-key-downloads button")
     page.goto(app.url)
     settle(page)
     page.get_by_role("tab", name="Documents").click()
-    expect(page.get_by_text("The first 200 of 250 documents")).to_be_visible()
+    expect(page.get_by_text("The first 1,000 of 1,050 documents")).to_be_visible()
     settle(page)
     expect(page.locator('[aria-label="Download as CSV"]')).to_have_count(1)
     expect(page.locator('[aria-label="Download as CSV"]')).to_be_hidden()
     control.click()
     name, table = saved(page, "Documents")
-    assert (name, len(table.splitlines())) == ("test-documents.csv", 251)
+    assert (name, len(table.splitlines())) == ("test-documents.csv", 1_051)
     page.keyboard.press("Escape")
 
     visit(page, "Compare")

@@ -18,7 +18,7 @@ def test_a_cell_changes_the_year_and_a_double_undo_takes_back_one_step(letters):
     describe(letters, {"c": {"date": "1650"}})
     describe(letters, {"a": {"date": " "}}, {"a": "French"})
     assert years(letters).fillna(0).tolist() == [0, 1701, 1650]
-    assert state(letters)["a"] == ({"collection": "Witt"}, "fr")
+    assert state(letters)["a"] == ({"collection": "Witt", "language": "fr"}, "fr")
     last = last_description(letters)
     undo(letters, last)
     undo(letters, last)
@@ -89,3 +89,12 @@ def test_undoing_every_change_gives_back_what_was_there(letters, changes):
     while last := last_description(letters):
         undo(letters, last)
     assert state(letters) == before
+
+
+def test_a_corrected_language_survives_an_export(letters, cli, tmp_path):
+    describe(letters, {}, {"b": "Afrikaans"})
+    cli("export", letters.path, "--output", tmp_path / "all.jsonl")
+    cli("add", tmp_path / "again.tagwise", tmp_path / "all.jsonl")
+    assert (
+        cli("documents", tmp_path / "again.tagwise").out.splitlines()[2].startswith("b,b,1701,af,")
+    )

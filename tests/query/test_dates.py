@@ -42,7 +42,7 @@ def test_any_dates_can_be_counted_and_charted(study, cli, dates, groups):
 
 def test_documents_are_listed_with_year_language_and_words(study, cli):
     described(study, {"date": "44 BC", "title": "=Ides", "year": "x"}, {"box": ["a", "b"]})
-    study.set_languages({"d0": "la"})
+    study.set_languages({"d0": "la", "d1": ""})
     assert cli("documents", study.path).out.splitlines() == [
         "id,title,year,language,words,date,year (metadata),box",
         "d0,'=Ides,-44,la,3,44 BC,x,",

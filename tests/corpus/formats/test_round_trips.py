@@ -1,6 +1,7 @@
 """Export, then import: the same mentions come back."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -136,7 +137,7 @@ def test_jsonl_holds_everything(study, tmp_path):
     assert len(out.getvalue().decode().splitlines()) == 2
     with Study(tmp_path / "b.tagwise", create=True) as second:
         add_files(second, [("all.jsonl", out.getvalue())])
-        assert list(second.documents(["a", "p"])) == documents
+        assert [replace(d, language=None) for d in second.documents(["a", "p"])] == documents
         for layer, id_, annotation in layers:
             back = second.layer(layer.name)
             assert (back.kind, back.task) == (layer.kind, layer.task)
