@@ -1,7 +1,7 @@
 """Facts about a study that nearly every click needs, read once for each change to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -23,28 +23,24 @@ def catalogue(study: Study) -> pd.DataFrame:
     """
 
     def read() -> pd.DataFrame:
-        if study.whole is not study:
-            return _rows_of(study, catalogue(study.whole))
         rows = [
             (e.id, _title(e.id, e.metadata), e.length, e.digest, e.language or "")
-            for e in study.each_entry()
+            for e in study.whole.each_entry()
         ]
         table = pd.DataFrame(rows, columns=["document", "title", "length", "digest", "language"])
         texts = dict.fromkeys(["document", "title", "language"], "str")
         return table.astype(texts).set_index("document")
 
-    return get_or_compute("catalogue", revisions(study), read, _size)
+    return _selected_rows(study, "catalogue", read)
 
 
 def metadata(study: Study) -> pd.DataFrame:
     """Returns a row for each text, as in `catalogue`, and a column for each field of metadata."""
 
     def read() -> pd.DataFrame:
-        if study.whole is not study:
-            return _rows_of(study, metadata(study.whole))
         ids: list[str] = []
         columns: dict[str, list[object]] = defaultdict(list)
-        for entry in study.each_entry():
+        for entry in study.whole.each_entry():
             for field, value in entry.metadata.items():
                 columns[field] += [np.nan] * (len(ids) - len(columns[field])) + [value]
             ids.append(entry.id)
@@ -52,7 +48,7 @@ def metadata(study: Study) -> pd.DataFrame:
             column += [np.nan] * (len(ids) - len(column))
         return pd.DataFrame(columns, index=pd.Index(ids, dtype="str", name="document"))
 
-    return get_or_compute("metadata", revisions(study) + revisions(study.whole), read, _size)
+    return _selected_rows(study, "metadata", read)
 
 
 def field_texts(study: Study, field: str) -> "pd.Series[str]":
@@ -119,9 +115,17 @@ def layer_size(study: Study, layer: str) -> LayerSize:
     return get_or_compute((study.identity, "size"), study.version(layer), lambda: study.size(layer))
 
 
-def _rows_of(study: Study, table: pd.DataFrame) -> pd.DataFrame:
-    """Returns those rows of the whole study's table that are of the selected documents."""
-    return table[table.index.isin(documents(study).index)]
+def _selected_rows(study: Study, name: str, read: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    """Returns the selected documents' rows of a table that `read` makes for the whole study."""
+    state = revisions(study.whole)
+    whole = get_or_compute(name, state, read, _size)
+    if not study.selection:
+        return whole
+
+    def select() -> pd.DataFrame:
+        return whole[whole.index.isin(documents(study).index)]
+
+    return get_or_compute((name, "selected"), (state, revisions(study)), select, _size)
 
 
 def _size(table: pd.DataFrame) -> int:

@@ -17,6 +17,7 @@ from tagwise.derived.votes import add_vote
 from tagwise.editing.changes import remove_documents
 from tagwise.export.recipe.writing import write_recipe
 from tagwise.jobs.selection import scopes
+from tagwise.query import cache
 from tagwise.query.choices import Choices
 from tagwise.query.selection import Selection, narrowed, stated_selection
 from tagwise.store.workspace import Workspace
@@ -98,6 +99,13 @@ def test_a_selection_with_nothing_to_show_stops_no_page(decades, address, years)
     assert (
         "Show all" in [b.label for b in open_page(address, decades).button] or address == "manual"
     )
+
+
+def test_a_selection_of_every_document_changes_no_result(decades, cli):
+    for command in ("documents", "verdict", "divergence"):
+        cache.clear()
+        selected = cli(command, decades.path, "--years=1800-1900")
+        assert selected.out == cli(command, decades.path).out != ""
 
 
 @pytest.mark.parametrize(
