@@ -45,7 +45,7 @@ def caveats(check: SpotCheck, sample: Sample) -> list[str]:
     if aside := len(check.answers) - sample.drawn:
         notes.append(
             f"Set aside for now: {counted(aside, 'answer')} given out of turn, or with other "
-            "taggers, labels or lenses. Each counts when you change back, or when the draw "
+            "taggers, labels, lenses or documents. Each counts when you change back, or when the draw "
             "reaches its name."
         )
     if check.mode.name != check.choices.mode:
@@ -75,7 +75,9 @@ def standing(check: SpotCheck, sample: Sample, measure: str) -> str:
 
 
 def answers_table(study: Study) -> pd.DataFrame:
-    answers = saved_answers(study)
+    """Returns the answers about the selected documents."""
+    selected = catalogue(study).index
+    answers = {n: answer for n, answer in saved_answers(study).items() if n.document in selected}
     texts = {d.id: d.text for d in study.documents({c.document for c in answers})}
     rows = []
     for name, (judgement, fix) in answers.items():
