@@ -45,8 +45,8 @@ def caveats(check: SpotCheck, sample: Sample) -> list[str]:
     if aside := len(check.answers) - sample.drawn:
         notes.append(
             f"Set aside for now: {counted(aside, 'answer')} given out of turn, or with other "
-            "taggers, labels, lenses or documents. Each counts when you change back, or when the draw "
-            "reaches its name."
+            "taggers, labels, lenses or documents. Each counts when you change back, or when the "
+            "draw reaches its name."
         )
     if check.mode.name != check.choices.mode:
         notes.append(f"A spot check cannot count in {check.choices.mode} mode, so it uses exact.")
