@@ -23,14 +23,14 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.biographies import DATA
-from benchmarks.spot_check import load
+from benchmarks.gold_corpora import load
 from scoring.scores import measures
-from scoring.spot_check.sample import Sample
+from scoring.spot_check.sample import Answer, Sample
 from tagwise.decide.combination import add_combination
 from tagwise.decide.evidence import gold_evidence
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.derived.votes import add_vote
-from tagwise.judgements.answers import Answer, start_over
+from tagwise.judgements.answers import start_over
 from tagwise.query.view import View
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.biographies import GOLD, biographies, repeated
+from scoring.spot_check.sample import Answer
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Annotation, Document
 from tagwise.decide.combination import add_combination
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.working_layer import corrected_layer
-from tagwise.judgements.answers import Answer
 from tagwise.judgements.corrections import Correction
 from tagwise.query import cache
 from tagwise.query.choices import Choices

@@ -20,7 +20,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.biographies import DATA
-from benchmarks.spot_check import load
+from benchmarks.gold_corpora import load
 from benchmarks.training import add_marked, run
 from tagwise.decide.evidence import gold_evidence
 from tagwise.decide.passages import passages

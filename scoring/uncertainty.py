@@ -70,10 +70,10 @@ class Estimates:
         low, high = self.intervals()
         return float(self.scores[at]), float(low[at]), float(high[at])
 
-    def known(self, system: str, measure: str) -> bool:
+    def known(self, system: str, measure: str, within: float = KNOWN_WITHIN) -> bool:
         """Says whether the interval is narrow enough for the estimate to be worth stating."""
         _, low, high = self.with_range(system, measure)
-        return high - low < KNOWN_WITHIN
+        return high - low < within
 
     def lead(self, system: str, over: str) -> Lead:
         first, second = self.systems.index(system), self.systems.index(over)

@@ -75,6 +75,8 @@ class Pool:
     stratum_of: Ints
     shares: dict[str, Shares]
     """By mode."""
+    labels: tuple[str, ...]
+    """Those that are scored."""
 
     def votes_of(self, members: Sequence[str]) -> "Pool":
         """Returns the same pool, with as its systems 'at least 1', 'at least 2', ... of these."""
@@ -153,7 +155,7 @@ def build_pool(
         for mode, groups in same_as.items()
     }
     rows = {candidate: row for row, candidate in enumerate(candidates)}
-    return Pool(tuple(systems), candidates, rows, strata, stratum_of, shares)
+    return Pool(tuple(systems), candidates, rows, strata, stratum_of, shares, tuple(labels))
 
 
 def _spans(batch: list[Annotated], layers: list[str]) -> tuple[list[str], Ints, Flags, Floats]:

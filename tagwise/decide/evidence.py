@@ -55,6 +55,14 @@ class Evidence:
     unit: str = "document"
     units: Floats | None = None
     """With a gold: TP, FP and FN for each resampled unit and each system."""
+    of_all_names: bool = True
+    """Whether recall is of all real names, and not only of those that some tagger found."""
+    safe: tuple[str, ...] = ()
+    """With answers that settle the choice: the systems that are safe to take, the best first."""
+
+    @property
+    def recall_of(self) -> str:
+        return "all names" if self.of_all_names else "names found"
 
 
 def _for_choices(

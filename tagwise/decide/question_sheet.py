@@ -3,28 +3,41 @@
 import io
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import get_args
 
 import pandas as pd
 
 from scoring.spot_check.pool import PooledName
-from scoring.spot_check.sample import Judgement
+from scoring.spot_check.sample import Answer, Judgement
+from scoring.spot_check.unmarked import WORD
 from tagwise.corpus.formats.kit.excel import write_row
 from tagwise.corpus.formats.rows import read_table
 from tagwise.corpus.formats.source import Source
+from tagwise.corpus.model import Mention, Span
 from tagwise.corpus.names import fold
 from tagwise.corpus.spreadsheet import unshield
+from tagwise.decide.judges import hand_out
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.errors import TagwiseError
-from tagwise.judgements.answers import Answer
+from tagwise.judgements.answers import answers_by_judge, take_back_sheet
+from tagwise.query.choices import label_map
 from tagwise.query.context import in_context
+from tagwise.store.judgements import OWNER
 from tagwise.wording import counted, listed, shortened
 
-COLUMNS = ["document", "start", "end", "label", "text", "context", "answer"]
+COLUMNS = "document start end label text context answer correct_name correct_label".split()
 HOW_TO_ANSWER = (
     "Under answer, write right if exactly the words in brackets are a name with that label, else "
-    "wrong, or unsure. Write extent if the name starts or ends elsewhere."
+    "wrong, or unsure. Write extent if the name starts or ends elsewhere, or label if it is of "
+    "another kind. A row without a label is right if its word is part of a name. For those three, "
+    "give the name as it should be under correct_name and correct_label."
 )
+_HINT = (
+    "Is it exactly a name with that label? Without a label: is the word part of a name? For extent, "
+    "label and such a word, also fill in the next two columns."
+)
+"""Excel shows at most 255 characters."""
 _NEEDED = ("document", "start", "end", "label", "answer")
 _SPELLINGS: dict[Judgement, str] = {
     "right": "right yes y correct true",
@@ -37,16 +50,16 @@ _JUDGEMENTS = {word: judged for judged, words in _SPELLINGS.items() for word in 
 _AROUND = 120
 
 
-def questions(check: SpotCheck, count: int) -> pd.DataFrame:
-    """Returns the next questions, one a row, with an empty answer."""
+def questions(check: SpotCheck, count: int, judge: str = OWNER) -> pd.DataFrame:
+    """Returns a judge's next questions, one a row, with an empty answer."""
     if check.design is None:
         raise TagwiseError(
             "There are no names to ask about: the taggers have finished no document in common, "
             "or found no names with these labels."
         )
-    names = check.hand_out(count)
+    names = hand_out(check, judge, count, on_sheet=True)
     texts = {d.id: d.text for d in check.study.documents({name.document for name in names})}
-    rows = [(*name, *_shown(texts[name.document], name), "") for name in names]
+    rows = [(*name, *_shown(texts[name.document], name), "", "", "") for name in names]
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
@@ -59,33 +72,39 @@ def workbook(table: pd.DataFrame, rules: Mapping[str, str]) -> bytes:
     with Workbook(out := io.BytesIO(), {"in_memory": True}) as book:
         sheet, answer = book.add_worksheet("Questions"), COLUMNS.index("answer")
         wrapped = book.add_format({"text_wrap": True, "valign": "top"})
-        for column, width in enumerate([16, 7, 7, 9, 24, 70, 10, 30]):
+        for column, width in enumerate([16, 7, 7, 9, 24, 70, 10, 24, 14, 30]):
             sheet.set_column(column, column, width, wrapped)
         write_row(sheet, 0, list(table.columns), book.add_format({"bold": True}))
         for number, row in enumerate(table.itertuples(index=False), 1):
             write_row(sheet, number, row)
-        offered = {"source": ["right", "wrong", "unsure", "extent"], "input_message": HOW_TO_ANSWER}
+        offered = {"source": list(get_args(Judgement)), "input_message": _HINT}
         sheet.data_validation(1, answer, len(table), answer, {"validate": "list", **offered})
         sheet.freeze_panes(1, 0)
     return out.getvalue()
 
 
-def take_answers(check: SpotCheck, source: Source) -> list[str]:
+def take_answers(check: SpotCheck, source: Source, judge: str | None = None) -> list[str]:
     """Saves the answers in a filled-in sheet, and returns sentences on what that did.
 
-    If any row cannot be read, it raises and nothing is saved.
+    Without a `judge` they are of the one who was given these questions. If any row cannot be read,
+    it raises and nothing is saved.
     """
     try:
         given, empty = _read(check, source)
     except TagwiseError as error:
         raise TagwiseError(f"{source.path.name}: {error} No answer was saved.") from error
-    new = {name: Answer(now) for name, now in given.items() if _adds(now, check.answers.get(name))}
-    check.save(new)
+    judge = _holder(check, given) if judge is None else judge
+    earlier = {q: by[judge] for q, by in answers_by_judge(check.study).items() if judge in by}
+    new = {name: now for name, now in given.items() if _adds(now, earlier.get(name))}
+    with check.study.transaction():
+        check.save(new, judge)
+        for holder in {judge, _holder(check, given)}:
+            take_back_sheet(check.study, holder)
     after = SpotCheck(check.study, check.choices)
-    notes = [f"Saved {counted(len(new), 'answer')}."]
+    notes = [f"Saved {counted(len(new), 'answer')}{judge and f' by {judge}'}."]
     if known := len(given) - len(new):
         notes.append(f"The study already had {counted(known, 'answer')} of this sheet.")
-    if changed := len(new.keys() & check.answers.keys()):
+    if changed := len(new.keys() & earlier.keys()):
         notes.append(f"The sheet overruled {counted(changed, 'earlier answer')}.")
     if empty:
         notes.append(f"Passed over {counted(empty, 'row')} with no answer.")
@@ -97,10 +116,57 @@ def take_answers(check: SpotCheck, source: Source) -> list[str]:
     return notes
 
 
-def _adds(judgement: Judgement, earlier: Answer | None) -> bool:
-    """An earlier answer that says how a name is wrong is not replaced by a plain 'wrong'."""
-    same = (judgement, "extent", "label") if judgement == "wrong" else (judgement,)
-    return earlier is None or earlier.judgement not in same
+def _holder(check: SpotCheck, questions: Iterable[PooledName]) -> str:
+    """The one judge who was given all of these questions, or else `OWNER`."""
+    holders = set.intersection(*(set(check.handed_out.get(name, ())) for name in questions))
+    return holders.pop() if len(holders) == 1 else OWNER
+
+
+def _adds(now: Answer, earlier: Answer | None) -> bool:
+    """An earlier answer that says how a name is wrong is not replaced by one that says less."""
+    if earlier is None or (now.fix and now != earlier):
+        return True
+    same = ("wrong", "extent", "label") if now.judgement == "wrong" else (now.judgement,)
+    return earlier.judgement not in same
+
+
+def _answer(
+    check: SpotCheck, name: PooledName, ruling: Judgement, row: Mapping[str, str]
+) -> Answer:
+    """Returns the answer, with the name as the row says that it should be."""
+    words, typed_label = row.get("correct_name", "").strip(), row.get("correct_label", "").strip()
+    if name.label == WORD and ruling in ("extent", "label"):
+        ruling = "right"
+    says_more = ruling in ("extent", "label") or (ruling == "right" and name.label == WORD)
+    if not says_more or not (words or typed_label):
+        return Answer(ruling)
+    text = check.study.document(name.document).text
+    span = _span_of(words, text, name) if words else (name.start, name.end)
+    label = (
+        label_map(check.study, check.choices.label_map)[typed_label] if typed_label else name.label
+    )
+    fix = Mention(*span, label)
+    if fix.key == name[1:] or (ruling == "label" and not typed_label):
+        return Answer(ruling)
+    return Answer("label" if ruling == "extent" and label != name.label else ruling, fix)
+
+
+def _span_of(words: str, text: str, name: PooledName) -> Span:
+    """Finds the words where they overlap the question, whatever their case and white space."""
+    letters = [letter for letter in unicodedata.normalize("NFD", words) if not letter.isspace()]
+    forms = ("".join(letters), unicodedata.normalize("NFC", "".join(letters)))
+    pattern = "|".join(r"\s*".join(map(re.escape, form)) for form in forms)
+    reach = 4 * len(letters) + _AROUND
+    first = max(0, name.start - reach)
+    matches = re.finditer(f"(?=({pattern}))", text[first : name.end + reach], re.IGNORECASE)
+    spans = ((first + match.start(1), first + match.end(1)) for match in matches)
+    overlapping = [(start, end) for start, end in spans if start < name.end and name.start < end]
+    if not overlapping:
+        raise TagwiseError(
+            f"has the correct_name “{shortened(words, 40)}”, which does not stand at the words in "
+            "brackets. Copy it from the context, with its misprints."
+        )
+    return min(overlapping, key=lambda span: abs(span[0] - name.start) + abs(span[1] - name.end))
 
 
 def _shown(text: str, name: PooledName) -> tuple[str, str]:
@@ -108,7 +174,7 @@ def _shown(text: str, name: PooledName) -> tuple[str, str]:
     return context.name, context.bracketed
 
 
-def _read(check: SpotCheck, source: Source) -> tuple[dict[PooledName, Judgement], int]:
+def _read(check: SpotCheck, source: Source) -> tuple[dict[PooledName, Answer], int]:
     """Returns the answers, and how many rows have none."""
     table = read_table(source, COLUMNS)
     if missing := [column for column in _NEEDED if table.column(column) is None]:
@@ -116,7 +182,7 @@ def _read(check: SpotCheck, source: Source) -> tuple[dict[PooledName, Judgement]
             f"It has no column called {listed(missing, 'or')}. Keep the headings of the questions."
         )
     finder, rows = _QuestionFinder(check), dict[PooledName, int]()
-    given: dict[PooledName, Judgement] = {}
+    given: dict[PooledName, Answer] = {}
     empty = 0
     for number, record in zip(table.numbers, table.records(), strict=True):
         row = {heading: unshield(cell) for heading, cell in record.items()}
@@ -133,7 +199,11 @@ def _read(check: SpotCheck, source: Source) -> tuple[dict[PooledName, Judgement]
                 f"Row {number} is not about a name in this study's texts. Change only the column "
                 "answer, and check that the questions came from this study."
             )
-        if given.setdefault(name, judgement) != judgement:
+        try:
+            answer = _answer(check, name, judgement, row)
+        except TagwiseError as error:
+            raise TagwiseError(f"Row {number} {error}") from error
+        if given.setdefault(name, answer) != answer:
             raise TagwiseError(f"Rows {rows[name]} and {number} answer one question differently.")
         rows[name] = number
     if not given:

@@ -11,6 +11,7 @@ from tagwise.compare import rankings
 from tagwise.compare.comparison import Comparison
 from tagwise.decide.evidence import Evidence
 from tagwise.decide.spot_check import SpotCheck
+from tagwise.decide.verdict_tables import recall_note
 from tagwise.judgements.answers import saved_answers
 from tagwise.query.choices import Choices
 from tagwise.query.coverage import part_clause
@@ -26,6 +27,8 @@ class Scoreboard(Protocol):
     mode: Mode
     basis: str
     """What the scores rest on, as the start of a sentence."""
+    recall_note: str
+    """Of which names the recall is, if that needs saying."""
 
     def by_mode(self) -> pd.DataFrame:
         """Returns at least the totals in every mode, which the column `mode` names."""
@@ -51,6 +54,7 @@ class GoldScores:
         documents = counted(len(comparison.documents), "document")
         part = part_clause(self.study, comparison.systems, comparison.documents)
         self.basis = f"Against the gold in {documents}{part}"
+        self.recall_note = ""
 
     def by_mode(self) -> pd.DataFrame:
         return rankings.scores_by_mode(self.comparison)
@@ -64,6 +68,8 @@ class EstimatedScores:
         self.study, self.choices, self.mode = check.study, check.choices, check.mode
         self._evidence = {mode: check.evidence(mode) for mode in ESTIMATED_MODES}
         evidence = self._evidence[self.mode.name]
+        self._check = check
+        self.recall_note = recall_note(of_all_names=evidence.of_all_names)
         only = "" if evidence.enough else "only "
         self.basis = (
             f"Estimated from {only}{counted(evidence.names, 'answer')} "
@@ -77,10 +83,10 @@ class EstimatedScores:
 
     def by_label(self) -> pd.DataFrame:
         """Returns the scores by label. A label on which no answer counts yet has no rows."""
-        parts = []
+        parts, sample, total = [], self._check.sample(), self._evidence[self.mode.name]
         for label in self.choices.labels:
-            check = SpotCheck(self.study, replace(self.choices, labels=(label,)))
-            if check.design and (evidence := check.evidence(self.mode.name)).names:
+            if answers := sample.answers_about(label):
+                evidence = replace(total, estimates=sample.estimates_for(label), names=answers)
                 parts.append(_rows(evidence, label).assign(total=False))
         return pd.concat(
             [*parts, _rows(self._evidence[self.mode.name], "micro")], ignore_index=True

@@ -1,10 +1,14 @@
 """Where a spot check stands, in plain sentences."""
 
+from math import ceil
+
 import pandas as pd
 
 from scoring.spot_check.sample import FEWEST_ANSWERS, Sample
+from scoring.spot_check.stopping import MARGIN
 from tagwise.decide.spot_check import SpotCheck
-from tagwise.judgements.answers import saved_answers
+from tagwise.decide.verdict import CLOSE
+from tagwise.judgements.answers import answers_by_judge, judge_title, saved_answers
 from tagwise.query.catalogue import catalogue
 from tagwise.query.coverage import part_clause
 from tagwise.query.short_names import short_names
@@ -20,22 +24,38 @@ def advice(check: SpotCheck, sample: Sample) -> str:
             "answers take ten minutes, and each is saved at once."
         )
     so_far = f"{counted(len(check.answers), 'answer')} saved."
-    if sample.finished:
-        return f"{so_far} No name is left to ask about."
-    if len(sample.counted) < FEWEST_ANSWERS:
-        return f"{so_far} A first verdict takes {FEWEST_ANSWERS - len(sample.counted)} more."
+    if sample.finished and sample.settled:
+        return f"{so_far} No question is left."
+    if not sample.enough:
+        return f"{so_far} A first verdict takes {max(1, FEWEST_ANSWERS - sample.size)} more."
     alone = len(check.choices.systems) == 1
+    if not sample.choice_settled:
+        return f"{so_far} {_open_race(sample)}"
+    safe = sample.race.safe
+    choice = "" if alone else f"no tagger is more than {MARGIN:.0f} points better than the leader"
+    if len(safe) > 1:
+        either = "either" if len(safe) == 2 else "any of them"
+        choice = f"the best {len(safe)} are too close to tell apart, so {either} will do"
     if sample.settled:
-        choice = "" if alone else "more answers are unlikely to change the choice, and "
-        return f"{so_far} You can stop: {choice}the share of wrong names is roughly known."
-    if sample.choice_settled:
-        choice = "" if alone else "the choice looks safe, but "
-        return f"{so_far} Go on a little: {choice}the share of wrong names is not known yet."
+        known = "the share of wrong names is roughly known"
+        return f"{so_far} You can stop: {choice and f'{choice}, and '}{known}."
+    unknown = "the share of wrong names is not known yet"
+    return f"{so_far} Go on a little: {choice and f'{choice}, but '}{unknown}."
+
+
+def _open_race(sample: Sample) -> str:
     estimates = sample.estimates
-    chance = int(100 * estimates.chance_near_best(estimates.ranking[0]))
+    leader, second = estimates.ranking[:2]
+    behind = counted(ceil(sample.race.most_behind(leader)), "point")
+    gap = estimates.lead(leader, second)
+    if gap.low >= -CLOSE and gap.high <= CLOSE and not gap.clear:
+        return (
+            "The best two are too close to tell so far. Either will do, unless a few points matter "
+            f"to you: the leader is at most {behind} behind."
+        )
     return (
-        f"{so_far} More could still change the choice. It is {chance}% sure that no tagger is "
-        "clearly better than the leader, and 95% is enough."
+        f"More could still change the choice. The leader may yet be {behind} behind, and the aim "
+        f"is {MARGIN:.0f} at most."
     )
 
 
@@ -75,13 +95,17 @@ def standing(check: SpotCheck, sample: Sample, measure: str) -> str:
 
 
 def answers_table(study: Study) -> pd.DataFrame:
-    """Returns the answers about the selected documents."""
-    selected = catalogue(study).index
-    answers = {n: answer for n, answer in saved_answers(study).items() if n.document in selected}
-    texts = {d.id: d.text for d in study.documents({c.document for c in answers})}
+    """Returns each judge's answers about the selected documents, and which of them count."""
+    selected, counting = catalogue(study).index, saved_answers(study)
+    answers = {q: given for q, given in answers_by_judge(study).items() if q.document in selected}
+    texts = {d.id: d.text for d in study.documents({question.document for question in answers})}
     rows = []
-    for name, (judgement, fix) in answers.items():
-        words = texts.get(name.document, "")[name.start : name.end]
-        rows.append((*name, words, judgement, *(fix.key if fix else (None, None, None))))
-    columns = "document start end label text answer fixed_start fixed_end fixed_label".split()
+    for question, given in answers.items():
+        words = texts[question.document][question.start : question.end]
+        for judge, (judgement, fix) in given.items():
+            fixed = fix.key if fix else (None, None, None)
+            final = counting[question].judgement
+            rows.append((*question, words, judgement, *fixed, judge_title(judge), final))
+    columns = """document start end label text answer fixed_start fixed_end fixed_label judge
+        counts_as""".split()
     return pd.DataFrame(rows, columns=columns).convert_dtypes()

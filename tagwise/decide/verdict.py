@@ -10,6 +10,7 @@ import pandas as pd
 from scoring.error_classes import CLASSES
 from scoring.spot_check.pool import ESTIMATED_MODES, PooledName
 from scoring.spot_check.sample import SURE
+from scoring.spot_check.unmarked import WORD
 from scoring.uncertainty import RankTest, signed_rank_test
 from tagwise.compare.rankings import measure_name
 from tagwise.decide.evidence import (
@@ -79,13 +80,15 @@ def examples(study: Study, choices: Choices, source: Source, system: str) -> lis
     else:
         shares = pool.shares[check.mode.name]
         covered = set(shares.same_as[was_found].tolist())
-        for candidate, (judgement, _) in check.answers.items():
+        for candidate, (judgement, fix) in check.answers.items():
             row = pool.rows.get(candidate)
             forgiven = judgement == "extent" and check.mode.name == "partial"
             if row is not None and was_found[row] and judgement in _JUDGED and not forgiven:
                 kinds[candidate] = _JUDGED[judgement]
             elif row is not None and judgement == "right" and shares.same_as[row] not in covered:
                 kinds[candidate] = "Missed"
+            elif candidate.label == WORD and fix and fix.label and check.can_ask(candidate):
+                kinds[PooledName(candidate.document, *fix.key)] = "Missed by every tagger"
     texts = {d.id: d.text for d in study.documents({c.document for c in kinds})}
     keys = {c: (kind, c.label, texts[c.document][c.start : c.end]) for c, kind in kinds.items()}
     first = {key: candidate for candidate, key in reversed(keys.items())}
@@ -117,7 +120,7 @@ def sources(study: Study, choices: Choices) -> list[Source]:
     if not choices.systems or covered_by_all(study, list(choices.systems)).empty:
         return available
     check = SpotCheck(study, choices) if saved_answers(study) else None
-    answers = len(check.sample().counted) if check and check.design else 0
+    answers = check.sample().size if check and check.design else 0
     names = 0
     if choices.gold and len(standard_comparison(study, choices).documents):
         names = gold_evidence(study, choices).names
@@ -159,6 +162,8 @@ class Verdict:
     @cached_property
     def level(self) -> list[str]:
         """The leader, and the rivals that are known to be close to it."""
+        if self.evidence.safe:
+            return list(self.evidence.safe)
         lead = self.evidence.estimates.lead
         return [self.leader, *(s for s in self.rivals if lead(self.leader, s).high <= CLOSE)]
 
@@ -169,12 +174,15 @@ class Verdict:
             return "alone"
         if not self.evidence.enough or self.evidence.source == "agreement":
             return "early"
-        if not self.rivals:
+        if safe := self.evidence.safe:
+            return "close" if len(safe) > 1 else "safe" if self.rivals else "clear"
+        by_gold = self.evidence.source == "gold"
+        if by_gold and not self.rivals:
             return "clear"
         worst_leads = (estimates.lead(self.leader, rival).low for rival in self.rivals)
         if len(self.level) > 1 and all(lead >= -CLOSE for lead in worst_leads):
             return "close"
-        return "safe" if estimates.chance_near_best(self.leader) >= SURE else "early"
+        return "safe" if by_gold and estimates.chance_near_best(self.leader) >= SURE else "early"
 
     @property
     def settled(self) -> bool:

@@ -9,7 +9,6 @@ from tagwise.decide.evidence import Evidence
 from tagwise.decide.verdict import Verdict
 from tagwise.wording import counted, listed
 
-ALL_MISSED = "Names that every tagger missed cannot come up, so true recall and scores are lower."
 _FAR = 30
 
 
@@ -166,3 +165,10 @@ def examples_shown(verdict: Verdict) -> pd.DataFrame:
         for kind, label, times, document, context in verdict.examples
     ]
     return pd.DataFrame(rows, columns=["What", "Name", "Label", "Times", "Example", "Document"])
+
+
+def recall_note(*, of_all_names: bool) -> str:
+    """Says of which names a spot check's recall is."""
+    if of_all_names:
+        return "Recall is of all names: those that no tagger found are estimated from the answers."
+    return "Recall is of the names that any tagger found, so true recall and scores are lower."

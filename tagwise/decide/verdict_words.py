@@ -2,10 +2,12 @@
 
 from math import ceil, floor
 
+from scoring.uncertainty import KNOWN_WITHIN
 from tagwise.decide.combination import what_it_learned
 from tagwise.decide.evidence import majority
 from tagwise.decide.goals import current_goal
 from tagwise.decide.gold_making import unmarked_labels
+from tagwise.decide.judges import judges_sentence
 from tagwise.decide.running_cost import members
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import POOR, Verdict
@@ -14,6 +16,8 @@ from tagwise.wording import counted, duration, listed
 
 PAGE = 2_500
 """The characters on a printed page."""
+_ROUGH_RECALL = 50.0
+"""A spot check knows recall only roughly. Its range is still given while it is under this wide."""
 
 
 def headline(verdict: Verdict) -> str:
@@ -116,9 +120,8 @@ def _basis(verdict: Verdict) -> str:
     if shared_parts(verdict.study, verdict.choices.systems):
         text = f"the parts that were read of {text}"
     if evidence.source == "answers":
-        return (
-            f"This rests on {counted(evidence.names, 'answer')}, a sample of the names in {text}."
-        )
+        basis = f"This rests on {counted(evidence.names, 'answer')}, on a sample of {text}."
+        return f"{basis} {judges_sentence(verdict.study)}".strip()
     if evidence.source == "gold":
         return f"This rests on {counted(evidence.names, 'gold name')} in {text}."
     return f"This rests on {text}."
@@ -165,6 +168,12 @@ def _certainty(verdict: Verdict) -> str:
     others = [verdict.short[name] for name in verdict.level[2:]]
     verb = "are" if len(others) > 1 else "is"
     also = f" {listed(others)} {verb} close too." if others else ""
+    either = "any of them" if others else "either"
+    if verdict.evidence.safe:
+        return f"{gap}.{also} They are too close to tell apart, and {either} will do."
+    if verdict.evidence.source == "answers":
+        unless = "unless a few points matter to you"
+        return f"{gap}.{also} So far they are too close to tell: {either} will do, {unless}."
     return f"{gap}, which may be chance.{also}"
 
 
@@ -192,10 +201,12 @@ def _errors(verdict: Verdict) -> list[str]:
         if wrong
         else f"How many of the names that {choice} gives are wrong is not known yet."
     ]
-    if verdict.evidence.source == "answers":
+    if not verdict.evidence.of_all_names:
         if verdict.outcome == "alone":
-            return [*lines, "A spot check of one tagger cannot tell how many names it misses."]
-        among = "the real names that some tagger found"
+            return [*lines, "How many it misses takes answers about words that it did not mark."]
+        among = "the names that any tagger found"
+    elif verdict.evidence.source == "answers":
+        among = "all real names, also those that no tagger found"
     if missed:
         return [*lines, f"It misses {missed} of {among}."]
     return [*lines, f"How many it misses is not known {'yet' if wrong else 'either'}."]
@@ -204,7 +215,9 @@ def _errors(verdict: Verdict) -> list[str]:
 def _shortfall(verdict: Verdict, measure: str) -> str:
     """Returns what a measure lacks of 100%, with its range, or nothing if that is not known."""
     estimates = verdict.evidence.estimates
-    if not verdict.evidence.enough or not estimates.known(verdict.choice, measure):
+    is_estimated = measure == "recall" and verdict.evidence.source == "answers"
+    within = _ROUGH_RECALL if is_estimated and verdict.evidence.of_all_names else KNOWN_WITHIN
+    if not verdict.evidence.enough or not estimates.known(verdict.choice, measure, within):
         return ""
     rate, most, least = (100 - x for x in estimates.with_range(verdict.choice, measure))
     if most - least < 1e-6:

@@ -92,9 +92,9 @@ class CorrectedLayer:
             return {}
         judged = defaultdict(list)
         for (document, start, end, label), (ruling, fix) in saved_answers(self.study).items():
-            if fix or ruling in ("right", "wrong", "label"):
+            if label and (fix or ruling in ("right", "wrong", "label")):
                 judged[document].append(Judged(start, end, label, ruling == "right"))
-            if fix:
+            if fix and fix.label:
                 judged[document].append(Judged(*fix.key, True))
         return dict(judged)
 

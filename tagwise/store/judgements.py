@@ -9,11 +9,20 @@ from tagwise.errors import TagwiseError
 from tagwise.store.database import Database
 
 JudgementKind = Literal[
-    "answer", "cause", "passage", "draft", "correction", "gold correction", "description"
+    "answer",
+    "question",
+    "settlement",
+    "cause",
+    "passage",
+    "draft",
+    "correction",
+    "gold correction",
+    "description",
 ]
-"""An answer in the spot check, an error's cause, a passage that was marked or skipped, the marks
-in an unfinished one, a correction to a tagger's names or to the gold, and a change to a
-document's metadata or language."""
+"""Of the spot check: an answer, a question that a judge was given, and the last word on one that
+judges answered differently. Then an error's cause, a passage that was marked or skipped, the marks
+in an unfinished one, a correction to a tagger's names or to the gold, and a change to a document's
+metadata or language."""
 
 OWNER = ""
 """The judge who works in the study without giving a name."""
@@ -103,6 +112,12 @@ class Judgements:
 
     def count(self, kind: JudgementKind, layer: str | None = None) -> int:
         return int(self._db.value(f"SELECT count(*) FROM judgements WHERE {_OF_KIND}", kind, layer))
+
+    def judges(self, *kinds: JudgementKind) -> list[str]:
+        """Returns who has judgements of these kinds, in the order of their first."""
+        sql = f"""SELECT judge FROM judgements WHERE kind IN ({",".join("?" * len(kinds))})
+            GROUP BY judge ORDER BY min(key)"""
+        return [judge for (judge,) in self._db.rows(sql, *kinds)]
 
     def about(
         self, kind: JudgementKind, document: str, start: int, end: int, label: str | None = None

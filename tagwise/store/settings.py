@@ -116,6 +116,8 @@ class Saved:
     spot_check_taggers: Setting[list[str]] = _content([], refers_to="layer")
     spot_check_batches: Setting[list[list[str]]] = _content([], refers_to="document")
     spot_check_apart: Setting[list[int]] = _content([])
+    spot_check_word_taggers: Setting[list[str]] = _content([], refers_to="layer")
+    spot_check_word_labels: Setting[list[str]] = _content([])
     spot_check_handed_out: Setting[bool] = _content(False)
     draw_passages_for: Setting[str | None] = _content(None)
     chosen_layer: Setting[str | None] = _content(None, refers_to="layer")

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from scoring.spot_check.sample import Answer
 from tagwise.decide import verdict_words as words
 from tagwise.decide.spot_check_words import advice
 from tagwise.decide.verdict import Verdict
-from tagwise.judgements.answers import Answer, save_answers
+from tagwise.judgements.answers import save_answers
 from tagwise.query.choices import Choices
 from tests.decide.letters import add_letters, answer, check_of
 from tests.support.studies import fill, marked

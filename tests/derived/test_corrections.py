@@ -9,13 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.spot_check.pool import PooledName
+from scoring.spot_check.sample import Answer
 from tagwise.corpus.edits import Edit, occurrences
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.derived import corrected_layer as storing
 from tagwise.derived.corrected_layer import last_correction, saved_corrections
 from tagwise.derived.rule_preview import RulePreview
 from tagwise.editing.changes import layer_losses, remove_layer
-from tagwise.judgements.answers import Answer, save_answers, start_over
+from tagwise.judgements.answers import save_answers, start_over
 from tagwise.judgements.corrections import Correction
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study

@@ -9,6 +9,7 @@ import pytest
 
 from ner_runners.base import Settings
 from ner_runners.training.lessons import Lesson, encode_lessons
+from scoring.spot_check.sample import Answer
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.decide.combination import add_combination
@@ -22,7 +23,6 @@ from tagwise.hosting.settings import HostSettings
 from tagwise.importing import add_files
 from tagwise.jobs import can_continue, start, wait
 from tagwise.jobs.plan import model_folder
-from tagwise.judgements.answers import Answer
 from tagwise.judgements.corrections import Correction
 from tagwise.names.authority import authority, keep_apart, merge, rename_entry, set_identifiers
 from tagwise.query.choices import Choices

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from scoring.spot_check.sample import Answer
 from tagwise.corpus.model import Layer, Mention
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
@@ -11,7 +12,6 @@ from tagwise.decide.verdict_words import cautions
 from tagwise.derived.gold_versions import put_in_place
 from tagwise.editing.changes import remove_layer
 from tagwise.importing import add_files
-from tagwise.judgements.answers import Answer
 from tagwise.query.choices import Choices, save_systems
 from tagwise.store.older_records import adopt_older_records
 from tagwise.store.study import Study

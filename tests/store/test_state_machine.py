@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from scoring.spot_check.pool import PooledName
+from scoring.spot_check.sample import Answer
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.derived.corrected_layer import CorrectedLayer, open_layer, saved_corrections
 from tagwise.derived.votes import add_vote
 from tagwise.editing import changes
 from tagwise.export import archive
-from tagwise.judgements.answers import Answer, save_answers, saved_answers
+from tagwise.judgements.answers import save_answers, saved_answers
 from tagwise.names.authority import merge, separate, variants
 from tagwise.query.choices import Choices
 from tagwise.refresh import refresh

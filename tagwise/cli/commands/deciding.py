@@ -30,6 +30,9 @@ def _ask_arguments(parser: ArgumentParser) -> None:
     add_documents_filter(parser, as_in_app=True)
     parser.add_argument("--count", type=int, default=100, metavar="N", help="default: 100")
     parser.add_argument("--seed", type=int, metavar="N", help="for the draw; the study keeps it")
+    parser.add_argument(
+        "--judge", metavar="NAME", help="who will answer; others get other questions"
+    )
     add_output(parser)
 
 
@@ -37,6 +40,7 @@ def _ask_arguments(parser: ArgumentParser) -> None:
 def run_ask(options: Namespace) -> None:
     from tagwise.decide.question_sheet import HOW_TO_ANSWER, questions
     from tagwise.decide.spot_check import SpotCheck
+    from tagwise.judgements.answers import judge_named
     from tagwise.query.choices import Choices
     from tagwise.query.study_labels import hidden_labels_note, study_labels
 
@@ -48,7 +52,8 @@ def run_ask(options: Namespace) -> None:
             choices = Choices.saved(study)
             if not choices.systems:
                 raise TagwiseError("There is no tagger's output to ask about. Run a tagger first.")
-            table = questions(SpotCheck(study, choices), options.count)
+            judge = judge_named(study, options.judge)
+            table = questions(SpotCheck(study, choices), options.count, judge)
         rules = study_labels(study).rules(choices.labels)
         hidden = hidden_labels_note(study, choices)
         write_csv(table, options.output, study, decimals=0)
@@ -94,6 +99,7 @@ def _save_choices(study: "Study", options: Namespace) -> None:
 def _answer_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
     parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV or Excel")
+    parser.add_argument("--judge", metavar="NAME", help="who answered (default: as in `ask`)")
 
 
 @command("answer", "Read back the questions of `ask`, with the answers.", _answer_arguments)
@@ -102,6 +108,7 @@ def run_answer(options: Namespace) -> None:
     from tagwise.decide.question_sheet import take_answers
     from tagwise.decide.spot_check import SpotCheck
     from tagwise.decide.spot_check_words import advice
+    from tagwise.judgements.answers import judge_named
     from tagwise.query.choices import Choices
     from tagwise.query.selection import narrowed
 
@@ -110,7 +117,8 @@ def run_answer(options: Namespace) -> None:
         choices = Choices.saved(study)
         if not choices.systems:
             raise TagwiseError("There is no tagger's output that these answers could be about.")
-        notes = take_answers(SpotCheck(study, choices), source)
+        judge = None if options.judge is None else judge_named(study, options.judge)
+        notes = take_answers(SpotCheck(study, choices), source, judge)
         if (check := SpotCheck(narrowed(study), choices)).design:
             notes.append(advice(check, check.sample()))
     say(" ".join(notes))
@@ -132,7 +140,9 @@ def _verdict_arguments(parser: ArgumentParser) -> None:
 def run_verdict(options: Namespace) -> None:
     from scoring.uncertainty import MEASURES
     from tagwise.decide import verdict_words as words
+    from tagwise.decide.judges import answer_counts
     from tagwise.decide.verdict import Verdict
+    from tagwise.judgements.answers import judge_title
     from tagwise.query.choices import Choices
 
     with open_study(options) as study:
@@ -148,7 +158,14 @@ def run_verdict(options: Namespace) -> None:
             name: {m: [round(x, 2) for x in estimates.with_range(name, m)] for m in MEASURES}
             for name in estimates.ranking
         }
-        result = {"choice": verdict.choice, "settled": verdict.settled, "candidates": candidates}
+        result = {
+            "choice": verdict.choice,
+            "settled": verdict.settled,
+            "candidates": candidates,
+            "recall_of": verdict.evidence.recall_of,
+            "warnings": words.cautions(verdict),
+            "judges": {judge_title(judge): n for judge, n in answer_counts(study).items()},
+        }
         say(" ".join([f"{words.headline(verdict)}.", *words.sentences(verdict)]))
         for caution in words.cautions(verdict):
             say(caution)

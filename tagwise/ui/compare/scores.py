@@ -16,7 +16,6 @@ from tagwise.compare import rankings
 from tagwise.compare.comparison import Comparison
 from tagwise.compare.rankings import best
 from tagwise.corpus.labels import describe
-from tagwise.decide import verdict_tables
 from tagwise.decide.scoreboard import GoldScores, Scoreboard
 from tagwise.palette import BLUE, layer_colours, tint
 from tagwise.query.short_names import short_names
@@ -117,7 +116,7 @@ def leaning_panel(board: Scoreboard) -> None:
     if isinstance(board, GoldScores):
         _more_options(board.comparison)
     else:
-        caption(verdict_tables.ALL_MISSED)
+        caption(board.recall_note)
 
 
 def tokens_panel(board: Scoreboard) -> None:

@@ -41,7 +41,7 @@ def comparison(verdict: Verdict) -> None:
             figure = gap_chart(evidence.estimates, tables.charted_gaps(verdict), study)
             show_chart(figure, "leads", alt, lenses)
     if evidence.source == "answers":
-        caption(tables.ALL_MISSED)
+        caption(tables.recall_note(of_all_names=evidence.of_all_names))
     table_download(verdict.scores_table, "candidates", lenses)
 
 
