@@ -1,10 +1,15 @@
 """Check: the goal, the spot check and marking passages, each at its own address."""
 
-from tagwise.ui.check import goal, marking, spot_check
+from tagwise.ui.check import goal, marking, spot_check, together
 from tagwise.ui.menu import current_part
 from tagwise.ui.session import current_study
 
-_PARTS = {"goal": goal.show, "spot_check": spot_check.show, "make_gold": marking.show}
+_PARTS = {
+    "goal": goal.show,
+    "spot_check": spot_check.show,
+    "together": together.show,
+    "make_gold": marking.show,
+}
 
 
 def show() -> None:

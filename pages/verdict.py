@@ -5,12 +5,14 @@ from functools import partial
 import streamlit as st
 
 from tagwise.decide import verdict_words as words
+from tagwise.decide.judges import differences
+from tagwise.decide.pitfalls import pitfalls
 from tagwise.decide.verdict import NoEvidenceError, Verdict
 from tagwise.export.file_names import file_name
 from tagwise.export.report import report_html
 from tagwise.refresh import refresh
 from tagwise.ui.check.goal import goal_question
-from tagwise.ui.compare.checkup import checkup
+from tagwise.ui.compare.checkup import show_findings
 from tagwise.ui.decide.improve import improve
 from tagwise.ui.decide.verdict import (
     comparison,
@@ -38,7 +40,8 @@ def show() -> None:
         if choices.gold:
             improve(study, choices, needed=False)
         return
-    checkup(study, choices)
+    with counting(study):
+        show_findings(study, pitfalls(verdict))
     goal_question(study, choices)
     with counting(study):
         _verdict(verdict)
@@ -71,11 +74,13 @@ def _verdict(verdict: Verdict) -> None:
                 on_click="ignore",
             )
             tag_the_rest_button(verdict)
+            if source == "answers" and differences(verdict.study):
+                link("together", "Settle the judges' differences")
             if source == "gold" and not verdict.settled and verdict.gold_covers_everything:
                 link("corpus", "Add more texts")
             elif source == "gold" and not verdict.settled:
                 link("make_gold", "Mark more passages")
-            elif not verdict.settled:
+            elif not verdict.settled or not verdict.evidence.of_all_names:
                 link("spot_check", "Judge more names" if source == "answers" else "Do a spot check")
         caption(words.running_time(verdict))
 

@@ -103,8 +103,9 @@ class Sample:
         self._times_asked = (design.names[:, None] == names[names != 0]).sum(axis=1)
         in_turn = [pool.candidates[row] for row in reached.tolist()]
         words = [word for head in self._word_heads for word in head]
-        self.drawn = sum(question in answers for question in (*in_turn, *words))
-        """How many answers came in their turn."""
+        self.words_drawn = sum(word in answers for word in words)
+        self.drawn = self.words_drawn + sum(name in answers for name in in_turn)
+        """How many answers came in their turn, about names and about words."""
         self.counted = [pool.rows[name] for name in in_turn if self._tells(name)]
         """Rows of the pool. Names that the judge was unsure of are taken to be like the rest."""
         self.words = [word for word in words if word in answers and self._tells(word)]

@@ -53,6 +53,11 @@ def headline(counts: Counts, rows: pd.DataFrame) -> str:
     )
     if pd.isna(whole["estimate"]):
         return f"{said} {raw_sentence(counts)}"
+    if check := counts.spot_check:
+        return (
+            f"{said} By the spot check's {counted(check.sample().size, 'answer')} there are about "
+            f"{whole['estimate']:,.0f} (95% interval {whole['low']:,.0f} to {whole['high']:,.0f})."
+        )
     if whole["low"] == whole["high"]:
         return f"{said} The gold has {whole['estimate']:,.0f} in the same text."
     return (
@@ -98,6 +103,8 @@ def too_few(rows: pd.DataFrame) -> pd.DataFrame:
 def cautions(counts: Counts, rows: pd.DataFrame) -> Iterator[str]:
     """Yields what a reader must know before trusting one label's rows."""
     if counts.gold is None:
+        if counts.spot_check and len(rows) > 1 and rows["estimate"].notna().any():
+            yield "A spot check corrects only the total. To correct each group, mark passages."
         if counts.layer == counts.choices.gold and counts.gold_stops_early:
             yield (
                 f"{counts.layer} stops before the end of some texts. The words after its last "
@@ -146,6 +153,11 @@ def method(counts: Counts, table: pd.DataFrame) -> str:
         f"Mentions were counted {source}, {scope(counts.study, [counts.layer])}, and are given per "
         f"{PER_WORDS:,} words{_grouped_by(counts.grouping)}"
     )
+    if counts.spot_check and table["estimate"].notna().any():
+        return (
+            f"{said}. The totals were corrected, with 95% intervals, by the spot check's estimate "
+            "of all real names, on which its recall also rests."
+        )
     if not (table["low"] < table["high"]).any():
         if table["estimate"].notna().any():
             return f"{said}, beside the counts in the gold."

@@ -15,6 +15,7 @@ from scoring.table import MentionTable, distinct
 from tagwise.compare.offset_audit import gold_stops_early
 from tagwise.corpus.model import UNPLACED, Span
 from tagwise.corpus.regions import shared_regions
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.judgements.passages import MarkedPassage
 from tagwise.names.authority import Name, variants
 from tagwise.names.mentions import mention_rows
@@ -95,9 +96,38 @@ class Counts:
                 passages = samples.get(group, sample[:0])
                 passages = passages[passages["for"].isin(["", f"{self.grouping}\n{group}"])]
                 rows.append((group, label, *self._estimated(passages, words, size)))
-            rows.append((ALL, label, *self._estimated(sample[sample["for"] == ""], *totals.sum())))
+            if corrected := self._by_spot_check(label, found):
+                rows.append((ALL, label, *totals.sum(), *corrected, 0))
+            else:
+                passages = sample[sample["for"] == ""]
+                rows.append((ALL, label, *self._estimated(passages, *totals.sum())))
         table = pd.DataFrame(rows, columns=[*COLUMNS, "passages"])
         return table.astype(dict.fromkeys(COLUMNS[4:], float))
+
+    @cached_property
+    def spot_check(self) -> SpotCheck | None:
+        """The spot check, where there is no gold and it has estimated how many names there are."""
+        study = self.study
+        if self.choices.gold or study.layer(self.layer).kind == "human":
+            return None
+        if not study.judgements.count("answer") or not (saved := Choices.saved(study)).systems:
+            return None
+        check = SpotCheck(study, replace(saved, mode="exact") if saved.mode == "bag" else saved)
+        if check.design is None or not set(check.documents) <= set(self.documents):
+            return None
+        sample = check.sample()
+        return check if sample.enough and sample.of_all_names else None
+
+    def _by_spot_check(self, label: str, found: "pd.Series[int]") -> list[float] | None:
+        """The real names in the documents that it draws on, scaled to all by this layer's."""
+        check = self.spot_check
+        if check is None or not (sample := check.sample()).answers_about(label):
+            return None
+        is_whole = len(check.documents) == len(self.documents)
+        if not (in_sample := found[list(check.documents)].sum()) and not is_whole:
+            return None
+        scale = 1 if is_whole else found.sum() / in_sample
+        return [scale * number for number in sample.real_names(label)]
 
     def commonest_names(self, most: int = 2_000) -> list[Name]:
         """Returns the most mentioned names with the chosen labels, their spellings merged."""

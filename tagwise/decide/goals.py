@@ -1,6 +1,6 @@
 """Research goals, each with the way of scoring that suits it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scoring.modes import MODES
 from tagwise.corpus.labels import CORE_LABELS, describe, in_order
@@ -31,10 +31,10 @@ GOALS = {
             "A network of people and places",
             "Who is named together with whom, and where?",
             CORE_LABELS,
-            "bag",
+            "partial",
             0.5,
             "They are the network's nodes.",
-            "A name has to be whole to become a node, but once in a document is enough.",
+            "It has to be the right person or place. A title more or less does not change that.",
             "A wrong name adds a false node and false ties to everything near it.",
         ),
         Goal(
@@ -95,6 +95,11 @@ def set_goal(study: Study, name: str) -> None:
         labels = goal_labels(study, goal)
         study.settings.update(goal=name, labels=labels, mode=goal.mode, beta=goal.beta)
         study.settings.goal_labels = labels
+
+
+def with_goal(study: Study, choices: Choices, goal: Goal) -> Choices:
+    """Returns the choices as they would be after `set_goal`, and saves nothing."""
+    return replace(choices, labels=tuple(goal_labels(study, goal)), mode=goal.mode, beta=goal.beta)
 
 
 def current_goal(study: Study) -> Goal | None:

@@ -17,7 +17,7 @@ from tagwise.store.judgements import OWNER
 from tagwise.store.study import Study
 from tagwise.wording import counted, listed
 
-_IN_COMMON = 12
+IN_COMMON = 12
 """One question in so many goes to a second judge."""
 _EVERY = 5
 """At most one in so many of a judge's questions is such a one."""
@@ -50,7 +50,7 @@ class Dealer:
             sum(len(judges) > 1 for judges in held),
             sum(judge in judges for judges in held),
         )
-        if own % _EVERY != 2 or _IN_COMMON * shared >= len(held):
+        if own % _EVERY != 2 or IN_COMMON * shared >= len(held):
             return None
         others = (
             q for q, judges in self._holders.items() if len(judges) == 1 and judge not in judges

@@ -10,15 +10,14 @@ import pandas as pd
 
 from scoring.spot_check.pool import PooledName
 from scoring.spot_check.sample import Answer, Judgement
-from scoring.spot_check.unmarked import WORD
 from tagwise.corpus.formats.kit.excel import write_row
 from tagwise.corpus.formats.rows import read_table
 from tagwise.corpus.formats.source import Source
-from tagwise.corpus.model import Mention, Span
 from tagwise.corpus.names import fold
 from tagwise.corpus.spreadsheet import unshield
 from tagwise.decide.judges import hand_out
 from tagwise.decide.spot_check import SpotCheck
+from tagwise.decide.stated_answers import stated_answer
 from tagwise.errors import TagwiseError
 from tagwise.judgements.answers import answers_by_judge, take_back_sheet
 from tagwise.query.choices import label_map
@@ -34,8 +33,8 @@ HOW_TO_ANSWER = (
     "give the name as it should be under correct_name and correct_label."
 )
 _HINT = (
-    "Is it exactly a name with that label? Without a label: is the word part of a name? For extent, "
-    "label and such a word, also fill in the next two columns."
+    "Is it exactly a name with that label? Without a label: is the word part of a name? For "
+    "extent, label and such a word, also fill in the next two columns."
 )
 """Excel shows at most 255 characters."""
 _NEEDED = ("document", "start", "end", "label", "answer")
@@ -133,40 +132,11 @@ def _adds(now: Answer, earlier: Answer | None) -> bool:
 def _answer(
     check: SpotCheck, name: PooledName, ruling: Judgement, row: Mapping[str, str]
 ) -> Answer:
-    """Returns the answer, with the name as the row says that it should be."""
-    words, typed_label = row.get("correct_name", "").strip(), row.get("correct_label", "").strip()
-    if name.label == WORD and ruling in ("extent", "label"):
-        ruling = "right"
-    says_more = ruling in ("extent", "label") or (ruling == "right" and name.label == WORD)
-    if not says_more or not (words or typed_label):
-        return Answer(ruling)
-    text = check.study.document(name.document).text
-    span = _span_of(words, text, name) if words else (name.start, name.end)
-    label = (
-        label_map(check.study, check.choices.label_map)[typed_label] if typed_label else name.label
-    )
-    fix = Mention(*span, label)
-    if fix.key == name[1:] or (ruling == "label" and not typed_label):
-        return Answer(ruling)
-    return Answer("label" if ruling == "extent" and label != name.label else ruling, fix)
-
-
-def _span_of(words: str, text: str, name: PooledName) -> Span:
-    """Finds the words where they overlap the question, whatever their case and white space."""
-    letters = [letter for letter in unicodedata.normalize("NFD", words) if not letter.isspace()]
-    forms = ("".join(letters), unicodedata.normalize("NFC", "".join(letters)))
-    pattern = "|".join(r"\s*".join(map(re.escape, form)) for form in forms)
-    reach = 4 * len(letters) + _AROUND
-    first = max(0, name.start - reach)
-    matches = re.finditer(f"(?=({pattern}))", text[first : name.end + reach], re.IGNORECASE)
-    spans = ((first + match.start(1), first + match.end(1)) for match in matches)
-    overlapping = [(start, end) for start, end in spans if start < name.end and name.start < end]
-    if not overlapping:
-        raise TagwiseError(
-            f"has the correct_name “{shortened(words, 40)}”, which does not stand at the words in "
-            "brackets. Copy it from the context, with its misprints."
-        )
-    return min(overlapping, key=lambda span: abs(span[0] - name.start) + abs(span[1] - name.end))
+    words, typed = (row.get(column, "").strip() for column in ("correct_name", "correct_label"))
+    if not (words or typed):
+        return stated_answer("", name, ruling)
+    label = typed and label_map(check.study, check.choices.label_map)[typed]
+    return stated_answer(check.study.document(name.document).text, name, ruling, words, label)
 
 
 def _shown(text: str, name: PooledName) -> tuple[str, str]:
@@ -202,7 +172,7 @@ def _read(check: SpotCheck, source: Source) -> tuple[dict[PooledName, Answer], i
         try:
             answer = _answer(check, name, judgement, row)
         except TagwiseError as error:
-            raise TagwiseError(f"Row {number} {error}") from error
+            raise TagwiseError(f"Row {number}: {error}") from error
         if given.setdefault(name, answer) != answer:
             raise TagwiseError(f"Rows {rows[name]} and {number} answer one question differently.")
         rows[name] = number

@@ -22,6 +22,7 @@ from tagwise.decide.evidence import (
     single_taggers,
     standard_comparison,
 )
+from tagwise.decide.goals import Goal, current_goal
 from tagwise.decide.running_cost import Effort, effort
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.errors import TagwiseError
@@ -138,16 +139,22 @@ class Verdict:
     study: Study
     choices: Choices
     evidence: Evidence
+    goal: Goal | None = None
 
     @classmethod
-    def of(cls, study: Study, choices: Choices, by: Source | None = None) -> "Verdict":
-        """Judges by the evidence that `by` or the setting `evidence` names, else by the best."""
+    def of(
+        cls, study: Study, choices: Choices, by: Source | None = None, goal: Goal | None = None
+    ) -> "Verdict":
+        """Judges by the evidence that `by` or the setting `evidence` names, else by the best.
+
+        `goal` is the one that the choices follow, if that is not the saved one.
+        """
         available = sources(study, choices)
         if not available:
             raise why_no_evidence(study, choices)
         wanted = by or study.settings.evidence
         source = wanted if wanted in available else available[0]
-        return cls(study, choices, _evidence(study, choices, source))
+        return cls(study, choices, _evidence(study, choices, source), goal or current_goal(study))
 
     @property
     def leader(self) -> str:

@@ -5,7 +5,6 @@ from math import ceil, floor
 from scoring.uncertainty import KNOWN_WITHIN
 from tagwise.decide.combination import what_it_learned
 from tagwise.decide.evidence import majority
-from tagwise.decide.goals import current_goal
 from tagwise.decide.gold_making import unmarked_labels
 from tagwise.decide.judges import judges_sentence
 from tagwise.decide.running_cost import members
@@ -138,7 +137,7 @@ def _agreement(verdict: Verdict) -> list[str]:
 
 
 def _standing(verdict: Verdict) -> str:
-    goal, evidence, leader = current_goal(verdict.study), verdict.evidence, verdict.leader
+    goal, evidence, leader = verdict.goal, verdict.evidence, verdict.leader
     opening = f"For {goal.title.lower()}, " if goal else ""
     opening += verdict.short[leader]
     if not evidence.enough:

@@ -1,9 +1,13 @@
 """Whether others can reach the app."""
 
+import socket
 from collections.abc import Mapping
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+import psutil
+
+ROOM_PATHS = ("/room/{token}", "/room/{token}/{seat}")
 _PROXIES = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 
 
@@ -27,3 +31,17 @@ def comes_from_elsewhere(headers: Mapping[str, str]) -> bool:
     except ValueError:
         return True
     return not local or any(name in given for name in _PROXIES)
+
+
+def own_addresses() -> list[str]:
+    """Returns those at which other computers may reach this one."""
+    addresses = (
+        entry.address
+        for entries in psutil.net_if_addrs().values()
+        for entry in entries
+        if entry.family == socket.AF_INET
+    )
+    usable = [
+        a for a in addresses if not (ip_address(a).is_loopback or ip_address(a).is_link_local)
+    ]
+    return usable or ["localhost"]

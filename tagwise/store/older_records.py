@@ -33,6 +33,8 @@ def adopt_older_records(study: "Study") -> None:
     for layer in older.values():
         study.save_layer(_with_origin(layer, older))
     _adopt_settings(study, settings)
+    if (study.settings.goal, study.settings.mode) == ("network", "bag"):  # That goal's former mode.
+        study.settings.mode = "partial"
     _withdraw_peoples_work(study, older)
     ids = {None, *study.ids(None)}
     judgements = [

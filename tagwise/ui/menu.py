@@ -44,7 +44,12 @@ PARTS = {
         "doubtful_gold": "Is the gold wrong?",
         "runs": "Two runs",
     },
-    "check": {"goal": "Goal", "spot_check": "Spot check", "make_gold": "Mark passages"},
+    "check": {
+        "goal": "Goal",
+        "spot_check": "Spot check",
+        "together": "Judge together",
+        "make_gold": "Mark passages",
+    },
     "names": {"index": "Index", "network": "Network", "two_networks": "Two networks"},
 }
 """The parts of a page, each with an address of its own and a title."""

@@ -7,7 +7,11 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
+from tagwise.hosting.reach import ROOM_PATHS
 from tagwise.ui.failures import explain_failure
 from tagwise.web.memory import configure_allocators
 
@@ -29,4 +33,14 @@ async def _lifespan(app: object) -> AsyncGenerator[None]:
         yield
 
 
-HOOKS: dict[str, Any] = {"on_script_error": explain_failure, "lifespan": _lifespan}
+async def _room(request: Request) -> Response:
+    from tagwise.hosting.room_site import respond  # Too slow for the app's start.
+
+    return await respond(request)
+
+
+HOOKS: dict[str, Any] = {
+    "on_script_error": explain_failure,
+    "lifespan": _lifespan,
+    "routes": [Route(path, _room, methods=["GET", "POST"]) for path in ROOM_PATHS],
+}

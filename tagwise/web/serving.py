@@ -1,13 +1,10 @@
 """Runs the app for other people."""
 
 import gc
-import socket
 from importlib import import_module
-from ipaddress import ip_address
-
-import psutil
 
 from tagwise.hosting.host import Host
+from tagwise.hosting.reach import own_addresses
 from tagwise.ui import menu
 from tagwise.ui.visitor import streamlit_options
 from tagwise.web.launch import launch
@@ -40,7 +37,7 @@ def prepare(server: Host) -> None:
 def announcement(server: Host, address: str | None, port: int) -> str:
     """Returns what the host needs to know, for the terminal."""
     settings = server.settings
-    places = _own_addresses() if address in (None, _EVERYWHERE, "::") else [str(address)]
+    places = own_addresses() if address in (None, _EVERYWHERE, "::") else [str(address)]
     links = [f"http://{f'[{place}]' if ':' in place else place}:{port}" for place in places]
     key = f"up to {settings.key_tokens:,} tokens" if settings.key_tokens else "not used"
     lines = [
@@ -53,16 +50,3 @@ def announcement(server: Host, address: str | None, port: int) -> str:
     if server.original:
         lines.append(f"Each visitor gets a copy of {server.original.title}.")
     return "\n".join([*lines, "Press Ctrl+C to stop."])
-
-
-def _own_addresses() -> list[str]:
-    addresses = (
-        entry.address
-        for entries in psutil.net_if_addrs().values()
-        for entry in entries
-        if entry.family == socket.AF_INET
-    )
-    usable = [
-        a for a in addresses if not (ip_address(a).is_loopback or ip_address(a).is_link_local)
-    ]
-    return usable or ["localhost"]

@@ -2,7 +2,9 @@
 
 import random
 
+from benchmarks.gold_corpora import judge
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
+from tagwise.decide.judges import take_question
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.query.choices import Choices
 
@@ -62,11 +64,12 @@ def check_of(study):
     return SpotCheck(study, Choices.saved(study))
 
 
-def answer(study, truth, number):
+def answer(study, truth, number, name=""):
     """Answers as someone who knows the real names."""
     for _ in range(number):
         check = check_of(study)
-        if (candidate := check.sample().next()) is None:
+        if (candidate := take_question(check, name)) is None:
             return
-        ends = {m.end for m in truth[candidate.document] if m.start == candidate.start}
-        check.answer(candidate, "right" if candidate.end in ends else "extent" if ends else "wrong")
+        check.save(
+            {candidate: judge(candidate, truth[candidate.document], check.choices.labels)}, name
+        )

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ from tagwise.errors import TagwiseError
 from tagwise.wording import counted, listed
 
 if TYPE_CHECKING:
+    from tagwise.decide.verdict import Verdict
     from tagwise.store.study import Study
 
 
@@ -129,7 +131,29 @@ def _verdict_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--by", choices=["gold", "answers"], help="what to judge by, if the study has both"
     )
+    parser.add_argument(
+        "--goal",
+        type=str.lower,
+        choices=["network", "index", "edition", "counts"],
+        help="what the names are for, which decides what counts as right (default: as in the app)",
+    )
+    parser.add_argument("--labels", metavar="PER,LOC,ORG|all", help="default: the goal's")
+    add_lenses(parser)
     add_documents_filter(parser, as_in_app=True)
+
+
+def _verdict(study: "Study", options: Namespace) -> "Verdict":
+    """Goes by the app's choices, but for what the options say. It saves nothing."""
+    from tagwise.cli.selection import saved_or_chosen
+    from tagwise.decide.goals import GOALS, with_goal
+    from tagwise.decide.verdict import Verdict
+
+    options.gold, goal = None, GOALS.get(options.goal)
+    stated = saved_or_chosen(study, options)
+    choices = with_goal(study, stated, goal) if goal else stated
+    if options.labels:
+        choices = replace(choices, labels=stated.labels)
+    return Verdict.of(study, choices, options.by, goal)
 
 
 @command(
@@ -141,12 +165,11 @@ def run_verdict(options: Namespace) -> None:
     from scoring.uncertainty import MEASURES
     from tagwise.decide import verdict_words as words
     from tagwise.decide.judges import answer_counts
-    from tagwise.decide.verdict import Verdict
+    from tagwise.decide.pitfalls import pitfalls, warnings
     from tagwise.judgements.answers import judge_title
-    from tagwise.query.choices import Choices
 
     with open_study(options) as study:
-        verdict = Verdict.of(study, Choices.saved(study), options.by)
+        verdict = _verdict(study, options)
         source, estimates = verdict.evidence.source, verdict.evidence.estimates
         if source == "agreement":
             raise TagwiseError(
@@ -163,18 +186,20 @@ def run_verdict(options: Namespace) -> None:
             "settled": verdict.settled,
             "candidates": candidates,
             "recall_of": verdict.evidence.recall_of,
-            "warnings": words.cautions(verdict),
+            "warnings": warnings(verdict),
             "judges": {judge_title(judge): n for judge, n in answer_counts(study).items()},
         }
         say(" ".join([f"{words.headline(verdict)}.", *words.sentences(verdict)]))
         for caution in words.cautions(verdict):
             say(caution)
+        for finding in pitfalls(verdict):
+            if finding.serious:
+                say(finding.for_terminal)
     print(json.dumps(result, ensure_ascii=False))
 
 
 def _report_arguments(parser: ArgumentParser) -> None:
-    add_documents_filter(parser, as_in_app=True)
-    add_study(parser)
+    _verdict_arguments(parser)
     add_output(parser)
 
 
@@ -184,13 +209,11 @@ def _report_arguments(parser: ArgumentParser) -> None:
     _report_arguments,
 )
 def run_report(options: Namespace) -> None:
-    from tagwise.decide.verdict import Verdict
     from tagwise.decide.verdict_words import headline
     from tagwise.export.report import report_html
-    from tagwise.query.choices import Choices
 
     with open_study(options, final_names=True) as study, output_file(options.output, study) as out:
-        verdict = Verdict.of(study, Choices.saved(study))
+        verdict = _verdict(study, options)
         out.write(report_html(verdict).encode())
         title = headline(verdict)
     say(f"{title}.")

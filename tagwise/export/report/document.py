@@ -7,13 +7,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scoring.uncertainty import Lead
 from tagwise import __version__
-from tagwise.compare.checkup import findings
 from tagwise.corpus.labels import describe
 from tagwise.counts import count_words
 from tagwise.counts.table import ALL, rates
 from tagwise.decide import verdict_tables, verdict_words
 from tagwise.decide.evidence import standard_comparison
 from tagwise.decide.goals import summary
+from tagwise.decide.pitfalls import warnings
 from tagwise.decide.verdict import Verdict
 from tagwise.decide.working_layer import working_layer
 from tagwise.export.report.methods import methods, prompts
@@ -29,7 +29,6 @@ _MOST_GROUPS = 30
 
 def report_html(verdict: Verdict) -> str:
     study, choices, evidence = verdict.study, verdict.choices, verdict.evidence
-    serious = [finding.message for finding in findings(study, choices) if finding.serious]
     environment = Environment(
         loader=PackageLoader("tagwise.export.report", "."),
         autoescape=True,
@@ -48,7 +47,7 @@ def report_html(verdict: Verdict) -> str:
         words=verdict_words,
         tables=verdict_tables,
         scoring=f"{summary(choices, evidence.mode.name)} {hidden_labels_note(study, choices)}",
-        warnings=[*verdict_words.cautions(verdict), *serious],
+        warnings=warnings(verdict),
         scores=evidence.estimates.table().reset_index().to_dict("records"),
         gaps=_gaps(verdict),
         colours=layer_colours(study.layers()),
@@ -109,6 +108,6 @@ def _counts_section(verdict: Verdict) -> dict[str, Any]:
     return {
         "method": count_words.method(counts, table),
         "corrected": table["estimate"].notna().any(),
-        "references": [ANGELOPOULOS] if has_intervals and not counts.scaled else [],
+        "references": [ANGELOPOULOS] if has_intervals and counts.gold and not counts.scaled else [],
         "charts": charts,
     }

@@ -12,6 +12,7 @@ from ner_runners.name_list import LIST
 from ner_runners.spacy import SPACY
 from ner_runners.trained import BLANK, TRAINED
 from ner_runners.xlmr import XLMR
+from scoring.spot_check.stopping import MARGIN
 from scoring.uncertainty import RESAMPLES
 from tagwise import __version__
 from tagwise.compare.rankings import measure_name
@@ -19,6 +20,7 @@ from tagwise.corpus.layer_descriptions import other_models
 from tagwise.corpus.model import Layer
 from tagwise.corpus.model_names import is_path, model_title
 from tagwise.decide.evidence import majority, standard_comparison
+from tagwise.decide.judges import judges_sentence
 from tagwise.decide.running_cost import members, tagger_of
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
@@ -29,6 +31,8 @@ from tagwise.export.report.references import (
     COCHRAN,
     DAZA,
     EFRON,
+    HANSEN,
+    HOWARD,
     SCIPY,
     TAGWISE,
     WILCOXON,
@@ -210,14 +214,15 @@ def _passages(study: Study) -> str:
 def _answers(verdict: Verdict) -> Iterator[Cited]:
     check, several = SpotCheck(verdict.study, verdict.choices), len(verdict.choices.systems) > 1
     sample = check.sample()
+    judged = sample.drawn - sample.words_drawn
     pool = counted(len(check.design.pool.candidates) if check.design else 0, "name")
     documents = counted(len(check.documents), "document") + _text_read(verdict, check.documents)
     finders = "some system" if several else "the system"
     yield Cited(
-        f"In place of a gold standard we judged {sample.drawn:,} of the {pool} that {finders} "
+        f"In place of a gold standard we judged {judged:,} of the {pool} that {finders} "
         f"found in {documents}{', without seeing which' if several else ''}."
     )
-    if unsure := sample.drawn - len(sample.counted):
+    if unsure := judged - len(sample.counted):
         yield Cited(f"We left out {counted(unsure, 'name')} of which we were unsure.")
     strata, aim = "label, overlap and frequent spellings", "the interval of its precision"
     if several:
@@ -230,11 +235,24 @@ def _answers(verdict: Verdict) -> Iterator[Cited]:
         "stratum's size; intervals are 95% credible intervals.",
         (COCHRAN,),
     )
-    yield Cited(
-        "Recall is relative to the names that some system found, and so overstates true recall."
-        if several
-        else "Names that the system missed could not come up, so recall was not measured."
-    )
+    if sample.of_all_names:
+        yield Cited(
+            f"Recall is of all names. Those that no system found were estimated from the names "
+            f"that we put right, and from {counted(len(sample.words), 'unmarked word')} drawn with "
+            "known probabilities that lean toward likely names (Hansen and Hurwitz 1943).",
+            (HANSEN,),
+        )
+    elif several:
+        yield Cited("Recall is of the names that any tagger found, and so overstates true recall.")
+    else:
+        yield Cited("Names that the system missed did not come up, so recall was not measured.")
+    if several and sample.choice_settled:
+        yield Cited(
+            f"By a 95% confidence sequence, which allows for looking after every answer (Howard et "
+            f"al. 2021), no system beats the chosen one by more than {MARGIN:.0f} points.",
+            (HOWARD,),
+        )
+    yield Cited(judges_sentence(verdict.study, by_name=False))
 
 
 def _agreement(verdict: Verdict) -> Iterator[Cited]:

@@ -62,6 +62,18 @@ COCHRAN = """@book{cochran1977,
   title = {Sampling Techniques},
   edition = {3}, publisher = {Wiley}, year = {1977}
 }"""
+HANSEN = """@article{hansen1943sampling,
+  author = {Hansen, Morris H. and Hurwitz, William N.},
+  title = {On the Theory of Sampling from Finite Populations},
+  journal = {The Annals of Mathematical Statistics},
+  volume = {14}, number = {4}, pages = {333--362}, year = {1943}
+}"""
+HOWARD = """@article{howard2021time,
+  author = {Howard, Steven R. and Ramdas, Aaditya and McAuliffe, Jon and Sekhon, Jasjeet},
+  title = {Time-uniform, nonparametric, nonasymptotic confidence sequences},
+  journal = {The Annals of Statistics},
+  volume = {49}, number = {2}, pages = {1055--1080}, year = {2021}
+}"""
 ANGELOPOULOS = """@article{angelopoulos2023prediction,
   author = {Angelopoulos, Anastasios N. and Bates, Stephen and Fannjiang, Clara and
     Jordan, Michael I. and Zrnic, Tijana},

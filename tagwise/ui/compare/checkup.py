@@ -19,7 +19,10 @@ _STYLE = """<style>
 
 def checkup(study: Study, choices: Choices) -> None:
     """Draws nothing when all is well. Lesser findings are folded behind one button."""
-    all_findings = findings(study, choices)
+    show_findings(study, findings(study, choices))
+
+
+def show_findings(study: Study, all_findings: list[Finding]) -> None:
     if not all_findings:
         return
     serious = [finding for finding in all_findings if finding.serious]
