@@ -25,7 +25,7 @@ import pandas as pd
 from benchmarks.biographies import DATA
 from benchmarks.gold_corpora import load
 from scoring.scores import measures
-from scoring.spot_check.sample import Answer, Sample
+from scoring.spot_check.sample import Answer, Design, Sample
 from tagwise.decide.combination import add_combination
 from tagwise.decide.evidence import gold_evidence
 from tagwise.decide.spot_check import SpotCheck
@@ -42,7 +42,7 @@ def questions(design, real, number, way, seed):
     given = {}
     while len(given) < number:
         name = Sample(design, given, "exact", 1).next()
-        given[name] = "right" if name in real else "wrong"
+        given[name] = Answer("right" if name in real else "wrong")
     return list(given)
 
 
@@ -50,7 +50,8 @@ def trial(study, choices, real, seed, options):
     start_over(study)
     study.settings.seed = seed
     check = SpotCheck(study, choices)
-    asked = questions(check.design, real, options.answers, options.questions, seed)
+    names_only = Design(check.design.pool, seed)
+    asked = questions(names_only, real, options.answers, options.questions, seed)
     check.save({name: Answer("right" if name in real else "wrong") for name in asked})
     both = replace(
         choices, systems=(*choices.systems, add_combination(study, choices, from_gold=False))

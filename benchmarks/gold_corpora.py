@@ -40,6 +40,9 @@ GOLD_ONLY = {
     "russian": "brat/nerel",
     "livingstone": "editions/livingstone-letters.zip",
 }
+LABELS = {"PESSOA": "PER", "ORGANIZACAO": "ORG"} | dict.fromkeys(
+    ["LOCAL", "CITY", "COUNTRY"], "LOC"
+)
 CORPORA = ["biographies", *HIPE, "wnut", *GOLD_ONLY]
 
 
@@ -70,7 +73,9 @@ def _add_stand_ins(study, source, *, lower):
         study.save_layer(Layer(name, "human" if name == "gold" else "tagger"))
     room = MOST_CHARACTERS
     with study.transaction():
-        for document, layers in View(source, Choices(lenses=("outermost",))).annotated([gold]):
+        for document, layers in View(
+            source, Choices(lenses=("outermost",), label_map=LABELS)
+        ).annotated([gold]):
             if gold in layers and (room := room - len(document.text)) > 0:
                 text = document.text.lower() if lower else document.text
                 names = tuple(Mention(*m.key) for m in layers[gold].mentions)

@@ -14,8 +14,6 @@ from scoring.spot_check.pool import Pool, PooledName
 from scoring.spot_check.unmarked import UnmarkedWords
 from tagwise.corpus.model import Mention, squeeze
 
-_UNSEEN = 0.5
-"""The intervals allow for this many more names among the words asked about than came up."""
 _BORROWED = 2.0
 """How many answers' worth a kind of candidate takes from all kinds together."""
 _WORTH = 0.5
@@ -94,10 +92,12 @@ def unmarked_draws(
 
     The words that were asked about have these `shares` and `weights`. Their shares count as they
     are, and their mean per weight stands for the words left (Hansen and Hurwitz). The draws are a
-    Bayesian bootstrap, with a little room for a name that did not come up.
+    Bayesian bootstrap. Every other one has one more name than came up, as a Poisson count's exact
+    interval has at its high end.
     """
     per_weight = shares / weights
     unseen = 1 / np.median(weights)
-    times = random.gamma(np.append(np.ones(len(shares)), _UNSEEN), size=(count, len(shares) + 1))
+    times = random.exponential(size=(count, len(shares) + 1))
+    times[::2, -1] = 0
     rates = times @ np.append(per_weight, unseen) / times.sum(axis=1)
     return shares.sum() + weight_left * per_weight.mean(), shares.sum() + weight_left * rates

@@ -24,8 +24,10 @@ FEWEST_ANSWERS = 20
 FEWEST_WORDS = 5
 """From so many answers about unmarked words on, recall is of all names."""
 SURE = 0.95
-_WORDS_AT_FIRST, _WORDS_EARLY, _WORDS_LATER = 40, 4 / 9, 0.1
-"""For each question about a name there are this many about words: more until there are forty."""
+_USUAL_WORDS, _MORE_WORDS = (40, 4 / 9), (70, 1.0)
+"""Up to so many questions about words, there are so many for each about a name. There are more
+once two of them have turned up a name."""
+_WORDS_LATER = 0.1
 _MOST_REPEATS = 3
 """A frequent name is asked about more often than this only when no other name is left."""
 _FOR_PRECISION = 0.2
@@ -179,7 +181,7 @@ class Sample:
         """Returns the `estimates` for the names with one label, or else for all."""
         shares = self._pool.shares[self._mode]
         expected, draws, plain = self._totals(label)
-        missed, missed_draws = self._missed_by_all(label)
+        missed, missed_draws, plainly_missed = self._missed_by_all(label)
         found = shares.sums[self._design.labels == label, : len(self._pool.systems)]
         predicted = self._predicted if label is None else found.sum(axis=0)
 
@@ -190,7 +192,7 @@ class Sample:
         tables = (
             scores(expected, missed),
             scores(draws, missed_draws[:, None]),
-            scores(plain, missed),
+            scores(plain, plainly_missed),
         )
         return Estimates(self._pool.systems, *tables)
 
@@ -201,7 +203,7 @@ class Sample:
     def real_names(self, label: str) -> tuple[float, float, float]:
         """Returns how many names with this label the texts hold, with a 95% interval."""
         expected, draws, _ = self._totals(label)
-        missed, missed_draws = self._missed_by_all(label)
+        missed, missed_draws, _ = self._missed_by_all(label)
         columns = [0, len(self._pool.systems)]  # What the first system has, and what it lacks.
         value = float(expected[columns].sum() + missed)
         low, high = np.percentile(draws[:, columns].sum(axis=1) + missed_draws, [2.5, 97.5])
@@ -219,11 +221,11 @@ class Sample:
             known + self._plain @ unknown,
         )
 
-    def _missed_by_all(self, label: str | None = None) -> tuple[float, Floats]:
-        """The names (with this label) that no tagger has: their number, and draws of it."""
+    def _missed_by_all(self, label: str | None = None) -> tuple[float, Floats, float]:
+        """The names (with this label) that no tagger has: expected, drawn, and at face value."""
         words = self._design.words
         if words is None or not self.of_all_names:
-            return 0.0, np.zeros(_DRAWS)
+            return 0.0, np.zeros(_DRAWS), 0.0
         missed, random = MissedNames(self._pool, words, self._mode), np.random.default_rng(1)
 
         def share(found: Found) -> float:
@@ -238,13 +240,16 @@ class Sample:
             sum(shares) + expected @ rates,
             sum(shares) + (wrong_left * rate_draws).sum(1),
         )
+        plain = (
+            sum(shares) + np.bincount(self._design.kinds, self._left * (1 - self._plain), 3) @ rates
+        )
         if self.words:
             weights = np.array([words.weight(*word[:3]) for word in self.words])
             hits = np.array([share(self._in_word(missed, word)) for word in self.words])
             left = max(0.0, words.total - weights.sum())
             unmarked, unmarked_spread = unmarked_draws(hits, weights, left, _DRAWS, random)
-            value, draws = value + unmarked, draws + unmarked_spread
-        return float(value), draws
+            value, draws, plain = value + unmarked, draws + unmarked_spread, plain + unmarked
+        return float(value), draws, float(plain)
 
     def _near_misses(self, missed: MissedNames) -> list[tuple[int, Found]]:
         """The kind of each wrong candidate, with its share in a name that no tagger has.
@@ -328,11 +333,11 @@ class Sample:
         asked = sum(map(len, self._word_heads))
         if asked == sum(len(queue.questions) for queue in self._design.word_queues):
             return False
-        wanted = _WORDS_EARLY * self._reached
-        if wanted > _WORDS_AT_FIRST:
-            wanted = _WORDS_AT_FIRST + _WORDS_LATER * (wanted - _WORDS_AT_FIRST) / _WORDS_EARLY
+        names = sum(self._answers[word].judgement != "wrong" for word in self.words)
+        most, share = _MORE_WORDS if names >= 2 else _USUAL_WORDS
+        wanted = min(share * self._reached, most + _WORDS_LATER * (self._reached - most / share))
         if not self._open.any():
-            wanted = max(wanted, FEWEST_WORDS)
+            wanted = max(wanted, FEWEST_WORDS, min(most, 2 * self._reached))
         return asked + 1 <= wanted + 0.5
 
     def _word_place(self) -> tuple[list[PooledName], int]:

@@ -1,9 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from benchmarks.spot_check import simulate
+from benchmarks.spot_check import Case, scores, stopping
 from scoring.spot_check.pool import PooledName, build_pool
 from scoring.spot_check.rates import Prior
 from tagwise.corpus.model import Annotation, Document, Mention
@@ -21,7 +22,7 @@ from tests.support.studies import fill, marked, undo_last
 
 
 def counting(study):
-    return len(check_of(study).sample().counted)
+    return check_of(study).sample().size
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def answered(study):
 def test_with_every_name_judged_the_estimates_are_the_scores(study, mode):
     truth = add_letters(study, range(3), {"perfect": 0, "fair": 0.35, "sloppy": 0.6}, gold=True)
     study.settings.update(mode=mode, beta=2)
-    answer(study, truth, 100)
+    answer(study, truth, 200)
     sample, real = check_of(study).sample(), gold_evidence(study, Choices.saved(study))
     assert sample.finished and sample.settled and sample.next() is None
     assert sample.estimates.scores == pytest.approx(real.estimates.scores)
@@ -45,8 +46,9 @@ def test_with_every_name_judged_the_estimates_are_the_scores(study, mode):
 def test_the_simulation_picks_the_best_and_its_intervals_mostly_hold(study):
     """A hard case for intervals: nearly every stratum is all right or all wrong."""
     add_letters(study, range(60), gold=True)
-    results = simulate(study, Choices.saved(study), trials=5, answers=100)
-    assert results["good pick"] == results["told to stop"] == 100
+    case = Case(study, Choices.saved(study))
+    results = pd.DataFrame(scores(case, seed, 130) for seed in range(5)).mean()
+    assert results["good pick"] == stopping(case, 0, 130)["then good"] == 100
     assert min(results[f"{measure} held"] for measure in "PRF") >= 80
 
 
@@ -113,7 +115,7 @@ def test_unsure_is_not_asked_again_and_changes_no_estimate(answered):
     candidate = check.sample().next()
     check.answer(candidate, "unsure")
     after = check_of(answered).sample()
-    assert (after.drawn, len(after.counted)) == (31, 30)
+    assert (after.drawn, after.size) == (31, 30)
     assert after.next() != candidate
     assert after.estimates.scores == pytest.approx(check.sample().estimates.scores)
 
@@ -131,8 +133,10 @@ def test_answers_about_other_labels_are_set_aside_and_come_back(answered):
     answered.settings.labels = ["LOC"]
     check = check_of(answered)
     people = sum(candidate.label == "PER" for candidate in check.answers)
-    assert 0 < people == 30 - counting(answered)
-    assert f"Set aside for now: {people} answers" in caveats(check, check.sample())[0]
+    aside = 30 - counting(answered)
+    assert len(check.sample().counted) == sum(name.label == "LOC" for name in check.answers)
+    assert 0 < people <= aside
+    assert f"Set aside for now: {aside} answers" in caveats(check, check.sample())[0]
     answered.settings.labels = ["PER", "LOC"]
     assert counting(answered) == 30
 
@@ -140,13 +144,20 @@ def test_answers_about_other_labels_are_set_aside_and_come_back(answered):
 def test_leaving_out_a_tagger_sets_aside_only_its_own_names(answered):
     save_systems(answered, ["careful", "fair"])
     check = check_of(answered)
-    assert counting(answered) == sum(c in check.design.pool.rows for c in check.answers) < 30
+    assert (
+        len(check.sample().counted) == sum(c in check.design.pool.rows for c in check.answers) < 30
+    )
 
 
 def test_a_lens_sets_aside_the_names_that_it_changes(answered):
     answered.settings.lenses = ["trim"]
     check = check_of(answered)
-    assert 0 < counting(answered) <= sum(c in check.design.pool.rows for c in check.answers) < 30
+    assert (
+        0
+        < len(check.sample().counted)
+        <= sum(c in check.design.pool.rows for c in check.answers)
+        < 30
+    )
     answered.settings.lenses = []
     assert counting(answered) == 30
 
@@ -198,13 +209,14 @@ def test_the_rule_and_the_users_own_labels_stand_beside_the_question(study):
     page = open_page("spot_check", study)
     assert any("titles are not part of a name" in line.value for line in page.markdown)
     next(button for button in page.button if button.label == "It is SHIP").click().run()
-    assert answers_table(study).iloc[0].tolist()[5:] == ["label", 0, 7, "SHIP"]
+    assert answers_table(study).iloc[0].tolist()[5:9] == ["label", 0, 7, "SHIP"]
 
 
 def test_a_name_outside_the_text_is_wrong_without_asking(study):
     fill(study, {"a": {"d": "[Anna|PER] kwam"}})
     study.put("a", {"d": Annotation((Mention(0, 4, "PER"), Mention(50, 55, "PER")))})
     check_of(study).answer(PooledName("d", 0, 4, "PER"), "right")
+    check_of(study).answer(PooledName("d", 5, 9, ""), "wrong")
     sample = check_of(study).sample()
     assert sample.finished
     assert sample.estimates.scores[0, :2].tolist() == [50, 100]
@@ -222,14 +234,14 @@ def test_quick_fixes_are_saved(study):
     page = open_page("spot_check", study)
     for title in ["Starts or ends elsewhere", "End later", "End later", "Save"]:
         next(button for button in page.button if button.label == title).click().run()
-    assert answers_table(study).iloc[0].tolist()[4:] == ["Jan", "extent", 0, 11, "PER"]
+    assert answers_table(study).iloc[0].tolist()[4:9] == ["Jan", "extent", 0, 11, "PER"]
     for title in ["Undo", "It is a place"]:
         next(button for button in page.button if button.label == title).click().run()
-    assert answers_table(study).iloc[0].tolist()[4:] == ["Jan", "label", 0, 3, "LOC"]
+    assert answers_table(study).iloc[0].tolist()[4:9] == ["Jan", "label", 0, 3, "LOC"]
 
 
-def test_the_pool_of_the_biographies_holds_most_of_the_gold(biographies):
+def test_recall_on_the_biographies_is_of_all_names(biographies):
     choices = replace(Choices.saved(biographies), lenses=("anchor", "annotated-only"))
-    for labels, share in [(("PER", "LOC", "ORG"), 89), (("ORG",), 74)]:
-        results = simulate(biographies, replace(choices, labels=labels), trials=1, answers=5)
-        assert round(results["gold in pool"]) == share
+    case = Case(biographies, choices)
+    results = pd.DataFrame(scores(case, seed, 130) for seed in range(4)).mean()
+    assert results["R error"] < 6 < results["peer's R error"]
