@@ -38,7 +38,7 @@ def show() -> None:
                 "Start a new study",
                 icon=":material/note_add:",
                 type="tertiary",
-                on_click=session.close_study,
+                on_click=session.start_afresh,
             )
         if documents:
             link(onward[0], f"{onward[1]} now")

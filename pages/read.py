@@ -108,7 +108,7 @@ def _text(study: Study, excerpt: Excerpt, view: str, option: str) -> None:
             else:
                 hint = " Click a name for more." if view != "one" and excerpt.candidates else ""
                 sentence(excerpt.sentence() + hint)
-        add_taggers(study.whole)
+        add_taggers(study)
     show_text(excerpt, view, option, leave_room=at is not None)
     if at is not None:
         with st.container(border=True):

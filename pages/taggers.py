@@ -15,7 +15,7 @@ from tagwise.ui.tagging.start import say_what_started
 
 def show() -> None:
     st.title("Taggers")
-    study = require_texts().whole
+    study = require_texts()
     say_what_started()
     left, right = st.columns([3, 2], gap="large")
     panel = right.container(key="run-and-progress", gap="xsmall")

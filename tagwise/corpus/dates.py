@@ -24,6 +24,9 @@ _ISO_DAY = r"(-?\d{4})(?:-(0[1-9]|1[012])(?:-([0-3]\d)(?:T[\d:.+Z-]*)?)?)?[?~%]?
 _ISO = re.compile(rf"(?:\.\.)?/{_ISO_DAY}|{_ISO_DAY}(?:/(?:\.\.|{_ISO_DAY})?)?")
 _OTHER_EDTF = re.compile(r"-?\d[\dX]{2}X[\dX/?~%-]*|[\[{][\d.,-]*(?:,|\.\.)[\d.,-]*[\]}]")
 _TIME = re.compile(r"T?\d\d?:\d\d[\d:.+Z]*")
+_NUMBERED = re.compile(
+    r"\b(?:no|nr|n°|number|box|folder|fol|inv|ms|pp?|page|vol|item|lot)\b\.?\s*\d+", re.IGNORECASE
+)
 
 _BC = r"""(?: B\.?\s?C\.?(?:\s?E\.?)? | v(?:\.|oo?r)?\s?(?:Chr(?:\.|istus)?|C\.?|u\.\s?Z\.?)
     | av(?:\.|ant)?\s?J\.?-?\s?C\.? | a\.\s?(?:de\s)?C\.? | f\.?\s?Kr\.? | p\.n\.e\.?
@@ -72,7 +75,7 @@ def read_date(written: str) -> DateRange | None:
         return None
     if iso := _ISO.fullmatch(text):
         return _from_iso(iso)
-    text = _TIME.sub(" ", text).strip()
+    text = _NUMBERED.sub(" ", _TIME.sub(" ", text)).strip()
     for read in (_from_edtf, _century, _before_christ, _other_calendar, _vague, _common_era):
         if date := read(text):
             return date

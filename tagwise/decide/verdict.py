@@ -212,6 +212,13 @@ class Verdict:
             ids = covered_by_all(study, list(self.evidence.estimates.systems))
         return characters_read(study, choices.systems, ids)
 
+    @cached_property
+    def checked_documents(self) -> list[str]:
+        """Those that the gold covers, or that the answers are about."""
+        if self.evidence.source == "gold":
+            return list(standard_comparison(self.study, self.choices).documents)
+        return [name.document for name in saved_answers(self.study)]
+
     @property
     def gold_covers_everything(self) -> bool:
         """Whether the evidence is a gold of all the study's text, so that none is left to mark."""
@@ -224,7 +231,7 @@ class Verdict:
 
     @cached_property
     def efforts(self) -> dict[str, Effort]:
-        return {name: effort(self.study.whole, name) for name in self.evidence.estimates.ranking}
+        return {name: effort(self.study, name) for name in self.evidence.estimates.ranking}
 
     @cached_property
     def decision(self) -> tuple[str, Ground]:

@@ -2,18 +2,22 @@
 
 from math import ceil, floor
 
+from tagwise.corpus.dates import years_title
 from tagwise.decide.combination import what_it_learned
-from tagwise.decide.evidence import majority
+from tagwise.decide.evidence import ENOUGH_UNITS, majority
 from tagwise.decide.goals import current_goal
 from tagwise.decide.gold_making import unmarked_labels
 from tagwise.decide.running_cost import members
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import POOR, Verdict
 from tagwise.query.coverage import characters_read, shared_parts
+from tagwise.query.dates import years
 from tagwise.wording import counted, duration, listed
 
 PAGE = 2_500
 """The characters on a printed page."""
+_SPANNED = 0.7
+"""The years of the evidence should span this share of the dated documents."""
 
 
 def headline(verdict: Verdict) -> str:
@@ -62,6 +66,8 @@ def cautions(verdict: Verdict) -> list[str]:
             f"No answer is about the {counted(unasked, 'document')} tagged later. The scores take "
             "them to be like the others, so judge some of their names too."
         )
+    if narrow := _narrow_period(verdict):
+        reasons.append(narrow)
     estimates = verdict.evidence.estimates
     for system, room in zip(estimates.systems, estimates.room, strict=False):
         if (gain := round(room * (100 - estimates.f(system)))) >= 1:
@@ -73,9 +79,22 @@ def cautions(verdict: Verdict) -> list[str]:
     return reasons
 
 
+def _narrow_period(verdict: Verdict) -> str:
+    """Says so if the evidence is from some years only, as after work under a selection."""
+    dated = years(verdict.study).dropna()
+    checked = dated[dated.index.isin(verdict.checked_documents)]
+    if len(checked) < ENOUGH_UNITS or dated.between(checked.min(), checked.max()).mean() > _SPANNED:
+        return ""
+    return (
+        f"Only documents of {years_title(checked.min(), checked.max())} were checked, and those of "
+        "other years may give another verdict."
+    )
+
+
 def running_time(verdict: Verdict) -> str:
     """Returns what it takes to tag the whole corpus with the choice."""
-    effort, study = verdict.efforts[verdict.choice], verdict.study.whole
+    effort, study = verdict.efforts[verdict.choice], verdict.study
+    corpus = "selection" if study.selection else "corpus"
     parts = [verdict.short[name] for name in members(verdict.study, verdict.choice)]
     choice = verdict.short[verdict.choice]
     made_of = f" It combines {listed(parts)}." if len(parts) > 1 else ""
@@ -89,11 +108,11 @@ def running_time(verdict: Verdict) -> str:
         rest = f", and has {left} to go" if to_do else ""
         time = (
             f"{choice} has read only part of {counted(effort.documents_in_part, 'text')}{rest}: "
-            f"{min(share, 0.99):.0%} of the corpus is tagged."
+            f"{min(share, 0.99):.0%} of the {corpus} is tagged."
         )
     elif not to_do:
         took = "" if effort.seconds is None else f", in {effort.time}"
-        what = "all that it can read" if effort.documents_left_out else "the whole corpus"
+        what = "all that it can read" if effort.documents_left_out else f"the whole {corpus}"
         time = f"{choice} has already tagged {what}{took}."
     elif effort.seconds_left is None:
         time = f"{choice} has {left} to go, at an unknown speed since it was not timed."

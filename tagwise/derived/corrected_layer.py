@@ -199,7 +199,7 @@ class CorrectedLayer:
         for document in self.study.documents(stored):
             old = stored[document.id]
             mentions = self._edited(document, _placed(old, document), [correction])
-            if (new := _holding(tagged.get(document.id), mentions, document)) != old:
+            if (new := _holding(tagged.get(document.id, self._unread), mentions, document)) != old:
                 changed[document.id] = new
         if changed:
             self.study.put(name, changed)
@@ -210,7 +210,7 @@ class CorrectedLayer:
         for batch in _batches(ids):
             tagged, old = self._tagged(batch), self.study.annotations(name, batch)
             new = {
-                document.id: self._replay(document, tagged.get(document.id), log)
+                document.id: self._replay(document, tagged.get(document.id, self._unread), log)
                 for document in self.study.documents(batch)
                 if document.id in tagged or document.id in by_hand
             }
@@ -219,13 +219,16 @@ class CorrectedLayer:
             if changed := {id_: made for id_, made in new.items() if made != old.get(id_)}:
                 self.study.put(name, changed)
 
+    @property
+    def _unread(self) -> Annotation:
+        """Where a text that the tagger has not read starts. With no tagger, the user reads it."""
+        return Annotation(regions=() if self.source else None)
+
     def _tagged(self, ids: Sequence[str]) -> dict[str, Annotation]:
         return self.study.annotations(self.source, ids) if self.source else {}
 
-    def _replay(
-        self, document: Document, start: Annotation | None, log: CorrectionLog
-    ) -> Annotation:
-        answered = self._answered(document, _placed(start or Annotation(), document))
+    def _replay(self, document: Document, start: Annotation, log: CorrectionLog) -> Annotation:
+        answered = self._answered(document, _placed(start, document))
         return _holding(start, self._edited(document, answered, log.due(document)), document)
 
     def _edited(
@@ -285,11 +288,11 @@ def _placed(annotation: Annotation, document: Document) -> list[Mention]:
     return list(anchor(annotation.mentions, Scene(document.text)))
 
 
-def _holding(start: Annotation | None, mentions: list[Mention], document: Document) -> Annotation:
+def _holding(start: Annotation, mentions: list[Mention], document: Document) -> Annotation:
     """Returns the tagger's annotation with these names. It covers those that were marked in text
     which the tagger did not read."""
-    if start is None or start.regions is None:
-        return replace(start or Annotation(), mentions=tuple(mentions))
+    if start.regions is None:
+        return replace(start, mentions=tuple(mentions))
     outside = set(mentions) - set(_placed(start, document)) - set(within(mentions, start.regions))
     regions = tuple(sorted({*start.regions, *((m.start, m.end) for m in outside)}))
     return replace(start, mentions=tuple(mentions), regions=regions)

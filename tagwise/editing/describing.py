@@ -20,7 +20,8 @@ def set_title(study: Study, id_: str, title: str) -> None:
     fields = study.document(id_).metadata
     shown = (k for field in TITLE_FIELDS for k in fields if k.lower() == field and fields[k])
     key = next(shown, "title")
-    describe(study, {id_: {key: "|".join([title, *str(fields.get(key) or "").split("|")[1:]])}})
+    others = str(fields[key]).split("|")[1:] if key.lower() == "name" else []
+    describe(study, {id_: {key: "|".join([title, *others])}})
 
 
 def describe(

@@ -50,6 +50,7 @@ class DocumentIndex:
                 f"Document {document.id!a} holds half of a character. Export it again."
             ) from error
         id_ = document.id
+        document = replace(document, metadata=self.as_the_study_calls_them(document.metadata))
         if document.text and self.is_stand_in(id_):
             fields = {**self.document(id_).metadata, **document.metadata}
             document = replace(document, metadata=fields)
@@ -127,6 +128,16 @@ class DocumentIndex:
             self.fields[id_] = new
             if code := language_in({k: v for k, v in new.items() if old.get(k) != v}):
                 self._pending_languages.state(id_, code)
+
+    def as_the_study_calls_them(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """Returns metadata in which `Date` is `date`, if that is how the study writes the field."""
+        ours = {name: self._field_names.get(name.casefold(), name) for name in fields}
+        return {name if ours[name] in fields else ours[name]: fields[name] for name in fields}
+
+    @cached_property
+    def _field_names(self) -> dict[str, str]:
+        names = dict.fromkeys(name for fields in self._metadata.values() for name in fields)
+        return {name.casefold(): name for name in reversed(names)}
 
     def note_tokens(self, id_: str, ticket: int) -> None:
         self._tokens.setdefault(id_, ticket)

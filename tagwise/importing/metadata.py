@@ -24,6 +24,7 @@ class MetadataJoiner:
         """Values that the files give otherwise than the study."""
 
     def join(self, id_: str, fields: Mapping[str, Any]) -> None:
+        fields = self._shelf.as_the_study_calls_them(fields)
         old = self._shelf.metadata(id_) if fields else {}
         if differing := [key for key, value in fields.items() if old.get(key, value) != value]:
             self.conflicts += len(differing)

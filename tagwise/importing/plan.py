@@ -1,5 +1,6 @@
 """Reads an upload and works out what it adds, before anything in the study changes."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -28,6 +29,8 @@ from tagwise.importing.spool import Spool
 from tagwise.importing.unpacking import File, Member, Upload, about
 from tagwise.importing.unread import why_unread
 from tagwise.store.study import Study
+
+_REPEATED_HYPHEN = re.compile(rb"""break=["']no["'][^>]*>(?:\s|<[^>]*>)*[-=\xc2\xe2\xac&]""")
 
 Progress = Callable[[int, int], object]
 """Is told how many files are done, and of how many."""
@@ -181,7 +184,7 @@ class ImportPlan:
         return True
 
     def _as_the_study_has_it(self, member: Member, reader: Reader, reading: Reading) -> Reading:
-        """A file that is in the study with all its parts is read so again, and not added twice."""
+        """A TEI file that the study has, read in another way, is read so again and not doubled."""
 
         def known(candidate: Reading) -> int:
             shelf, documents = self._shelf, candidate.documents
@@ -189,14 +192,18 @@ class ImportPlan:
                 bool(shelf.same_text(d.text) or shelf.same_but_spaces(d.text)) for d in documents
             )
 
-        is_whole = all(part.words_read == part.words for part in reading.parts)
-        if is_whole or self._options.get("part") or not self._had_documents:
+        if not (self._had_documents and reading.original):
             return reading
-        if known(reading) == len(reading.documents):
-            return reading
-        options = {**self._options, "part": [ALL_PARTS]}
-        whole = reader.read(Source(member.name, member.data, member.others, options))
-        return whole if known(whole) > known(reading) else reading
+        ways: list[dict[str, Any]] = [{}]
+        if not self._options.get("part") and any(x.words_read < x.words for x in reading.parts):
+            ways.append({"part": [ALL_PARTS]})
+        if _REPEATED_HYPHEN.search(member.data):
+            ways += [way | {"both_hyphens": False} for way in ways]
+        for way in ways[1:]:
+            if known(reading) < len(reading.documents):
+                source = Source(member.name, member.data, member.others, {**self._options, **way})
+                reading = max(reading, reader.read(source), key=known)
+        return reading
 
     def _offer(self, columns: Columns | None) -> None:
         """Of several tables, the first with texts or metadata is the one to choose columns for."""

@@ -36,8 +36,9 @@ def start(
     model. `limit` is the most texts to tag now, and `only` the ids to choose from. With `fit`, a
     job that is too large for the host takes fewer texts instead of being refused. If the layer is
     being tagged already, its job takes on these texts as well. Bare settings tag every text with
-    one model, whatever its language.
+    one model, whatever its language. Under a selection, the texts are among those selected.
     """
+    study, only = _within_selection(study, only)
     choices: dict[str, Any] = {"layer": layer, "tokens_from": tokens_from}
     planned = plan(study, wanted, limit=limit, only=only, fit=fit, **choices)
     if layer is None:
@@ -60,6 +61,12 @@ def start(
         if run := open_run(study, planned, key, replacing=bool(earlier)):
             QUEUE.add(run)
     return planned.layer.name
+
+
+def _within_selection(
+    study: Study, only: Collection[str] | None
+) -> tuple[Study, Collection[str] | None]:
+    return study.whole, study.ids(None) if study.selection and only is None else only
 
 
 def open_run(
@@ -144,6 +151,7 @@ def resume(
     That includes the texts whose language was changed since, and with `anyway` those for which
     there is no model. On a host with a limit, it is as many texts as one job may have.
     """
+    study, only = _within_selection(study, only)
     planned = plan_to_resume(study, layer, only=only, anyway=anyway)
     name, source = named_for_its_models(study, planned), planned.layer.tokens_from
     start(study, planned.routing, layer=name, key=key, tokens_from=source, only=only, fit=True)

@@ -81,12 +81,12 @@ class FairQueue:
 
     def run_of(self, study: Study, layer: str) -> Run | None:
         with self._changed:
-            mine = (r for r in self._runs() if r.study.identity == study.identity)
+            mine = (r for r in self._runs() if r.study.identity == study.whole.identity)
             return next((run for run in mine if run.layer == layer and run.wanted()), None)
 
     def has(self, study: Study, layer: str | None = None) -> bool:
         with self._changed:
-            mine = (run for run in self._runs() if run.study.identity == study.identity)
+            mine = (run for run in self._runs() if run.study.identity == study.whole.identity)
             return any(layer in (None, run.layer) for run in mine)
 
     def count(self, workspace: Path) -> int:

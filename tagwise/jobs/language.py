@@ -48,9 +48,10 @@ def is_language_known(study: Study) -> bool:
 
 
 def set_language(study: Study, code: str) -> None:
-    """Makes this the language of all the study's texts."""
+    """Makes this the language of all the study's texts, or of those selected."""
     with study.transaction():
-        study.settings.language = code
+        if not study.selection:
+            study.settings.language = code
         study.set_languages(dict.fromkeys(study.ids(), code))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ner_runners import taggers
 from ner_runners.base import Settings, Tagger
@@ -12,6 +13,7 @@ from tagwise.errors import TagwiseError
 from tagwise.jobs import policy
 from tagwise.jobs.character_limit import fitting
 from tagwise.jobs.control import start
+from tagwise.jobs.language import languages_by_text
 from tagwise.jobs.order import lengths_in_order
 from tagwise.jobs.plan import JobPlan
 from tagwise.jobs.routing import Reach, Routing
@@ -31,6 +33,7 @@ class Scope:
 
     title: str
     ids: Collection[str] | None = None
+    is_sample: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +102,7 @@ def scopes(study: Study, gold: str | None) -> dict[str, Scope]:
     offered, allowed = {}, fitting(study, order)
     if len(order) > 2 * SAMPLE or len(allowed) < len(order):
         sample = allowed[:SAMPLE]
-        offered["sample"] = Scope(f"A sample of {len(sample)} first", sample)
+        offered["sample"] = Scope(f"A sample of {len(sample)} first", sample, is_sample=True)
     if selected.selection:
         offered["all"] = Scope(f"The {counted(len(order), 'selected text')}", list(order))
     else:
@@ -134,13 +137,17 @@ def start_all(study: Study, wishes: Sequence[JobRequest], scope: Scope) -> list[
     problems = []
     for wish in wishes:
         try:
-            start(
-                study,
-                Routing(wish.settings, wish.reach),
-                key=wish.key,
-                tokens_from=wish.tokens_from,
-                only=scope.ids,
-            )
+            routing = Routing(wish.settings, wish.reach)
+            only = _readable_sample(study, routing, scope) if scope.is_sample else scope.ids
+            start(study, routing, key=wish.key, tokens_from=wish.tokens_from, only=only)
         except TagwiseError as error:
             problems.append(f"{model_title(wish.settings.model)}: {error}")
     return list(dict.fromkeys(problems))
+
+
+def _readable_sample(study: Study, routing: Routing, sample: Scope) -> list[str]:
+    """The sample, and as many later texts as it has in languages for which there is no model."""
+    selected, ids = narrowed(study), list(sample.ids or ())
+    languages, routes = languages_by_text(selected), routing.routes(selected)
+    readable = (id_ for id_ in lengths_in_order(selected) if routes[languages[id_]])
+    return list(dict.fromkeys([*ids, *islice(readable, len(ids))]))

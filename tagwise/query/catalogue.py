@@ -135,5 +135,5 @@ def _size(table: pd.DataFrame) -> int:
 def _title(id_: str, fields: dict[str, object]) -> str:
     """InTaVia lists a person's names with bars between them."""
     names = {key.lower(): value for key, value in fields.items()}
-    name = next((names[field] for field in TITLE_FIELDS if names.get(field)), id_)
-    return id_ if name is id_ else str(name).split("|")[0].strip() or id_
+    title = str(names["name"]).split("|")[0] if names.get("name") else names.get("title")
+    return str(title or "").strip() or id_

@@ -16,7 +16,7 @@ from tagwise.corpus.finding import Query, searchable
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_documents, documents_noun, with_ids
 from tagwise.query.context import Context, in_context
-from tagwise.query.dates import in_order_of_date, years
+from tagwise.query.dates import document_dates, in_order_of_date, years
 from tagwise.query.document_groups import periods_of
 from tagwise.query.results import stored_table
 from tagwise.query.versions import documents, revisions
@@ -78,6 +78,12 @@ class Search:
         """Returns the hits with `COLUMNS`."""
         rows = [(*hit[:3], "".join(hit.context[:3])) for hit in self.hits(0, most)]
         return pd.DataFrame(rows, columns=COLUMNS)
+
+    def described(self, most: int) -> pd.DataFrame:
+        """Returns the `table`, with each document's `title` and `date`."""
+        titles, dates = catalogue(self.study)["title"], document_dates(self.study)["written"]
+        table = self.table(most)
+        return table.assign(title=table["document"].map(titles), date=table["document"].map(dates))
 
     def by_period(self) -> "pd.Series[int]":
         """Returns the hits in dated documents by year or, over a long time, by longer periods."""

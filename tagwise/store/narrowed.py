@@ -11,7 +11,7 @@ from tagwise.store.study import DocumentInfo, LayerSize, Study
 class NarrowedStudy(Study):
     """Lists and counts only the selected texts, so that all that reads a study follows a selection.
 
-    It shares the whole study's connection. Settings, judgements and entities are saved as usual,
+    It shares the whole study's connection. Settings, judgements and metadata are saved as usual,
     and a document that is asked for by its id is found. Layers are written through `whole`, since
     one that was made from what is seen here would lose the other documents.
     """
@@ -58,5 +58,5 @@ class NarrowedStudy(Study):
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise RuntimeError("Documents and layers are changed in the whole study.")
 
-    add_documents = remove_documents = set_metadata = set_languages = _refuse
-    save_layer = save_note = remove_layer = copy_annotations = put = uncover = _refuse
+    add_documents = remove_documents = _refuse
+    save_layer = rename_layer = remove_layer = copy_annotations = put = uncover = _refuse

@@ -12,6 +12,7 @@ from tagwise.palette import layer_colours, tint
 from tagwise.query.catalogue import documents_noun
 from tagwise.query.coverage import scope
 from tagwise.query.document_groups import PERIODS, UNKNOWN, group_of, period_start
+from tagwise.query.short_names import short_names
 from tagwise.query.study_labels import study_labels
 from tagwise.store.settings import Saved
 from tagwise.ui import menu
@@ -63,8 +64,9 @@ def names_panel(counts: Counts) -> None:
         return
     table = counts.of_names([offered[title] for title in picked])
     _, totals = split_totals(table)
+    whose = short_names(counts.study)[counts.layer]
     sentence(
-        f"Mentions {scope(counts.study, [counts.layer])}: "
+        f"Mentions by {whose} {scope(counts.study, [counts.layer])}: "
         f"{', '.join(f'{row.name} {row.found:,}' for row in totals.itertuples())}. "
         + count_words.raw_sentence(counts)
         + ("" if counts.gold is None else " A single name is too rare to correct.")
@@ -74,6 +76,9 @@ def names_panel(counts: Counts) -> None:
     _left_out(counts, table)
     caption("Spellings that you merge on Names are counted together.")
     table_download(table, "name-counts", _lenses(counts), layer=counts.layer)
+    with st.expander("The numbers"):
+        shown = table[["group", "name", "words", "found"]].rename(columns={"found": "mentions"})
+        st.dataframe(shown.rename(columns=str.capitalize), hide_index=True)
 
 
 def _in_time(counts: Counts) -> bool:

@@ -33,7 +33,9 @@ STYLE = """<style>
 .st-key-selection-on { background: rgba(230, 159, 0, .28); border-radius: 6px; padding: 1px .5rem; }
 .st-key-selection-on p { overflow: hidden; text-overflow: ellipsis; }
 @media (max-width: 640px) {
-  [data-testid="stVerticalBlock"] > :has(> .st-key-above-page) { left: 3.2rem; right: 3rem; } }
+  [data-testid="stVerticalBlock"] > :has(> .st-key-above-page) { left: 3.2rem; right: 3rem; }
+  .st-key-selection:has(.st-key-selection-on) .st-key-select-documents button p { font-size: 0; }
+}
 </style>"""
 _MOST_VALUES = 2_000
 
@@ -88,6 +90,9 @@ def _years(study: Study, selection: Selection) -> None:
             help="A year BC is negative. Undated documents are left out.",
             **bound(study, f"selected {end}", getattr(selection, end), partial(save, end)),
         )
+
+    if selection.first_year and selection.last_year and selection.first_year > selection.last_year:
+        st.warning("These years end before they begin.")
 
 
 def _fields(study: Study, selection: Selection) -> None:

@@ -14,6 +14,7 @@ from tagwise.ui.menu import link
 from tagwise.ui.text import plain
 
 _OPEN, _ADD = "open study", "add to the ready-made study"
+_STARTS = "fresh starts"
 PREPARED_FILE = "prepared file"
 """The key of this tab's latest download, which is deleted from the disk when it is dropped."""
 _NEW = "_new"
@@ -77,6 +78,16 @@ def close_study() -> None:
         study.close()
         st.query_params["study"] = _NEW
     st.session_state[_OPEN] = None
+
+
+def start_afresh() -> None:
+    """Does the same as `close_study`, and drops files that were chosen for the last study."""
+    close_study()
+    st.session_state[_STARTS] = fresh_starts() + 1
+
+
+def fresh_starts() -> int:
+    return int(st.session_state.get(_STARTS, 0))
 
 
 def selected_study() -> Study | None:

@@ -65,7 +65,7 @@ def test_edit_a_date_merge_a_spreadsheet_and_undo_both(app, page, collection):
     settle(page)
     grid = page.get_by_test_id("stDataFrame")
     grid.click(position={"x": 40, "y": 52})
-    for key in [*["ArrowRight"] * 3, "Enter"]:
+    for key in [*["ArrowRight"] * 2, "Enter"]:
         page.wait_for_timeout(100)
         page.keyboard.press(key)
     page.locator("#portal textarea").fill("1251 AH")
@@ -74,9 +74,17 @@ def test_edit_a_date_merge_a_spreadsheet_and_undo_both(app, page, collection):
     undo = page.get_by_role("button", name="Undo the")
     expect(undo).to_contain_text("change to date in 1 document")
     assert years(collection)["letter 0"] == 1835
+    settle(page)
+    page.keyboard.press("Enter")  # The next cell down still has the focus.
+    page.locator("#portal textarea").fill("1870")
+    page.wait_for_timeout(200)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("are dated (1831–1870).")).to_be_visible()
+    undo.click()
+    expect(page.get_by_text("are dated (1831–1871).")).to_be_visible()
 
     page.get_by_role("button", name="Merge a spreadsheet").click()
-    table = b"file,date\nletter_0.txt,1700\nletter 1.txt,1701\n"
+    table = b"file,Date\nletter_0.txt,1700\nletter 1.txt,1701\n"
     page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(
         {"name": "dates.csv", "mimeType": "text/csv", "buffer": table}
     )

@@ -9,7 +9,7 @@ from tagwise.corpus.dates import read_date, years_title
 YEARS = {
     (1701, 1701): """1701-05-03|3 mei 1701|03/05/1701|17010503|May 3rd, 1701|c.1701|ca1701|[1701?]|
         1701_05_03|MDCCI|anno M.DCC.I|1701.0|1701.|1701~|../1701|1701/..|1701-05-03 10:30|
-        1701-00-00|before 1701""",
+        1701-00-00|before 1701|no. 1520; 3 May 1701""",
     (1701, 1702): "1701/02|1701/2|1701-1702|1701–02|1701-03-01/1702-05-31|[1701,1702]",
     (1850, 1859): "1850s|185X|185-?|[185-]|1850-59",
     (1600, 1699): "17th century|XVIIe siècle|17. Jh.|17e eeuw|s. XVII|16--|16XX",
@@ -36,7 +36,20 @@ def test_a_date_is_read_as_people_write_it(expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["03/05/01", "n.d.", "undated", "MM", "12345", "Mix", "", "0000", "p. 123", "10 h", "9999"],
+    [
+        "03/05/01",
+        "n.d.",
+        "undated",
+        "MM",
+        "12345",
+        "Mix",
+        "",
+        "0000",
+        "p. 123",
+        "10 h",
+        "9999",
+        "Box 1234 folder 2",
+    ],
 )
 def test_what_names_no_year_is_no_date(text):
     assert read_date(text) is None

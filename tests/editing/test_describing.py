@@ -6,6 +6,7 @@ from tagwise.editing.changes import remove_documents
 from tagwise.editing.describing import describe, merge_spreadsheet
 from tagwise.errors import TagwiseError
 from tagwise.judgements.descriptions import KEPT, last_description
+from tagwise.query.catalogue import catalogue
 from tagwise.query.dates import years
 from tagwise.undo import undo
 
@@ -98,3 +99,16 @@ def test_a_corrected_language_survives_an_export(letters, cli, tmp_path):
     assert (
         cli("documents", tmp_path / "again.tagwise").out.splitlines()[2].startswith("b,b,1701,af,")
     )
+
+
+def test_a_heading_in_other_letter_case_is_the_same_field(letters):
+    merge_spreadsheet(
+        letters, "list.csv", b"File name;Date;COLLECTION\na.xml;1866;New\nc.xml;1867;\n"
+    )
+    assert letters.document("a").metadata == {"collection": "New", "date": "1866"}
+    assert letters.document("c").metadata == {"collection": "Witt", "date": "1867"}
+
+
+def test_a_title_keeps_its_bar(letters):
+    describe(letters, {"a": {"title": "Berlin, 1834|1838"}})
+    assert catalogue(letters)["title"]["a"] == "Berlin, 1834|1838"

@@ -15,6 +15,7 @@ from tagwise.jobs.first_look import start_first_look
 from tagwise.jobs.outcome import outcomes
 from tagwise.jobs.policy import Policy
 from tagwise.jobs.routing import Routing, by_language, language_warning, unnamed
+from tagwise.jobs.selection import JobRequest, scopes, start_all
 from tagwise.store.study import Study
 from tests.jobs.conftest import gone, until
 from tests.jobs.test_page import run, small_machine, text, widget  # noqa: F401
@@ -263,3 +264,14 @@ def test_the_page_can_tag_all_as_one_language_without_changing_theirs(letters, p
     widget(page.checkbox, "Polyglot").check().run()
     run(page, letters)
     assert len(letters.covered("polyglot-fr")) == 6 and letters.document("de1").language == "de"
+
+
+def test_a_sample_is_of_the_texts_that_a_model_can_read(study, polyglot):
+    add(study, *(f"la{n}" for n in range(80)), *(f"de{n}" for n in range(5)))
+    assert (
+        start_all(study, [JobRequest(EACH.settings, reach="model")], scopes(study, None)["sample"])
+        == []
+    )
+    wait(study)
+    (layer,) = study.layers()
+    assert study.covered(layer) == {f"de{n}" for n in range(5)}

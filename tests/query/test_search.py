@@ -3,9 +3,12 @@ import io
 
 import pytest
 
-from tagwise.corpus.model import Document
+from tagwise.corpus.edits import Edit
+from tagwise.corpus.model import Annotation, Document, Layer, Mention
+from tagwise.counts.count_words import counts_of
 from tagwise.decide.working_layer import corrected_layer
 from tagwise.editing.changes import remove_documents
+from tagwise.query.choices import Choices
 from tagwise.query.search import Search
 from tagwise.store.workspace import results_folder
 from tests.support.pages import open_page
@@ -71,3 +74,11 @@ def test_read_goes_by_date_and_ends_with_the_undated(journeys):
         next(button for button in page.button if button.label == "Next").click().run()
         seen.append(journeys.settings.document)
     assert seen == ["early", "other", "late", "none"]
+
+
+def test_a_name_marked_in_an_unread_text_adds_no_words_to_the_counts(journeys):
+    journeys.save_layer(Layer("list", "tagger"))
+    journeys.put("list", {"other": Annotation((Mention(0, 8, "LOC"),))})
+    corrected_layer(journeys).correct("late", Edit(0, 4, "LOC"))
+    counts = counts_of(journeys, Choices.saved(journeys), "corrected names", None).table()
+    assert counts.set_index("label").loc["LOC", ["words", "found"]].tolist() == [3, 2]

@@ -7,6 +7,7 @@ import pytest
 
 from tagwise.corpus.edits import Edit
 from tagwise.corpus.model import Mention
+from tagwise.corpus.name_list import KnownName, NameList
 from tagwise.counts.count_words import counts_of
 from tagwise.decide import gold_making
 from tagwise.decide.spot_check import SpotCheck
@@ -16,13 +17,15 @@ from tagwise.derived.passage_gold import passage_layer
 from tagwise.derived.votes import add_vote
 from tagwise.editing.changes import remove_documents
 from tagwise.export.recipe.writing import write_recipe
+from tagwise.importing.name_lists import add_list
+from tagwise.jobs.control import wait
 from tagwise.jobs.selection import scopes
 from tagwise.query import cache
 from tagwise.query.choices import Choices
 from tagwise.query.selection import Selection, narrowed, stated_selection
 from tagwise.store.workspace import Workspace
 from tagwise.undo import undo
-from tests.decide.letters import add_letters, answer
+from tests.decide.letters import SLOPPINESS, add_letters, answer
 from tests.support.app import addresses
 from tests.support.pages import open_page
 
@@ -229,3 +232,29 @@ def test_a_recipe_repeats_the_selection(decades, cli, tmp_path):
     assert "Only 12 of 36 documents (from 1850; sender: Anna)." in repeated.err
     options = "--gold=gold", "--years=1850-", "--where=sender=anna"
     assert repeated.out == cli("score", decades.path, *options).out
+
+
+def test_a_list_tags_the_selection_and_the_page_offers_no_more(decades):
+    FIFTIES.save(decades)
+    add_list(decades, NameList("places", (KnownName("Delft", "LOC"),)))
+    page = open_page("taggers", decades)
+    page.button(key="tag with list places").click().run()
+    wait(decades)
+    (layer,) = set(decades.layers()) - {"gold", *SLOPPINESS}
+    assert decades.covered(layer) == set(narrowed(decades).ids())
+    assert not [b for b in open_page("taggers", decades).button if "the other" in b.label]
+    Selection().save(decades)
+    open_page("taggers", decades).button(key=f"continue {layer}").click().run()
+    wait(decades)
+    assert len(decades.covered(layer)) == 36
+
+
+def test_a_verdict_from_some_years_says_so_of_the_whole(study, cli):
+    dated(study, range(36), gold=False)
+    add_letters(study, range(1, 36, 3), {}, gold=True)
+    assert "Only documents of 1850–1859 were checked" in cli("verdict", study.path).err
+    assert "were checked" not in cli("verdict", study.path, "--years=1850s").err
+    assert (
+        "12 documents (1850–1859), selected from 36,"
+        in cli("report", study.path, "--years=1850s").out
+    )

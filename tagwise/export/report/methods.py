@@ -77,8 +77,11 @@ def methods(verdict: Verdict) -> Cited:
     several = len(names) > 1
     what = "named-entity taggers" if several else "a named-entity tagger"
     were = "systems were" if several else "system was"
+    corpus = counted(len(catalogue(study)), "document")
+    if study.selection:
+        corpus += f" ({study.selection}), selected from {len(catalogue(study.whole)):,},"
     opening = (
-        f"We evaluated {what} for a corpus of {counted(len(catalogue(study)), 'document')} with "
+        f"We evaluated {what} for a corpus of {corpus} with "
         f"Tagwise {__version__}, which builds on the method of Daza and Fokkens."
     )
     sentences = [

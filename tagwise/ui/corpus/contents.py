@@ -24,7 +24,8 @@ _NUMBER = st.column_config.NumberColumn(format="localized")
 def contents(study: Study) -> None:
     """Shows the study's numbers, documents or layers, whichever tab is open."""
     choices = Choices.saved(study)
-    timeline(study)
+    with st.container():  # Always there, so that a table being edited keeps its place.
+        timeline(study)
     titles = ["In numbers", "Documents", "Layers of names"]
     numbers, listed, layers = st.tabs(titles, key="corpus-contents", on_change="rerun")
     if not study.whole.document_count() and not layers.open:

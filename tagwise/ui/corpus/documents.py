@@ -1,24 +1,22 @@
 """The study's documents on a timeline, and in a table in which they can be described."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from tagwise.compare import document_table
-from tagwise.corpus.languages import LANGUAGES
-from tagwise.editing.describing import describe, merge_spreadsheet
+from tagwise.editing.describing import merge_spreadsheet
 from tagwise.judgements.descriptions import last_description
 from tagwise.query.catalogue import documents_noun, metadata
-from tagwise.query.dates import USUAL_FIELD, date_field, dates_sentence, is_guessed, years
+from tagwise.query.dates import date_field, dates_sentence, is_guessed, years
 from tagwise.query.document_groups import PERIODS
 from tagwise.query.selection import Selection
 from tagwise.store.study import Study
 from tagwise.ui import menu
 from tagwise.ui.corpus.editing import change_documents
+from tagwise.ui.corpus.table_editor import COLUMNS, EDITED, PROBLEM, table_editor
 from tagwise.ui.downloads import table_download
 from tagwise.ui.failures import keeping_refusal, show_kept_refusal
 from tagwise.ui.figures import show_chart, show_table
@@ -30,15 +28,7 @@ from tagwise.undo import undo
 from tagwise.wording import counted
 
 _LISTED = 1_000
-_PROBLEM, _MERGED = "describing problem", "spreadsheet merged"
-_COLUMNS = {
-    "Document": st.column_config.TextColumn(pinned=True),
-    "Year": st.column_config.NumberColumn(
-        format="%d", help="As read from the date. BC is negative."
-    ),
-    "Begins": st.column_config.TextColumn(width="large"),
-    "Characters": st.column_config.NumberColumn(format="localized"),
-}
+_MERGED = "spreadsheet merged"
 
 
 def timeline(study: Study) -> None:
@@ -49,9 +39,10 @@ def timeline(study: Study) -> None:
             sentence(languages)
         return
     guessed = f" The date is the field “{date_field(study)}”." if is_guessed(study) else ""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container():
-            sentence(f"{dates_sentence(study.whole)}{guessed} {languages}")
+    words, switch = st.columns([7, 3], vertical_alignment="center")
+    with words:
+        sentence(f"{dates_sentence(study.whole)}{guessed} {languages}")
+    with switch, st.container(horizontal=True, horizontal_alignment="right"):
         period = st.segmented_control(
             "Bars of",
             ["year", "decade", "century"],
@@ -93,14 +84,17 @@ def documents(study: Study) -> None:
         _choose_date(study)
         _spreadsheet(study)
         editing = st.toggle("Edit the table")
-    for line in st.session_state.pop(_MERGED, ()):
-        caption(line)
-    show_kept_refusal(_PROBLEM)
+    with st.container():
+        for line in st.session_state.pop(_MERGED, ()):
+            caption(line)
+        show_kept_refusal(PROBLEM)
+    if not editing:
+        st.session_state.pop(EDITED, None)
     matching = document_table.matching_documents(study, query)
     if matching.empty:
         st.info(f"No {documents_noun(study)} has that in its id or title.")
     else:
-        _table(study, matching, editing=editing)
+        _table(study, matching, query, editing=editing)
     if last := last_description(study):
         st.button(
             plain(f"Undo {last.says['what']}"),
@@ -112,7 +106,7 @@ def documents(study: Study) -> None:
         change_documents(study, matching[:_LISTED].tolist(), query)
 
 
-def _table(study: Study, matching: pd.Index, *, editing: bool) -> None:
+def _table(study: Study, matching: pd.Index, query: str, *, editing: bool) -> None:
     table, fields = document_table.document_page(study, matching[:_LISTED])
     part = f"The first {len(table):,} of " if len(matching) > len(table) else ""
     how = "Double-click a cell to change it, which is saved at once."
@@ -127,7 +121,7 @@ def _table(study: Study, matching: pd.Index, *, editing: bool) -> None:
 
     if editing:
         table_download(whole, "documents")
-        _editor(study, table, fields)
+        table_editor(study, table, fields, query)
         return
     picked = show_table(
         table,
@@ -135,43 +129,10 @@ def _table(study: Study, matching: pd.Index, *, editing: bool) -> None:
         whole=whole,
         on_select="rerun",
         selection_mode="single-cell",
-        column_config=_COLUMNS,
+        column_config=COLUMNS,
     )
     for row, _ in picked.selection.cells:
         menu.read_document(table["Document"][row])
-
-
-def _editor(study: Study, table: pd.DataFrame, fields: Mapping[str, str]) -> None:
-    """The date always has a column, also where no document has one yet."""
-    if (dated := date_field(study) or USUAL_FIELD) not in fields.values():
-        table.insert(3, dated, "")
-        fields = {**fields, dated: dated}
-    key = f"documents editor {study.identity[1]} {st.session_state.get('edits saved', 0)}"
-    languages = sorted({*LANGUAGES.values(), *filter(None, table["Language"])})
-
-    @keeping_refusal(_PROBLEM)
-    def save() -> None:
-        rows: dict[int, dict[str, Any]] = st.session_state[key]["edited_rows"]
-        st.session_state["edits saved"] = st.session_state.get("edits saved", 0) + 1
-        edits = {table["Document"][row]: cells for row, cells in rows.items()}
-        describe(
-            study,
-            {
-                i: {fields[c]: v for c, v in cells.items() if c in fields}
-                for i, cells in edits.items()
-            },
-            {i: cells["Language"] for i, cells in edits.items() if cells.get("Language")},
-        )
-
-    st.data_editor(
-        table,
-        hide_index=True,
-        key=key,
-        on_change=save,
-        disabled=list(_COLUMNS),
-        column_config=_COLUMNS
-        | {"Language": st.column_config.SelectboxColumn(options=languages, required=True)},
-    )
 
 
 def _choose_date(study: Study) -> None:
@@ -192,7 +153,7 @@ def _choose_date(study: Study) -> None:
 def _spreadsheet(study: Study) -> None:
     key = f"spreadsheet {st.session_state.get('spreadsheets merged', 0)}"
 
-    @keeping_refusal(_PROBLEM)
+    @keeping_refusal(PROBLEM)
     def merge() -> None:
         if file := st.session_state[key]:
             st.session_state["spreadsheets merged"] = (

@@ -63,7 +63,7 @@ def upload_box(
     With `find_names`, texts that come without names can be added and tagged in one click.
     """
     memory = st.session_state.setdefault(f"upload box {key}", {"round": 0})
-    key = f"{key}-{memory['round']}"
+    key = f"{key}-{memory['round']}-{session.fresh_starts()}"
     files = st.file_uploader(
         "Your files: texts, a gold, or another tool's output",
         accept_multiple_files=True,

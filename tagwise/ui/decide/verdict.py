@@ -85,7 +85,7 @@ def _modes(verdict: Verdict) -> None:
 
 def tag_the_rest_button(verdict: Verdict) -> None:
     """Offers to finish the choice. A service is started on the Taggers page, after consent."""
-    study = verdict.study.whole
+    study = verdict.study
     running = {job.layer for job in jobs(study) if job.active}
     waiting = [name for name in unfinished(study, verdict.choice) if name not in running]
     if stuck := [name for name in waiting if not can_continue(study, name)]:

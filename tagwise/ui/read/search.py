@@ -3,6 +3,7 @@
 The address holds the words as `q`. With a `document` it shows one of the hits, and else the list.
 """
 
+import re
 from functools import partial
 from html import escape
 
@@ -33,6 +34,7 @@ from tagwise.wording import shortened
 
 PAGE = 25
 _DOWNLOADED = 200_000
+_ISO_END = re.compile(r"(?<=-\d\d)/\d{4}-[\d-]+$")
 _PROBLEM = "marking problem"
 _HELP = (
     "Finds whole words or a phrase, whatever their case and accents. `Kuru*` finds every word that "
@@ -103,13 +105,13 @@ def _page_of_hits(search: Search) -> None:
         if search.total > _DOWNLOADED:
             span += f" A download holds the first {_DOWNLOADED:,}."
         st.caption(span, width="content")
-    table_download(partial(search.table, _DOWNLOADED), "hits")
+    table_download(partial(search.described, _DOWNLOADED), "hits")
 
 
 def _line(study: Study, hit: Hit) -> str:
     title = shortened(str(catalogue(study).at[hit.document, "title"]), 60)
     written = document_dates(study.whole).at[hit.document, "written"]
-    date = shortened(written, 24) if isinstance(written, str) else ""
+    date = shortened(_ISO_END.sub("…", written), 24) if isinstance(written, str) else ""
     before, words, after = map(escape, hit.context[:3])
     return (
         f'<button class="hit" {sends(hit[:3])}><small>{escape(date)}</small>'

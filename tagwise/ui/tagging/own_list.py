@@ -46,7 +46,7 @@ def own_list(study: Study) -> None:
     if file is None or (names := _preview(file)) is None:
         return
     if st.button("Tag with this list", type="primary"):
-        add_list(study, names)
+        add_list(study.whole, names)
         start_list(study, names.title, slips=slips)
         st.session_state[_ROUND] = round_ + 1
         st.rerun()
@@ -86,7 +86,8 @@ def _kept_list(study: Study, title: str, summary: str, *, slips: bool) -> None:
     planned = plan(study, list_settings(study, title, slips=slips))
     running = any(job.active and job.layer == planned.layer.name for job in jobs(study))
     with st.container(horizontal=True, vertical_alignment="center"):
-        done = "" if planned.texts else f". It has been through every text{_part(study, planned)}."
+        every = "every selected text" if study.selection else "every text"
+        done = "" if planned.texts else f". It has been through {every}{_part(study, planned)}."
         st.markdown(f"**{plain(title)}**: {plain(summary + done)}")
         if planned.texts and not running and st.button("Tag with it", key=f"tag with list {title}"):
             start_list(study, title, slips=slips)
@@ -97,7 +98,7 @@ def _kept_list(study: Study, title: str, summary: str, *, slips: bool) -> None:
             type="tertiary",
             help="The names that it found stay.",
             on_click=remove_list,
-            args=(study, title),
+            args=(study.whole, title),
         )
 
 

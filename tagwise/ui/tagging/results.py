@@ -70,7 +70,7 @@ def _card(study: Study, outcome: Outcome) -> None:
                 _anyway(study, outcome)
         with st.popover("Remove", type="tertiary", key=f"remove {name}"):
             st.write(f"This deletes all that {plain(name)} found. Your texts stay.")
-            for loss in layer_losses(study, name):
+            for loss in layer_losses(study.whole, name):
                 st.write(plain(loss))
             st.button("Remove it", key=f"remove now {name}", on_click=_remove, args=(study, name))
 
@@ -146,4 +146,4 @@ def _continue(study: Study, planned: JobPlan, label: str, place: str) -> None:
 def _remove(study: Study, name: str) -> None:
     stop(study, name)
     if name in study.layers(None):
-        remove_layer(study, name)
+        remove_layer(study.whole, name)

@@ -83,7 +83,7 @@ def _tabs(page: TaskPage[E], evaluation: E) -> None:
     study = evaluation.study
     steps: dict[str, Callable[[], None]] = {
         _DATA: partial(_bring_data, page, evaluation),
-        _RUN: partial(page.run, study.whole),
+        _RUN: partial(page.run, study),
         _SCORES: partial(_scores, page, evaluation),
         "Look closer": partial(look_closer, evaluation, page.schemes),
         "Two runs": partial(two_runs, evaluation),

@@ -129,7 +129,11 @@ class Description:
                 continue  # That says what kind of name it is, and not what happened there.
             for field, role in _ROLES.items():
                 is_marked = any(map(role.fullmatch, [*marks, local(element)]))
-                if is_marked and local(element) != "place" and (words := words_of(element)):
+                if (
+                    is_marked
+                    and local(element) != "place"
+                    and (words := words_of(element).rstrip(";, "))
+                ):
                     fields.setdefault(field, words)
         return fields
 

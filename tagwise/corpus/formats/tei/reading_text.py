@@ -32,18 +32,26 @@ class TextChoices:
     notes: bool = False
     parts: tuple[str, ...] = ()
     split: bool = False
+    both_hyphens: bool = True
+    """False for the texts of studies in formats 1 and 2, which never change."""
 
     @classmethod
     def given(cls, options: Mapping[str, Any]) -> Self:
-        return cls(bool(options.get("notes")), chosen_parts(options), bool(options.get("split")))
+        notes, split = (bool(options.get(name)) for name in ("notes", "split"))
+        return cls(notes, chosen_parts(options), split, options.get("both_hyphens", True))
 
     @classmethod
     def stored(cls, options: Mapping[str, Any]) -> Self:
-        """A file that was kept without a choice of parts had its whole body read."""
-        return cls.given({"part": [ALL_PARTS], **options})
+        """A file that was kept without these choices was read whole, and with one hyphen left."""
+        return cls.given({"part": [ALL_PARTS], "both_hyphens": False, **options})
 
     def options(self) -> dict[str, Any]:
-        return {"notes": self.notes, "part": list(self.parts), "split": self.split}
+        return {
+            "notes": self.notes,
+            "part": list(self.parts),
+            "split": self.split,
+            "both_hyphens": self.both_hyphens,
+        }
 
 
 def editions_in(root: Element) -> list[Element]:
@@ -83,7 +91,9 @@ class ReadingText:
         starts = list(cuts(self.parts.root))
         watched = {*starts, *descendants(element, *_DATING)}
         marks_joins = element.find(".//*[@break='no']") is not None
-        scope = Scope(self.passed, self.parts.commentaries(), watched, marks_joins)
+        scope = Scope(
+            self.passed, self.parts.commentaries(), watched, marks_joins, choices.both_hyphens
+        )
         walk_type = OutlineWalk if traced or pointers(edition) else Walk
         self._walk = walk = walk_type(tally, scope, notes=choices.notes, ours=ours)
         walk.visit(element)

@@ -55,6 +55,8 @@ class Scope:
     """Elements whose place in the text is wanted."""
     marks_joins: bool = False
     """Whether the file has `break="no"`, so that a page without it starts with a new word."""
+    both_hyphens: bool = True
+    """Whether a broken word also loses a hyphen that is repeated on the next line."""
 
 
 class Prose:
@@ -63,7 +65,8 @@ class Prose:
     White space waits until more text follows, so that no stretch begins or ends with it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, both_hyphens: bool = True) -> None:
+        self._both_hyphens = both_hyphens
         self._pieces: list[str] = []
         self._length = 0
         self._gap = ""
@@ -86,8 +89,10 @@ class Prose:
             if number % 2:
                 self.space()
             elif piece:
-                self._put(piece)
-                words.append((self._length - len(piece), offset))
+                repeated = self._both_hyphens and self._joining and piece.startswith(_HYPHENS)
+                skipped = int(repeated and piece[1:2].islower())
+                self._put(piece[skipped:])
+                words.append((self._length - len(piece) + skipped, offset + skipped))
             offset += len(piece)
         return words
 
@@ -165,7 +170,7 @@ class Walk:
     """Reads elements into `prose`, and notes the `names`. `ours` is a flat export of Tagwise."""
 
     def __init__(self, tally: Tally, scope: Scope, *, notes: bool, ours: bool) -> None:
-        self.prose = Prose()
+        self.prose = Prose(both_hyphens=scope.both_hyphens)
         self.places: dict[Element, Stretch] = {}
         """Those of the watched elements that were reached."""
         self.languages: list[tuple[int, str | None]] = [(0, None)]
