@@ -38,7 +38,9 @@ def looking(mode):
 
 
 def judging(answers):
-    return [("go", "spot_check"), *(("click", answer) for answer in answers)]
+    """Of the first questions, every third is about an unmarked word."""
+    buttons = ("No" if n % 3 == 2 else answer for n, answer in enumerate(answers))
+    return [("go", "spot_check"), *(("click", button) for button in buttons)]
 
 
 def finding_names(text):

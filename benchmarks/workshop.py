@@ -57,7 +57,7 @@ def steps(number):
 
 def answers(number):
     """The visitor's number in binary, so that no two give the same."""
-    return [journey.RIGHT if number >> bit & 1 else journey.WRONG for bit in range(5)]
+    return [journey.RIGHT if bit != 2 and number >> bit & 1 else journey.WRONG for bit in range(5)]
 
 
 def text(number):

@@ -13,6 +13,7 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.biographies import DATA, biographies
+from benchmarks.gold_corpora import judge
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.importing import add_files
 from tagwise.importing.example import GOLD, open_example
@@ -50,7 +51,7 @@ def answer_as_the_gold(study, number):
         check = SpotCheck(study, Choices.saved(study))
         name = check.sample().next()
         gold = study.annotations(GOLD, [name.document])[name.document].mentions
-        check.answer(name, "right" if any(m[:3] == name[1:] for m in gold) else "wrong")
+        check.save({name: judge(name, gold, check.choices.labels)})
 
 
 def manual_pictures():
@@ -62,7 +63,7 @@ def manual_pictures():
         chromium() as browser,
     ):
         study.settings.seed = 1
-        answer_as_the_gold(study, 30)
+        answer_as_the_gold(study, 40)
         page = new_page(browser)
         page.goto(app.url)
         settle(page)

@@ -14,6 +14,8 @@ from scoring.spot_check.pool import Pool, PooledName
 from scoring.spot_check.unmarked import UnmarkedWords
 from tagwise.corpus.model import Mention, squeeze
 
+_HEAVY_TAILS = 1.2
+"""A bootstrap of a few very unequal values is too narrow, so it is stretched by this power."""
 _BORROWED = 2.0
 """How many answers' worth a kind of candidate takes from all kinds together."""
 _WORTH = 0.5
@@ -100,4 +102,6 @@ def unmarked_draws(
     times = random.exponential(size=(count, len(shares) + 1))
     times[::2, -1] = 0
     rates = times @ np.append(per_weight, unseen) / times.sum(axis=1)
-    return shares.sum() + weight_left * per_weight.mean(), shares.sum() + weight_left * rates
+    if rate := per_weight.mean():
+        rates = rate * (rates / rate) ** _HEAVY_TAILS
+    return shares.sum() + weight_left * rate, shares.sum() + weight_left * rates

@@ -187,7 +187,8 @@ class _QuestionFinder:
     def __init__(self, check: SpotCheck) -> None:
         self._study, self._ids = check.study, set(check.study.ids())
         self._by_place: dict[tuple[int, int, str], list[PooledName]] = {}
-        for name in check.design.pool.candidates if check.design else ():
+        candidates = check.design.pool.candidates if check.design else ()
+        for name in dict.fromkeys([*candidates, *check.handed_out]):
             self._by_place.setdefault((name.start, name.end, fold(name.label)), []).append(name)
 
     def find(self, row: Mapping[str, str]) -> PooledName | None:

@@ -33,11 +33,11 @@ def true_scores(study, truth, layer):
 def test_it_beats_its_members_and_applies_to_texts_tagged_later(study, cli):
     truth = add_letters(study, range(30), TAGGERS)
     assert "at least 20" in cli("combine", study.path, "--as", "mix").err
-    answer(study, truth, 40)
+    answer(study, truth, 58)
     assert cli("combine", study.path, "--as", "mix").out.startswith("From 40 answers it learned")
     assert "another name" in cli("combine", study.path, "--as", "a").err
     verdict = Verdict.of(study, Choices.saved(study))
-    assert (verdict.leader, verdict.evidence.names) == ("mix", 40)
+    assert (verdict.leader, verdict.evidence.names) == ("mix", 58)
     assert "cross-validation" in methods(verdict).text
 
     before = names(study, "mix")
@@ -63,7 +63,7 @@ def test_it_follows_the_balance_of_precision_and_recall(study):
 
 def test_a_tagger_of_one_label_is_not_outvoted_by_those_without_it(study):
     truth = add_letters(study, range(20), TAGGERS)
-    answer(study, truth, 20)
+    answer(study, truth, 29)
     study.save_layer(Layer("ships", "tagger"))
     ships = {i: Annotation((own[1]._replace(label="SHIP"),)) for i, own in truth.items()}
     for name in TAGGERS:
@@ -72,14 +72,14 @@ def test_a_tagger_of_one_label_is_not_outvoted_by_those_without_it(study):
             study.put(name, {id_: Annotation(rest)})
     study.put("ships", ships)
     study.settings.labels = ["PER", "LOC", "SHIP"]
-    answer(study, truth, 10)
+    answer(study, truth, 40)
     layer = add_combination(study, Choices.saved(study))
     assert names(study, "ships") <= names(study, layer)
 
 
 def test_no_answer_decides_on_its_own_name(study):
     truth = add_letters(study, range(10), TAGGERS)
-    answer(study, truth, 25)
+    answer(study, truth, 36)
 
     def said(name):
         layer = add_combination(study, Choices.saved(study))

@@ -44,9 +44,9 @@ def read_aloud(study):
 
 
 def test_unanimous_names_are_asked_about_and_no_name_over_and_over(study, truth):
-    answer(study, truth, 40)
-    check = check_of(study)
-    asked = Counter(study.document(id_).text[start:end] for id_, start, end, _ in check.answers)
+    answer(study, truth, 58)
+    names = (name for name in check_of(study).answers if name.label)
+    asked = Counter(study.document(id_).text[start:end] for id_, start, end, _ in names)
     assert max(asked.values()) <= 3
     assert len(asked.keys() & {*WRITERS, *TOWNS[2:]}) >= 10
 
@@ -78,4 +78,4 @@ def test_answers_from_before_names_had_strata_of_their_own_all_count(study, trut
 def test_a_name_that_becomes_rare_keeps_its_answers(study, truth):
     answer(study, truth, 30)
     add_letters(study, range(100, 400), {"one": 0.3, "two": 0.3})
-    assert len(check_of(study).sample().counted) == 30
+    assert check_of(study).sample().size == 30

@@ -52,7 +52,7 @@ def test_from_questions_through_answers_to_a_verdict(study, cli, tmp_path):
         again = cli(*ask, "--seed", 8)
         assert "keeps the seed 7" in again.err
         sheet = again.out
-    assert len(check_of(study).sample().counted) == 120
+    assert check_of(study).sample().size == 120
     verdict = json.loads(cli("verdict", study.path).out)
     assert (verdict["choice"], verdict["settled"]) == ("careful", True)
     estimate, low, high = verdict["candidates"]["careful"]["precision"]
@@ -62,7 +62,9 @@ def test_from_questions_through_answers_to_a_verdict(study, cli, tmp_path):
 def test_asking_for_more_than_there_is_gives_each_name_once(study):
     add_letters(study, range(30))
     check = check_of(study)
-    assert sorted(check.sample().upcoming(10**6)) == sorted(check.design.pool.candidates)
+    asked = check.sample().upcoming(10**6)
+    assert len(set(asked)) == len(asked)
+    assert sorted(name for name in asked if name.label) == sorted(check.design.pool.candidates)
 
 
 @pytest.mark.parametrize(
@@ -78,12 +80,12 @@ def test_a_refused_question_changes_no_choice(study, cli, options):
 def test_answers_count_although_more_was_tagged_while_the_sheet_was_out(study, rows):
     add_letters(study, range(30, 90))
     take(study, rows[::-1])
-    assert len(check_of(study).sample().counted) == 12
+    assert check_of(study).sample().size == 12
 
 
 def test_a_sheet_as_excel_and_a_colleague_leave_it(study):
     fill(study, {"a": {"007": "[=Zoë|PER] en [Anna|PER]", "b": "." * 1200 + " [Piet|PER]"}})
-    rows = filled(questions(check_of(study), 3).to_csv(index=False))
+    rows = filled(questions(check_of(study), 4).to_csv(index=False))
     for row in rows:
         row.update(document=row["document"].lstrip("0"), answer=" Yes", remark="a; b")
         row.update({end: f"{int(row[end]):,}".replace(",", ".") for end in ("start", "end")})
@@ -91,6 +93,7 @@ def test_a_sheet_as_excel_and_a_colleague_leave_it(study):
     take_answers(check_of(study), Source("a.csv", data))
     assert sorted(name[:2] for name in saved_answers(study)) == [
         ("007", 0),
+        ("007", 5),
         ("007", 8),
         ("b", 1201),
     ]
@@ -99,7 +102,7 @@ def test_a_sheet_as_excel_and_a_colleague_leave_it(study):
 def test_the_workbook_holds_text_and_rules_and_comes_back(study):
     fill(study, {"a": {"d": "[=1+1|PER] kwam"}})
     book = load_workbook(io.BytesIO(workbook(questions(check_of(study), 5), {"PER": "no titles"})))
-    assert [(cell.value, cell.data_type) for cell in book.active[2][4::3]] == [
+    assert [(cell.value, cell.data_type) for cell in book.active[2][4::5]] == [
         ("=1+1", "s"),
         ("no titles", "s"),
     ]

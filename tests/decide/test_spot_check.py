@@ -190,7 +190,7 @@ def test_a_mode_that_cannot_be_estimated_is_named(answered):
 
 def test_the_advice_is_to_stop_only_when_the_choice_is_safe_and_the_rate_known(study):
     truth = add_letters(study, range(30))
-    for more, words in [(20, "is not known yet"), (80, "You can stop:")]:
+    for more, words in [(20, "could still change the choice"), (110, "You can stop:")]:
         answer(study, truth, more)
         check = check_of(study)
         assert words in advice(check, check.sample())
@@ -208,7 +208,9 @@ def test_the_rule_and_the_users_own_labels_stand_beside_the_question(study):
     add_label(study, "SHIP")
     page = open_page("spot_check", study)
     assert any("titles are not part of a name" in line.value for line in page.markdown)
-    next(button for button in page.button if button.label == "It is SHIP").click().run()
+    next(
+        button for button in page.button if button.label == "It is something of the kind SHIP"
+    ).click().run()
     assert answers_table(study).iloc[0].tolist()[5:9] == ["label", 0, 7, "SHIP"]
 
 

@@ -79,7 +79,7 @@ def test_evidence_goes_from_agreement_to_answers_to_gold(study):
     assert words.headline(verdict_of(study)).startswith("Too early")
     answer(study, truth, 75)
     assert words.headline(verdict_of(study)) == "Use careful"
-    assert "some tagger found" in read_aloud(study)
+    assert "all real names" in read_aloud(study)
     add_letters(study, range(1), {}, gold=True)
     assert verdict_of(study).evidence.source == "answers"
     add_letters(study, range(30), {}, gold=True)

@@ -73,7 +73,9 @@ def test_choices_and_answers_are_whole(saved):
 def test_a_project_gives_the_index_the_verdict_and_the_names_that_it_gave(project, cli):
     then = json.loads((SAVED / "project-2.json").read_bytes())
     assert cli("index", project).out == then["index"]
-    assert json.loads(cli("verdict", project, "--by", "answers").out) == json.loads(then["verdict"])
+    verdict = json.loads(cli("verdict", project, "--by", "answers").out)
+    assert json.loads(then["verdict"]).items() <= verdict.items()
+    assert (verdict["recall_of"], verdict["judges"]) == ("names found", {"unnamed": 9})
     exported = map(json.loads, cli("export", project).out.splitlines())
     expected = map(json.loads, (SAVED / "project-2.jsonl").read_bytes().splitlines())
     assert [line["layers"] for line in exported] == [line["layers"] for line in expected]

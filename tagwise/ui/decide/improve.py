@@ -70,8 +70,8 @@ def _combine(study: Study, choices: Choices) -> None:
         )
     if len(single_taggers(study, choices)) < 2:
         link("taggers", "This needs a second tagger: run another")
-    elif not choices.gold and len(saved_answers(study)) < FEWEST_ANSWERS:
-        link("spot_check", f"This needs {FEWEST_ANSWERS} answers or more: do a spot check")
+    elif not choices.gold and sum(bool(x.label) for x in saved_answers(study)) < FEWEST_ANSWERS:
+        link("spot_check", f"This needs {FEWEST_ANSWERS} answers about names: do a spot check")
     elif st.button(
         "Learn again" if name else "Learn a combination", type="secondary" if name else "primary"
     ):
