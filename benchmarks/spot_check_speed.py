@@ -37,7 +37,7 @@ def next_names(browser, home):
         for number in range(ANSWERS):
             settle(page)
             page.evaluate(WATCH)
-            page.keyboard.press("yn"[number % 2])
+            page.keyboard.press("un"[number % 2])
             times.append(page.wait_for_function("window.took", polling=100).json_value() / 1000)
     return times
 

@@ -80,7 +80,7 @@ def test_from_an_upload_through_twenty_answers_to_a_verdict_and_a_report(app, pa
 
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.get_by_role("heading", name="Use careful")).to_be_visible()
-    expect(page.get_by_text("we judged 20 of the")).to_be_visible()
+    expect(page.get_by_text("we judged 14 of the")).to_contain_text("from 6 unmarked words")
 
 
 def test_a_held_key_answers_once_a_colleague_adds_more_and_starting_over_asks_first(
@@ -107,10 +107,10 @@ def test_a_held_key_answers_once_a_colleague_adds_more_and_starting_over_asks_fi
     page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(sheet)
     expect(page.get_by_text("Saved 2 answers. Passed over 98 rows")).to_be_visible()
 
-    for choice, left in [("Keep them", 4), ("Delete my answers", 0)]:
+    for choice, left in [("Keep them", 4), ("Delete the answers", 0)]:
         settle(page)
         page.get_by_role("button", name="Start over").click()
-        expect(page.get_by_role("dialog")).to_contain_text("deletes your 4 answers")
+        expect(page.get_by_role("dialog")).to_contain_text("deletes all 4 answers")
         page.get_by_role("button", name=choice).click()
         expect(page.get_by_role("dialog")).to_be_hidden()
         assert len(saved_answers(study)) == left
