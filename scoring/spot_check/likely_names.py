@@ -71,11 +71,11 @@ def _words(number: int, text: str, marked: Sequence[Span]) -> pl.DataFrame:
 def _features(table: pl.DataFrame) -> Floats:
     """No share counts the word itself, or a marked word would give its own answer away."""
     word, folded, marked = pl.col("word"), pl.col("folded"), pl.col("marked").cast(pl.Float64)
-    usual = (table["marked"].sum() + 1) / (len(table) + 2)
+    usual = (int(table["marked"].sum()) + 1) / (len(table) + 2)
 
     def share_elsewhere(flag: pl.Expr, key: pl.Expr, prior: float) -> pl.Expr:
         share = (flag.sum().over(key) - flag + prior) / pl.len().over(key)
-        return (share / (1 - share)).log() - np.log(prior / (1 - prior))
+        return (share / (1 - share)).log() - float(np.log(prior / (1 - prior)))
 
     def share_in_other_words(key: pl.Expr) -> pl.Expr:
         once = marked / pl.len().over(folded)

@@ -25,7 +25,7 @@ class TextWords(NamedTuple):
     end: Ints
     weight: Floats
 
-    def only(self, kept: np.ndarray) -> "TextWords":
+    def only(self, kept: np.ndarray | slice) -> "TextWords":
         return TextWords(self.start[kept], self.end[kept], self.weight[kept])
 
 
@@ -33,7 +33,7 @@ def by_document(ids: Sequence[str], words: Words) -> dict[str, TextWords]:
     """Returns the words of each text, with their chances as their weights."""
     edges = np.searchsorted(words.document, np.arange(len(ids) + 1)).tolist()
     everything = TextWords(words.start, words.end, words.chance)
-    return {id_: everything.only(np.s_[edges[n] : edges[n + 1]]) for n, id_ in enumerate(ids)}
+    return {id_: everything.only(slice(edges[n], edges[n + 1])) for n, id_ in enumerate(ids)}
 
 
 class UnmarkedWords:
@@ -106,4 +106,4 @@ def _uniform(keys: np.ndarray) -> Floats:
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
     mixed ^= mixed >> np.uint64(31)
-    return ((mixed >> np.uint64(12)).astype(np.float64) + 0.5) / 2.0**52
+    return np.asarray(((mixed >> np.uint64(12)).astype(np.float64) + 0.5) / 2.0**52)

@@ -126,7 +126,8 @@ class SpotCheck:
     def _regions(self, view: View, id_: str, layers: Mapping[str, Annotation]) -> Regions:
         """The parts of a text in which the taggers' names are seen. None is all of it."""
         gold = layers.get(view.gold or "") if ANNOTATED_ONLY.name in self.choices.lenses else None
-        return shared_regions(view.parts.get(id_), gold and marked_parts(gold, stops_early=True))
+        marked = marked_parts(gold, stops_early=True) if gold else None
+        return shared_regions(view.parts.get(id_), marked)
 
     def _weighed_words(self) -> dict[str, TextWords]:
         """Each batch is weighed by itself and whole, so that no later text or selection counts."""
