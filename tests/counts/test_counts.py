@@ -141,7 +141,10 @@ def test_the_page_shows_single_names_raw_with_their_spellings_merged(study):
     page = open_page("counts", study)
     assert "That is a raw count" in page.main.markdown[0].value
     page.selectbox[0].select("\n").run()
-    assert "Mentions in all 200 documents\\: Anna 370\\, Piet 200" in page.main.markdown[0].value
+    assert (
+        "Mentions by tagger in all 200 documents\\: Anna 370\\, Piet 200"
+        in page.main.markdown[0].value
+    )
 
 
 def test_the_report_has_the_chart_and_a_sentence_of_method(study, cli):
