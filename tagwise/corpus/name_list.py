@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import orjson
 
+from tagwise.corpus.coordinates import Point
 from tagwise.wording import counted, listed
 
 _QUALIFIER = re.compile(r"\s(?:\([^()]*\)|\[[^\[\]]*\])(?![^\s,.])")
@@ -21,6 +22,15 @@ class KnownName(NamedTuple):
     label: str
     identifier: str | None = None
     variants: tuple[str, ...] = ()
+    other_identifiers: tuple[str, ...] = ()
+    coordinates: Point | None = None
+    description: str = ""
+    population: int = 0
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        """All of them, the main one first."""
+        return (self.identifier, *self.other_identifiers) if self.identifier else ()
 
 
 def running_forms(heading: str) -> list[str]:
@@ -46,6 +56,8 @@ class NameList:
 
     title: str
     names: tuple[KnownName, ...]
+    is_published: bool = False
+    """Whether it is a gazetteer or the like, whose match with a name is only a suggestion."""
 
     @property
     def labels(self) -> Counter[str]:
@@ -61,12 +73,11 @@ class NameList:
         return f"{counted(len(self.names), 'name')} ({listed(labels)})"
 
     def encode(self) -> bytes:
-        """Returns the names as JSON."""
-        return orjson.dumps(list(map(tuple, self.names)))
+        """Returns the names as JSON. A row without details ends at its variants."""
+        return orjson.dumps([known[: None if any(known[4:]) else 4] for known in self.names])
 
     @classmethod
-    def decode(cls, title: str, data: bytes) -> Self:
+    def decode(cls, title: str, data: bytes, *, is_published: bool = False) -> Self:
         """Reads what `encode` wrote."""
-        rows = orjson.loads(data)
-        names = (KnownName(name, label, id_, tuple(others)) for name, label, id_, others in rows)
-        return cls(title, tuple(names))
+        rows = ((tuple(x) if type(x) is list else x for x in row) for row in orjson.loads(data))
+        return cls(title, tuple(KnownName(*row) for row in rows), is_published)  # type: ignore[arg-type]

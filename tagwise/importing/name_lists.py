@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from tagwise.corpus.formats import name_lists, tables
+from tagwise.corpus.formats import linked_places, name_lists, tables, tei
 from tagwise.corpus.formats.base import Columns, Reader
+from tagwise.corpus.formats.kit.safe_xml import parse_xml
 from tagwise.corpus.formats.rows import is_binary
 from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.tei.registers import is_register
 from tagwise.corpus.label_set import LONGEST_NAME
 from tagwise.corpus.labels import MEANINGS
 from tagwise.corpus.name_list import NameList
@@ -56,6 +58,10 @@ class ListUpload:
     def _reader(self) -> Reader:
         source = self._source
         is_text = not (is_binary(source) or source.data.startswith(b"PK"))
+        if is_text and linked_places.detect(source):
+            return linked_places.READER
+        if is_text and tei.detect(source) and is_register(parse_xml(source)):
+            return tei.READER
         if is_text and name_lists.NAME_LINES.detect(source):
             return name_lists.NAME_LINES
         has_cells = is_text and ("\t" in source.text or name_lists.has_columns(source))

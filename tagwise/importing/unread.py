@@ -119,7 +119,6 @@ _BY_NAMESPACE = {
     ),
 }
 _JSON = (
-    _Kind("a map in GeoJSON", "Bring its places as a spreadsheet.", "type features"),
     _Kind("a bibliography in CSL JSON", _AS_METADATA, "type title issued"),
     _Kind("an export of Zotero", _AS_METADATA, "itemType"),
     _Kind("an export of Omeka", _AS_TABLE, "o:id"),

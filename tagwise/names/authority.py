@@ -1,22 +1,26 @@
-"""Which spellings are one name, and which identifier it has: the study's own authority file.
+"""Which spellings and mentions are one entity, and its facts: the study's own authority file.
 
-Both hold under every layer. What the user decided goes before what their lists of names say.
+It holds under every layer. What the user decided goes before what their lists of names say.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from tagwise.corpus.coordinates import Point
+from tagwise.corpus.links import canonical
 from tagwise.corpus.names import tidy
+from tagwise.names.facts import Facts
+from tagwise.names.listed import Listed, listed_names
 from tagwise.query.cache import get_or_compute
-from tagwise.query.choices import label_map
 from tagwise.store.entities import Name as Name
 from tagwise.store.study import Study
-from tagwise.store.tagger_data import list_keys, name_lists
 
 UNPRINTABLE = r"[\x00-\x1f\ufffe\uffff]"
+
+Place = tuple[str, int, int]
+"""Where a mention stands: its document, start and end."""
 
 
 @dataclass(frozen=True)
@@ -25,63 +29,84 @@ class Authority:
 
     merged: Mapping[Name, str]
     """The heading under which each merged spelling is counted."""
-    given: Mapping[Name, str]
-    """By spelling, the identifiers that the user gave. An empty one was taken away."""
-    listed: Mapping[Name, str]
-    """By spelling, the identifiers in the user's lists."""
+    placed: Mapping[Name, str]
+    """The same for the spellings that the user placed, also under themselves."""
+    moved: Mapping[Place, Name]
+    """The single mentions that the user gave to an entity, whatever their spelling."""
+    given: Mapping[Name, Facts]
+    """By heading, what the user said of an entity."""
+    listed: Listed
     state: str
     """Changes whenever any of these does."""
 
     def __bool__(self) -> bool:
-        return bool(self.merged or self.given or self.listed)
+        return bool(self.merged or self.moved or self.given or self.listed.facts)
 
     def entry(self, name: Name) -> Name:
         """Returns the entry under which a spelling is counted."""
         return name[0], self.merged.get(name, name[1])
 
     @cached_property
-    def merged_entries(self) -> set[Name]:
-        """The entries into which something was merged."""
-        return set(map(self.entry, self.merged))
+    def own_facts(self) -> dict[Name, Facts]:
+        """By entry, what the user said."""
+        return self.by_entry(self.given)
 
     @cached_property
-    def own_identifiers(self) -> dict[Name, str]:
-        """By entry, the identifiers that the user gave."""
-        return self._by_entry(self.given)
-
-    @cached_property
-    def identifiers(self) -> dict[Name, str]:
-        """By entry, the user's own identifier, or else that of a list."""
-        return self._by_entry(self.listed) | self.own_identifiers
-
-    def _by_entry(self, identifiers: Mapping[Name, str]) -> dict[Name, str]:
-        """An entry has its heading's identifier, or else that of another spelling."""
-        merged_in = {self.entry(name): id_ for name, id_ in identifiers.items() if id_}
-        return merged_in | {
-            name: id_ for name, id_ in identifiers.items() if name not in self.merged
+    def identified(self) -> dict[Name, str]:
+        """By label and canonical identifier, the heading that the user first gave it to."""
+        return {
+            (label, canonical(identifier)): heading
+            for (label, heading), facts in reversed(list(self.given.items()))
+            for identifier in facts.identifiers
         }
+
+    def facts(self, from_layer: Mapping[Name, Facts]) -> dict[Name, Facts]:
+        """Returns each entry's facts: the user's, then those of the layer, then of the lists."""
+        known = self.by_entry(self.listed.facts)
+        for source in (self.by_entry(from_layer), self.own_facts):
+            known |= {name: facts.over(known.get(name)) for name, facts in source.items()}
+        return {name: self._completed(facts) for name, facts in known.items()}
+
+    def by_entry(self, facts: Mapping[Name, Facts]) -> dict[Name, Facts]:
+        """An entry has its heading's facts, and then those of what was merged into it."""
+        entries = {name: own for name, own in facts.items() if name not in self.merged}
+        for name in sorted(facts.keys() & self.merged.keys()):
+            entry = self.entry(name)
+            entries[entry] = entries.get(entry, Facts()).over(facts[name].stated())
+        return entries
+
+    def _completed(self, facts: Facts) -> Facts:
+        """Adds what any list says of one of its identifiers."""
+        for known in filter(None, map(self.listed.record_of, facts.identifiers)):
+            facts = facts.over(Facts.of(known.identifiers, known.coordinates))
+        return facts
 
 
 def authority(study: Study) -> Authority:
-    """Returns the study's merges and identifiers."""
-    edits = study.settings.label_map
-    state = repr([study.entities.state(), list_keys(study), edits])
+    """Returns the study's merges, splits, identifiers and coordinates."""
+    listed = listed_names(study)
+    state = repr([study.entities.state(), listed.state])
 
     def read() -> Authority:
-        entities, (from_lists, listed) = study.entities.all(), _from_lists(study, edits)
+        entities = study.entities.all()
         placed = {(e.label, spelling): e.heading for e in entities for spelling in e.spellings}
-        given = {(e.label, e.heading): id_ for e in entities for id_ in e.identifiers.values()}
+        moved = {place: (e.label, e.heading) for e in entities for place in e.mentions}
+        given = {
+            (e.label, e.heading): Facts(dict(reversed(e.identifiers.items())), e.coordinates)
+            for e in entities
+            if e.identifiers or e.coordinates
+        }
         decided = placed.keys() | {(label, heading) for (label, _), heading in placed.items()}
         from_lists = {
             name: placed.get((name[0], heading), heading)
-            for name, heading in from_lists.items()
+            for name, heading in listed.merged.items()
             if name not in decided
         }
         merged = {name: to for name, to in (from_lists | placed).items() if to != name[1]}
-        return Authority(merged, given, listed, state)
+        return Authority(merged, placed, moved, given, listed, state)
 
     def size(read: Authority) -> int:
-        return 400 * (len(read.merged) + len(read.given) + len(read.listed))
+        return 400 * (len(read.merged) + len(read.moved) + 2 * len(read.given))
 
     return get_or_compute("authority", state, read, size)
 
@@ -127,28 +152,14 @@ def separate(study: Study, name: Name) -> None:
 
 
 def set_identifiers(study: Study, identifiers: Mapping[Name, str]) -> None:
-    """Gives entries these identifiers. An empty one takes an entry's identifier away."""
+    """Gives entries these as their main identifiers. An empty one takes all of an entry's away."""
     study.entities.identify({name: as_spelling(id_) for name, id_ in identifiers.items()})
 
 
-def keep_apart(study: Study, label: str, one: str, other: str) -> None:
-    """Records that two names are not the same, so that their merge is not suggested again."""
-    study.entities.keep_apart(label, one, other)
-
-
-def kept_apart(study: Study) -> set[tuple[str, frozenset[str]]]:
-    """Returns the label and the two names of each refused merge."""
-    return {(label, frozenset(names)) for label, *names in study.entities.kept_apart()}
-
-
-def _from_lists(study: Study, edits: Mapping[str, str]) -> tuple[dict[Name, str], dict[Name, str]]:
-    """The lists' merges and identifiers. A spelling that fits two different rows gets neither."""
-    labels, headings = label_map(study, edits), set[Name]()
-    rows: dict[Name, set[tuple[str, str | None]]] = defaultdict(set)
-    for known in (known for names in name_lists(study) for known in names.names):
-        headings.add((labels[known.label], known.name))
-        for spelling in (known.name, *known.variants):
-            rows[labels[known.label], spelling].add((known.name, known.identifier))
-    sure = {name: fitting.pop() for name, fitting in rows.items() if len(fitting) == 1}
-    merged = {name: heading for name, (heading, _) in sure.items() if name not in headings}
-    return merged, {name: id_ for name, (_, id_) in sure.items() if id_ and name in headings}
+def save_facts(study: Study, name: Name, identifiers: Sequence[str], point: Point | None) -> None:
+    """Adds identifiers to an entry, of which the first becomes its main one, and coordinates."""
+    with study.transaction():
+        for identifier in filter(as_spelling, reversed(identifiers)):
+            set_identifiers(study, {name: identifier})
+        if point:
+            study.entities.locate({name: point})

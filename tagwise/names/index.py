@@ -1,6 +1,6 @@
 """An index of a layer's names: an entry for each, with its spellings, mentions and documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,15 +8,16 @@ import pandas as pd
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from tagwise.corpus.columns import shown_name
-from tagwise.corpus.links import NIL, canonical
+from tagwise.corpus.coordinates import Point
 from tagwise.corpus.names import fold
-from tagwise.names.authority import UNPRINTABLE, Name, as_spelling, authority
-from tagwise.names.mentions import mention_rows
-from tagwise.query.catalogue import catalogue, covered_documents, metadata, with_ids
+from tagwise.names.authority import Name
+from tagwise.names.headings import HEADING, MENTION, Headings
+from tagwise.names.refs import link_rows
+from tagwise.query.catalogue import catalogue, covered_documents, keys_of, metadata, with_ids
 from tagwise.query.choices import Choices
 from tagwise.query.context import Context, in_context
 from tagwise.query.coverage import scope
+from tagwise.query.dates import in_order_of_date
 from tagwise.query.results import stored_summary, summarise_in_parts
 from tagwise.query.view import View
 from tagwise.store.study import Study
@@ -27,7 +28,14 @@ SEPARATOR = "; "
 """Stands between an entry's spellings in a table."""
 LONE_INITIAL = r"^\W*\p{Lu}\W*$"
 
-_SPELLING, _HEADING = ["label", "spelling"], ["label", "heading"]
+_FACTS = {
+    "label": pl.String,
+    "heading": pl.String,
+    "identifier": pl.String,
+    "other_identifiers": pl.List(pl.String),
+    "latitude": pl.Float64,
+    "longitude": pl.Float64,
+}
 
 
 class IndexEntry(NamedTuple):
@@ -40,6 +48,24 @@ class IndexEntry(NamedTuple):
     spellings: list[str]
     mentions: int
     documents: int
+    other_identifiers: list[str] | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+
+    @property
+    def key(self) -> Name:
+        return self.label, self.name
+
+    @property
+    def identifiers(self) -> list[str]:
+        """All of them, the main one first."""
+        return list(filter(None, [self.identifier, *(self.other_identifiers or ())]))
+
+    @property
+    def coordinates(self) -> Point | None:
+        if self.latitude is None or self.longitude is None:
+            return None
+        return self.latitude, self.longitude
 
 
 class ContextLine(NamedTuple):
@@ -48,6 +74,8 @@ class ContextLine(NamedTuple):
     document: str
     title: str
     context: Context
+    start: int
+    end: int
 
 
 class NameIndex:
@@ -58,13 +86,20 @@ class NameIndex:
     ) -> None:
         """Only the documents count that the layers `shared_with` cover too."""
         self.study, self.choices, self.layer = study, choices, layer
-        self.layers = tuple(sorted({layer, *shared_with}))
+        self.layers, self._shared_with = tuple(sorted({layer, *shared_with})), shared_with
         self.view = View(study, choices, read_by=self.layers if shared_with else ())
-        self.authority = authority(study)
+        self.headings = Headings(self.view, choices, layer)
+        self.authority = self.headings.authority
         self.documents = covered_documents(study, self.layers)
         keys = xxh3_64_hexdigest(self.documents["key"].to_numpy().tobytes())
-        self.state = self.view.revisions([layer]), keys, choices.labels, self.authority.state
-        """Equal for indexes that have the same entries and mentions."""
+        self.mentions_state = self.view.revisions([layer]), keys, choices.labels
+        """Equal for indexes that have the same mentions, under whatever headings."""
+        self.state = self.mentions_state, self.headings.state
+        """Equal for indexes that have the same entries too."""
+
+    def again(self, study: Study | None = None) -> "NameIndex":
+        """Returns the index as it is now, after a change or of other documents."""
+        return NameIndex(study or self.study, self.choices, self.layer, self._shared_with)
 
     @property
     def scope(self) -> str:
@@ -96,6 +131,9 @@ class NameIndex:
         rows = self.entries.filter(label=label, name=heading).rows()
         return IndexEntry(*rows[0]) if rows else None
 
+    def entry(self, number: int) -> IndexEntry:
+        return IndexEntry._make(self.entries.row(number))
+
     def names(self, numbers: Sequence[int]) -> list[Name]:
         """Returns the label and the heading of these entries."""
         return self.entries[list(numbers)].select("label", "name").rows() if numbers else []
@@ -104,7 +142,8 @@ class NameIndex:
         """Returns the entries whose heading, spellings or identifier hold these words."""
         rows, wanted = self.entries, _folded(pl.lit(fold(words)))
         if words.strip():
-            searched = pl.concat_str("name", "identifier", pl.col("spellings").list.join("\0"))
+            lists = pl.col("spellings", "other_identifiers").list.join("\0")
+            searched = pl.concat_str("name", "identifier", lists, ignore_nulls=True)
             rows = rows.filter(_folded(searched).str.contains(wanted, literal=True))
         return rows.sort(alphabetical(pl.col("name")), "name", "label") if by_alphabet else rows
 
@@ -113,7 +152,7 @@ class NameIndex:
         headings = self.scan_entries().select("entry", "label", heading="name")
         if entries is not None:
             headings = headings.filter(pl.col("entry").is_in(entries))
-        return self._mentions_with_headings().join(headings, _HEADING, build_side="force_right")
+        return self._mentions_with_headings().join(headings, HEADING, build_side="force_right")
 
     def spellings(self, entry: int) -> dict[str, int]:
         """Returns how often each of an entry's spellings is used, the commonest first."""
@@ -121,20 +160,44 @@ class NameIndex:
         return dict(counts.sort("len", "spelling", descending=[True, False]).rows())
 
     def lines(self, entry: int, first: int, count: int) -> list[ContextLine]:
-        """Returns some of an entry's mentions in context, in the order of the texts."""
-        rows = self.mentions([entry]).sort("document", "start", "end", "name").slice(first, count)
-        shown = with_ids(self.study, rows.select("document", "start", "end", "name"))
+        """Returns some of an entry's mentions in context, the oldest documents first."""
+        rows = self.mentions([entry]).join(self.in_order_of_date(), "document")
+        return self.in_context(rows.sort("rank", "start", "end", "name").slice(first, count))
+
+    def first_lines(self, entries: Sequence[int]) -> dict[int, ContextLine]:
+        """Returns the first mention of each of these entries, in context."""
+        rows = self.mentions(entries).sort(
+            "fits", "document", "start", descending=[True, False, False]
+        )
+        first = rows.unique("entry", keep="first").collect()
+        return dict(zip(first["entry"], self.in_context(first.lazy()), strict=True))
+
+    def in_context(self, mentions: pl.LazyFrame) -> list[ContextLine]:
+        shown = with_ids(self.study, mentions.select("document", "start", "end", "name"))
         titles = catalogue(self.study)["title"]
         texts = {d.id: d.text for d in self.study.documents(shown["document"].unique())}
         return [
-            ContextLine(id_, titles[id_], in_context(texts[id_], start, end, name, width=70))
+            ContextLine(id_, titles[id_], in_context(texts[id_], start, end, name, 70), start, end)
             for id_, start, end, name in shown.to_numpy()
         ]
 
+    def in_order_of_date(self) -> pl.LazyFrame:
+        """Returns each `document` with its `rank`."""
+        keys = keys_of(self.study, in_order_of_date(self.study))
+        return pl.LazyFrame({"document": pl.Series(keys, dtype=pl.Int32)}).with_row_index("rank")
+
+    def per_document(self, entry: int) -> "pd.Series[int]":
+        """Returns an entry's mentions by id, in the documents that have any."""
+        counts = with_ids(self.study, self.mentions([entry]).group_by("document").len())
+        return counts["len"].set_axis(counts["document"].astype("str")).astype(int)
+
     def table(self) -> pd.DataFrame:
-        """Returns the index with `COLUMNS`, as it is downloaded and read back."""
-        joined = self.entries.with_columns(pl.col("spellings").list.join(SEPARATOR))
-        return joined.select(COLUMNS).to_pandas()
+        """Returns the index as it is downloaded and read back: `COLUMNS`, and then
+        `other_identifiers`, `latitude` and `longitude` if any entry has them."""
+        more = ["other_identifiers", "latitude", "longitude"]
+        filled = [name for name in more if self.entries[name].count()]
+        joined = pl.col("spellings", "other_identifiers").list.join(SEPARATOR)
+        return self.entries.with_columns(joined).select(*COLUMNS, *filled).to_pandas()
 
     def places(self) -> pl.DataFrame:
         """Returns the `mentions` of each `entry` in each `document`, in the order of both."""
@@ -150,62 +213,58 @@ class NameIndex:
         fields = fields.set_axis(field_headings([*fields.columns], [*table.columns]), axis=1)
         return pd.concat([table, fields.reindex(table["document"]).set_axis(table.index)], axis=1)
 
+    def spelled_mentions(self) -> pl.LazyFrame:
+        """Returns `mentions` without their entries, which no merge changes."""
+        return self._counted(self.headings.spelled())
+
     def _mentions_with_headings(self) -> pl.LazyFrame:
-        """The `mention_rows` that count, each with its `spelling` and its entry's `heading`."""
-        rows = mention_rows(self.view, self.layer).filter(
-            pl.col("label").is_in(self.choices.labels), pl.col("name").str.contains(r"[\p{L}\p{N}]")
-        )
+        return self._counted(self.headings.rows())
+
+    def _counted(self, rows: pl.LazyFrame) -> pl.LazyFrame:
+        rows = rows.filter(pl.col("label").is_in(self.choices.labels))
         if len(self.layers) > 1:
             rows = rows.filter(pl.col("document").is_in(self.documents["key"].tolist()))
-        rows = rows.with_columns(spelling=pl.col("name").str.replace_all(UNPRINTABLE, ""))
-        return _under_headings(rows, _by_name(self.authority.merged, "spelling", "heading"))
+        return rows
 
     def _count_entries(self) -> pl.DataFrame:
         """`entries`, without `spellings` where the heading is the only one."""
         position = pl.col("document").cast(pl.Int64) * 2**32 + pl.col("start")
-        sums = {"mentions": pl.len(), "documents": pl.n_unique("document"), "first": position.min()}
+        sums = {
+            "mentions": pl.len(),
+            "documents": pl.n_unique("document"),
+            "first": position.min(),
+            "varies": (pl.col("spelling") != pl.col("heading")).any(),
+        }
         mentions = self._mentions_with_headings()
-        counts = summarise_in_parts(mentions, "heading", lambda p: p.group_by(_HEADING).agg(**sums))
-        order = [-pl.col("mentions", "documents").cast(pl.Int32), "first", *_HEADING]
-        counts = counts.sort(order).drop("first")
-        merged = self._merged_spellings().lazy()
-        details = (
-            merged.group_by(_HEADING).agg(spellings="spelling"),
-            _by_name(self.authority.identifiers, "heading", "identifier"),
-            self._links(merged.select(*_SPELLING, "heading")),
-        )
-        rows = counts.lazy().with_row_index("entry")
-        for detail in details:
-            rows = rows.join(detail, _HEADING, "left", maintain_order="left")
+        counts = summarise_in_parts(mentions, "heading", lambda p: p.group_by(HEADING).agg(**sums))
+        order = [-pl.col("mentions", "documents").cast(pl.Int32), "first", *HEADING]
+        varied = mentions.join(counts.lazy().filter("varies"), HEADING, "semi")
+        uses = varied.group_by(*HEADING, "spelling").len()
+        spellings = uses.sort("len", "spelling", descending=[True, False]).group_by(HEADING)
+        rows = counts.sort(order).drop("first", "varies").lazy().with_row_index("entry")
+        for detail in (spellings.agg(spellings="spelling"), self._facts(), self._guessed_links()):
+            rows = rows.join(detail, HEADING, "left", maintain_order="left")
         rows = rows.with_columns(identifier=pl.coalesce("identifier", "link", pl.lit("")))
         return rows.drop("link").rename({"heading": "name"}).collect()
 
-    def _merged_spellings(self) -> pl.DataFrame:
-        """The spellings in use of each heading that has had a merge, the commonest first."""
-        headings = _by_name(self.authority.merged, "spelling", "heading")
-        rows = self._mentions_with_headings().join(headings, _HEADING, "semi")
-        counts = rows.group_by(*_HEADING, "spelling").len()
-        return counts.sort("len", "spelling", descending=[True, False]).collect()
+    def _facts(self) -> pl.LazyFrame:
+        """An `identifier` is missing where nothing was said of it, and empty if it was removed."""
+        rows = []
+        for name, facts in self.headings.facts.items():
+            main, *others = facts.identifiers or ["" if facts.by_authority else None]
+            rows.append((*name, main, others or None, *(facts.coordinates or (None, None))))
+        return pl.LazyFrame(rows, _FACTS, orient="row")  # type: ignore[arg-type]
 
-    def _links(self, headings: pl.LazyFrame) -> pl.LazyFrame:
-        """The link that more than half of each entry's linked mentions have in the layer itself."""
-
-        def compute(batch: pd.DataFrame) -> pl.DataFrame:
-            linked = self.study.linked(self.layer, batch["key"].tolist())
-            ids, rows = batch.index[batch["key"].isin(linked)], []
-            for document, layers in self.view.annotated([self.layer], ids):
-                number = batch.index.get_loc(document.id)
-                rows += [
-                    (number, m.label, as_spelling(shown_name(m, document.text)), m.link)
-                    for m in layers[self.layer].mentions
-                    if m.link and canonical(m.link) != NIL
-                ]
-            columns = {"document": int, "label": str, "spelling": str, "link": str}
-            return pl.DataFrame(rows, columns, orient="row")
-
-        links = _under_headings(self.view.stored("links", [self.layer], compute), headings)
-        counts = links.group_by(*_HEADING, "link").len()
-        return counts.filter(2 * pl.col("len") > pl.sum("len").over(_HEADING)).drop("len")
+    def _guessed_links(self) -> pl.LazyFrame:
+        """The link that a tagger gave more than half of each entry's linked mentions. A mere match
+        with a gazetteer waits until the user accepts it."""
+        matches = pl.Series(self.authority.listed.published_identifiers, dtype=pl.String)
+        links = link_rows(self.view, self.layer).filter(~pl.col("link").is_in(matches.implode()))
+        if self.headings.refs or links.head(1).collect().is_empty():
+            return pl.LazyFrame(schema=dict.fromkeys([*HEADING, "link"], pl.String))
+        linked = self._mentions_with_headings().join(links, [*MENTION, "spelling"])
+        counts = linked.group_by(*HEADING, "link").len()
+        return counts.filter(2 * pl.col("len") > pl.sum("len").over(HEADING)).drop("len")
 
 
 def alphabetical(names: pl.Expr) -> pl.Expr:
@@ -223,15 +282,3 @@ def field_headings(fields: Sequence[str], taken: Sequence[str]) -> list[str]:
 def _folded(text: pl.Expr) -> pl.Expr:
     plain = text.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\p{M}\s]", "")
     return plain.str.replace_many(["ß", "ς"], ["ss", "σ"])
-
-
-def _by_name(values: Mapping[Name, str], name_column: str, value_column: str) -> pl.LazyFrame:
-    rows = [(label, name, value) for (label, name), value in values.items()]
-    columns = dict.fromkeys(["label", name_column, value_column], pl.String)
-    return pl.LazyFrame(rows, columns, orient="row")
-
-
-def _under_headings(rows: pl.LazyFrame, headings: pl.LazyFrame) -> pl.LazyFrame:
-    """Gives each row the `heading` of its spelling, which is that spelling if it has no other."""
-    joined = rows.join(headings, _SPELLING, "left")
-    return joined.with_columns(heading=pl.coalesce("heading", "spelling"))

@@ -1,102 +1,221 @@
-"""Reads the index's own table back, after a round through OpenRefine or a spreadsheet program."""
+"""Reads the index's own table back from OpenRefine or a spreadsheet, or any table of its names."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from tagwise.corpus.coordinates import Point, distance_km
+from tagwise.corpus.formats import gazetteers
+from tagwise.corpus.formats.authority_columns import (
+    AUTHORITIES,
+    LATITUDES,
+    LONGITUDES,
+    SEVERAL,
+    PointColumns,
+    identifiers_in,
+)
+from tagwise.corpus.formats.list_columns import NAMES
 from tagwise.corpus.formats.rows import Table, read_table
 from tagwise.corpus.formats.source import Source
 from tagwise.corpus.links import canonical
 from tagwise.corpus.spreadsheet import unshield
 from tagwise.errors import TagwiseError
-from tagwise.names.authority import Name, as_spelling, merge_all, set_identifiers
+from tagwise.names.authority import Name, as_spelling, merge_all, save_facts
+from tagwise.names.decisions import deciding
+from tagwise.names.facts import Facts
 from tagwise.names.index import COLUMNS, IndexEntry, NameIndex
+from tagwise.names.listed import plain_name
 from tagwise.query.choices import label_map
-from tagwise.store.study import Study
 from tagwise.wording import counted, listed, shortened
 
-_ADDED = "wikidata wikidataid qid viaf gnd geonames id uri url link".split()
+_NAMES = [*NAMES, "place", "person", "plaats", "ort", "lieu"]
+_ADDED = [*AUTHORITIES, "id", "uri", "url", "link"]
 """Headings for a column of identifiers that the user added. It goes before `identifier`."""
+_SAME_PLACE_KM = 0.001
 
 
 @dataclass(slots=True)
 class IndexChanges:
     """What a table says that the index does not. A row or an identifier that it lacks stays."""
 
+    index: NameIndex
     headings: dict[Name, str] = field(default_factory=dict)
     moved: int = 0
-    """How many of those spellings get another heading than they have."""
-    identifiers: dict[Name, str] = field(default_factory=dict)
+    """How many spellings get another heading than they have."""
+    identifiers: dict[Name, list[str]] = field(default_factory=dict)
+    coordinates: dict[Name, Point] = field(default_factory=dict)
     unknown: list[int] = field(default_factory=list)
     """The numbers of the rows of which no spelling is in the index."""
 
     def __bool__(self) -> bool:
-        return bool(self.headings or self.identifiers)
+        return bool(self.headings or self.identifiers or self.coordinates)
 
     def sentence(self) -> str:
         """Says what reading the table changes."""
         parts = []
         if self.identifiers:
             parts.append(f"gives {counted(len(self.identifiers), 'name')} an identifier")
+        if self.coordinates:
+            parts.append(f"gives {counted(len(self.coordinates), 'place')} coordinates")
         if self.headings:
             parts.append(f"puts {counted(self.moved, 'spelling')} under another name")
-        text = f"This table {listed(parts) or 'has no new merges or identifiers'}."
+        text = f"This table {listed(parts) or 'has no new merges, identifiers or coordinates'}."
         if self.unknown:
             rows = counted(len(self.unknown), "row is", "rows are")
             text += f" {rows} not in this index and passed over, first row {self.unknown[0]}."
         return text
 
-    def save(self, study: Study) -> None:
+    def save(self) -> None:
         """Makes the changes, all or none."""
-        with study.transaction():
-            merge_all(study, self.headings)
-            set_identifiers(study, self.identifiers)
+        described = self.identifiers.keys() | self.coordinates.keys()
+        with deciding(self.index, sorted({*self.headings, *described})):
+            merge_all(self.index.study, self.headings)
+            for name in sorted(described):
+                identifiers, point = self.identifiers.get(name, []), self.coordinates.get(name)
+                save_facts(self.index.study, name, identifiers, point)
+
+
+class _Row(NamedTuple):
+    number: int
+    name: str
+    label: str | None
+    """None where the table does not say."""
+    spellings: str
+    facts: Facts
 
 
 def read_changes(index: NameIndex, file_name: str, data: bytes) -> IndexChanges:
-    """Returns a table's changes. A row is known by its spellings, and equal names are merged."""
-    table = read_table(Source(file_name, data), COLUMNS)
-    labels = label_map(index.study, index.choices.label_map)
-    entries: dict[Name, IndexEntry] = {}
-    for entry in map(IndexEntry._make, index.entries.rows()):
-        entries |= {(entry.label, spelling): entry for spelling in (entry.name, *entry.spellings)}
-    changes, headings = IndexChanges(), dict[Name, str]()
-    given: dict[Name, tuple[str, int]] = {}
-    for number, name, label, spellings, identifier in _rows(table):
-        label = labels[label]
-        in_index = list(_known(label, spellings or name, entries))
-        if not in_index or not name:
-            changes.unknown.append(number)
+    """Returns a table's changes. A row is known by its spellings, and equal names are merged.
+
+    A row without spellings only describes the entry that has its name.
+    """
+    index = index.again(index.study.whole)
+    table = read_table(Source(file_name, data), [*COLUMNS, *LATITUDES, *LONGITUDES, *_NAMES])
+    entries, changes = _Entries(index), IndexChanges(index)
+    headings: dict[Name, tuple[IndexEntry, str]] = {}
+    said: dict[Name, _Row] = {}
+    for row in _rows(table, index):
+        if not row.name or not (parts := entries.meant_by(row)):
+            changes.unknown.append(row.number)
             continue
-        headings |= dict.fromkeys(in_index, name)
-        if identifier:
-            earlier, row = given.setdefault((label, name), (identifier, number))
-            if canonical(earlier) != canonical(identifier):
-                raise TagwiseError(
-                    f"Rows {row} and {number} give “{shortened(name, 60)}” two identifiers. Keep "
-                    "one, or give the rows different names."
-                )
-            if any(entries[spelling].identifier != identifier for spelling in in_index):
-                changes.identifiers[label, name] = identifier
-    moved = {name: to for name, to in headings.items() if entries[name].name != to}
+        first = next(iter(parts.values()))
+        name = (first.label, row.name) if row.spellings else first.key
+        if row.spellings:
+            headings |= {part: (entry, row.name) for part, entry in parts.items()}
+        said[name] = row = _agreeing(row, said.get(name))
+        if any(_adds_identifiers(row.facts, entry) for entry in parts.values()):
+            changes.identifiers[name] = row.facts.identifiers
+        if (point := row.facts.coordinates) and any(_moves(point, e) for e in parts.values()):
+            changes.coordinates[name] = point
+    moved = [part for part, (entry, to) in headings.items() if entry.name != to]
     # The rest of an entry that is split must not follow its old heading.
-    left = {entries[name].entry for name in moved}
+    left = {headings[part][0].entry for part in moved}
     changes.moved = len(moved)
-    changes.headings = {n: to for n, to in headings.items() if entries[n].entry in left}
+    changes.headings = {part: to for part, (entry, to) in headings.items() if entry.entry in left}
     return changes
 
 
-def _rows(table: Table) -> Iterator[tuple[int, str, str, str, str]]:
-    """Each row's number, name, label, spellings and identifier."""
-    name, label, spellings = (table.column(heading) for heading in ("name", "label", "spellings"))
-    if name is None or label is None:
+class _Entries:
+    """Finds the entries that a row is about."""
+
+    def __init__(self, index: NameIndex) -> None:
+        self._index = index
+        self._by_spelling: dict[Name, list[IndexEntry]] = defaultdict(list)
+        self._by_letters: dict[str, list[IndexEntry]] = defaultdict(list)
+        for entry in map(IndexEntry._make, index.entries.rows()):
+            for spelling in dict.fromkeys([entry.name, *entry.spellings]):
+                self._by_spelling[entry.label, spelling].append(entry)
+                self._by_letters[plain_name(spelling)].append(entry)
+
+    def meant_by(self, row: _Row) -> dict[Name, IndexEntry]:
+        """Returns the headings or spellings that the row stands for, each with its entry now."""
+        if not row.spellings or row.label is None:
+            return {entry.key: entry for entry in self._called(row)[:1]}
+        spellings = list(_known(row.label, row.spellings, self._by_spelling))
+        holders = self._by_spelling[spellings[0]] if spellings else []
+        whole = [e for e in holders if set(e.spellings) == {name for _, name in spellings}]
+        if whole:  # After a split or by their refs, several may be spelled alike.
+            entry = max(
+                whole, key=lambda e: (e.name == row.name, e.identifier in row.facts.identifiers)
+            )
+            return {entry.key: entry}
+        parts = {name: self._by_spelling[name] for name in spellings}
+        return {name: max(own, key=lambda e: e.name == row.name) for name, own in parts.items()}
+
+    def _called(self, row: _Row) -> list[IndexEntry]:
+        """Those with its name, at best as their heading, else in another letter case."""
+        label = row.label or ("LOC" if row.facts.coordinates else None)
+        alike = [
+            e for e in self._by_letters.get(plain_name(row.name), []) if label in (None, e.label)
+        ]
+        return sorted(alike, key=lambda e: (e.name != row.name, row.name not in e.spellings))
+
+
+def _agreeing(row: _Row, earlier: _Row | None) -> _Row:
+    """Returns the row with the facts of an earlier one on the same name. Raises if they differ."""
+    if earlier is None:
+        return row
+    now, then = row.facts, earlier.facts
+    shared = now.by_authority.keys() & then.by_authority.keys()
+    differing = None
+    if any(canonical(now.by_authority[key]) != canonical(then.by_authority[key]) for key in shared):
+        differing = "two identifiers"
+    elif (
+        now.coordinates and then.coordinates and distance_km(now.coordinates, then.coordinates) > 25
+    ):
+        differing = "two places that lie far apart"
+    if differing:
         raise TagwiseError(
-            "The table needs the columns name and label, as the index's own table has them. "
+            f"Rows {earlier.number} and {row.number} give “{shortened(row.name, 60)}” {differing}. "
+            "Keep one, or give the rows different names."
+        )
+    return earlier._replace(facts=then.over(now))
+
+
+def _adds_identifiers(facts: Facts, entry: IndexEntry) -> bool:
+    return not set(facts.identifiers) <= set(entry.identifiers)
+
+
+def _moves(point: Point, entry: IndexEntry) -> bool:
+    return entry.coordinates is None or distance_km(point, entry.coordinates) > _SAME_PLACE_KM
+
+
+def _rows(table: Table, index: NameIndex) -> Iterator[_Row]:
+    name, label, spellings = table.column(*_NAMES), table.column("label"), table.column("spellings")
+    headings = [*_ADDED, "identifier", *SEVERAL]
+    links, points = (
+        [at for at in map(table.column, headings) if at is not None],
+        PointColumns(table),
+    )
+    if (ids := table.column("id")) is not None and [row[ids] for row in table.rows[:3]] == [
+        "1",
+        "2",
+        "3",
+    ]:
+        links.remove(ids)  # It only counts the rows.
+    if gazetteers.is_published(gazetteers.with_geonames_headings(table)):
+        raise TagwiseError(
+            "This is a gazetteer, whose matches are only suggestions. Add it to the study, and "
+            "accept them under Names."
+        )
+    if name is None or not (label is not None or links or points):
+        raise TagwiseError(
+            "The table needs the columns name and label, as the index's own table has them, or "
+            "name with latitude and longitude. "
             f"This one has {shortened(listed(table.header), 200)}."
         )
-    columns = name, label, spellings, table.column(*_ADDED), table.column("identifier")
+    labels = label_map(index.study, index.choices.label_map)
     for number, row in zip(table.numbers, table.rows, strict=True):
-        cells = ["" if at is None else as_spelling(unshield(row[at])) for at in columns]
-        yield number, cells[0], cells[1], cells[2], cells[3] or cells[4]
+        cells = [as_spelling(unshield(cell)) for cell in row]
+        identifiers = [x for at in links for x in identifiers_in(table.header[at], cells[at])]
+        yield _Row(
+            number,
+            cells[name],
+            labels[cells[label]] if label is not None and cells[label] else None,
+            "" if spellings is None else cells[spellings],
+            Facts.of(identifiers, points.read(row, number)),
+        )
 
 
 def _known(label: str, cell: str, known: Collection[Name]) -> Iterator[Name]:

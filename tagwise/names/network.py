@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tagwise.corpus.model import Span
 from tagwise.corpus.segments import paragraphs, sentences
 from tagwise.names.authority import UNPRINTABLE, Name
-from tagwise.names.index import NameIndex
+from tagwise.names.index import IndexEntry, NameIndex
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_documents, with_ids
 from tagwise.query.results import stored_summary, stored_table
@@ -121,10 +121,10 @@ class Network:
         import networkx as nx
 
         graph: nx.Graph[int] = nx.Graph()
-        for number, name, label, identifier, _, mentions, documents in self.index.entries.rows():
-            texts = {"label": name, "kind": label, "identifier": identifier}
+        for entry in map(IndexEntry._make, self.index.entries.rows()):
+            texts = {"label": entry.name, "kind": entry.label, "identifier": entry.identifier}
             clean = {key: re.sub(UNPRINTABLE, "", text) for key, text in texts.items() if text}
-            graph.add_node(number, **clean, mentions=mentions, documents=documents)
+            graph.add_node(entry.entry, **clean, mentions=entry.mentions, documents=entry.documents)
         graph.add_weighted_edges_from(self.edges.iter_rows())
         nx.write_gexf(graph, file := io.BytesIO())
         return file.getvalue()

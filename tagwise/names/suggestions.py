@@ -1,165 +1,181 @@
-"""Entries of an index that may be one name. The user decides whether they are."""
+"""Groups of entries in an index that may be one name. The user decides whether they are."""
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import polars as pl
-import regex
 
-from scoring.lenses.edges import TITLES
 from tagwise.corpus.links import canonical
-from tagwise.names.authority import kept_apart
-from tagwise.names.index import LONE_INITIAL, IndexEntry, NameIndex
+from tagwise.names.facts import Facts
+from tagwise.names.index import IndexEntry, NameIndex
+from tagwise.names.name_parts import NameParts, exclude_each_other, name_parts, with_sex
+from tagwise.names.similar_spellings import sexes_of_given_names, similar_spellings
 from tagwise.query.cache import get_or_compute
 
-MOST_ENTRIES = 5_000
-"""Of each label, so many of the most mentioned entries are compared."""
-_CHOICES = 3
-"""One name is offered to at most so many others, the most mentioned first."""
-_COMPARED_AT_ONCE = 500
-_WORD = regex.compile(r"[\p{L}\p{N}]+")
-_NUMBER = regex.compile(r"\b(?:[IVXLC]+\b(?!\.\s*\w)|\d+\b)")
-_TITLES = {*TITLES, *"gen col capt lt maj hon gov senator judge esq baron bishop".split()}
-_PARTICLES = set("van von de der den ter ten te het t du la le di da del".split())
-_LOOK_ALIKES = str.maketrans({"1": "i", "l": "i", "0": "o", "5": "s", "f": "s", "c": "e"})
-
-Pairs = Iterator[tuple[int, int, str]]
-"""The places of a name and of the one to keep, and the reason."""
+COLUMNS = ["group", "label", "name", "mentions", "reason"]
+LARGEST_GROUP = 12
+ON_THE_PAGE = 300
+"""The page ranks the groups of so many of the most mentioned heads."""
+_LEAST_CHANCE = 0.3
+_SECOND_BEST = 0.6
+"""A name is not offered where its chance is under this share of its best chance elsewhere."""
+_SPELLINGS_CHECKED = 20
 
 
-class MergeSuggestion(NamedTuple):
-    """The entry `name` may be the same as `into`, which is the better heading."""
+class Row(NamedTuple):
+    """An entry in a group, with why and how likely it is the same as the group's head."""
 
-    label: str
-    name: str
-    into: str
+    entry: IndexEntry
     reason: str
-    mentions: int
-    into_mentions: int
+    chance: float
 
 
-def suggestions(index: NameIndex) -> list[MergeSuggestion]:
-    """Returns the merges that the user has not refused, those that move most mentions first."""
+class Group(NamedTuple):
+    """Its first row is its head, which has the most mentions."""
 
-    def make() -> pl.DataFrame:
-        named = index.entries.select("entry", "label", "name").lazy()
-        named = named.filter(~pl.col("name").str.contains(LONE_INITIAL))
-        top = named.group_by("label", maintain_order=True).agg(pl.col("entry").head(MOST_ENTRIES))
-        merges = []
-        for numbers in top.collect()["entry"]:
-            merges += suggest(list(map(IndexEntry._make, index.entries[numbers].rows())))
-        merges.sort(key=lambda s: (-min(s.mentions, s.into_mentions), -s.into_mentions))
-        return pl.DataFrame(merges, MergeSuggestion.__annotations__, orient="row")
+    rows: list[Row]
 
-    table = get_or_compute(
-        "suggestions", index.state, make, lambda rows: int(rows.estimated_size())
+    @property
+    def label(self) -> str:
+        return self.rows[0].entry.label
+
+    @property
+    def usefulness(self) -> float:
+        """About how many mentions more would stand under one heading with their kin."""
+        sizes = [(row.entry.mentions, row.chance) for row in self.rows]
+        joined = sum(mentions * chance for mentions, chance in sizes)
+        return sum(
+            mentions * chance * (1 - mentions / (joined + mentions * (1 - chance)))
+            for mentions, chance in sizes
+        )
+
+
+def suggestions(index: NameIndex, most: int | None = None) -> list[Group]:
+    """Returns the groups, the most useful first. No entry is in two, and none was refused."""
+
+    def find() -> list[Group]:
+        return sorted(islice(_Grouping(index).groups(), most), key=lambda group: -group.usefulness)
+
+    return get_or_compute(("groups", most), index.state, find, lambda groups: 2_000 * len(groups))
+
+
+def suggestions_table(index: NameIndex) -> pd.DataFrame:
+    rows = [
+        (number, group.label, row.entry.name, row.entry.mentions, row.reason)
+        for number, group in enumerate(suggestions(index), 1)
+        for row in group.rows
+    ]
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+class _Member(NamedTuple):
+    entry: IndexEntry
+    names: list[NameParts]
+    identifiers: dict[str, str]
+
+
+class _Grouping:
+    """Each head in turn gathers the entries that are linked to it, or to one that it has."""
+
+    def __init__(self, index: NameIndex) -> None:
+        self._index, self._sexes = index, sexes_of_given_names(index)
+        links = _links(index)
+        self._reasons = links["reason"]
+        self._from, self._to, self._chances = (
+            links[c].to_numpy() for c in ("from", "to", "chance")
+        )
+        best = links.filter(pl.col("to") < pl.col("from")).group_by("from").agg(pl.max("chance"))
+        self._best = np.zeros(len(index.entries))
+        self._best[best["from"].to_numpy()] = best["chance"].to_numpy()
+        entry = index.authority.entry
+        self._refused = {
+            frozenset([entry((label, one)), entry((label, other))])
+            for label, one, other in index.study.entities.kept_apart()
+        }
+        self._taken: set[int] = set()
+
+    def groups(self) -> Iterator[Group]:
+        for head in np.unique(self._from[self._from < self._to]).tolist():
+            if head not in self._taken and len(rows := self._gather(head)) > 1:
+                self._taken.update(row.entry.entry for row in rows)
+                yield Group([rows[0], *sorted(rows[1:], key=lambda row: row.entry.entry)])
+
+    def _gather(self, head: int) -> list[Row]:
+        """The likeliest come first and, of about equally likely ones, the most mentioned."""
+        rows: list[Row] = []
+        members: list[_Member] = []
+        waiting, seen = [(-1.0, head, 1.0, -1)], set[int]()
+        while waiting and len(rows) < LARGEST_GROUP:
+            _, number, chance, link = heappop(waiting)
+            if number in seen:
+                continue
+            seen.add(number)
+            member = self._member(number)
+            if any(self._cannot_be_one(member, other) for other in members):
+                continue
+            members.append(member)
+            rows.append(Row(member.entry, self._reason(link, head), chance))
+            for link in range(
+                *np.searchsorted(self._from, np.array([number, number + 1], self._from.dtype))
+            ):
+                other, step = int(self._to[link]), float(self._chances[link])
+                is_free = other > head and other not in self._taken
+                is_likely = (
+                    chance * step >= _LEAST_CHANCE and step >= _SECOND_BEST * self._best[other]
+                )
+                if is_free and is_likely:
+                    heappush(waiting, (-round(4 * chance * step), other, chance * step, link))
+        return rows
+
+    def _reason(self, link: int, head: int) -> str:
+        if link < 0:
+            return "most mentioned"
+        reason, beside = self._reasons[link], int(self._from[link])
+        return reason if beside == head else f"{reason} (beside {self._index.entry(beside).name})"
+
+    def _member(self, number: int) -> _Member:
+        entry = self._index.entry(number)
+        names = dict.fromkeys([entry.name, *entry.spellings[:_SPELLINGS_CHECKED]])
+        parts = [with_sex(name_parts(entry.label, name), self._sexes) for name in names]
+        by_authority = Facts.of(entry.identifiers).by_authority
+        return _Member(entry, parts, {key: canonical(id_) for key, id_ in by_authority.items()})
+
+    def _cannot_be_one(self, one: _Member, other: _Member) -> bool:
+        if frozenset([one.entry.key, other.entry.key]) in self._refused:
+            return True
+        shared = one.identifiers.keys() & other.identifiers.keys()
+        if shared:
+            return any(one.identifiers[key] != other.identifiers[key] for key in shared)
+        return any(exclude_each_other(a, b) for a in one.names for b in other.names)
+
+
+def _links(index: NameIndex) -> pl.DataFrame:
+    """The best link `from` each entry `to` each other that it may be, both ways and in order."""
+    entries = index.entries.lazy()
+    spellings = entries.select("entry", "label", spelling="spellings").explode("spelling")
+    spellings = spellings.group_by("label", "spelling").agg(pl.min("entry"))
+    pairs = similar_spellings(index)
+    for side, end in (("one", "from"), ("other", "to")):
+        pairs = pairs.join(spellings.rename({"spelling": side, "entry": end}), ["label", side])
+    pairs = pl.concat([pairs.select("from", "to", "reason", "chance"), _same_identifier(index)])
+    pairs = pairs.filter(pl.col("from") != pl.col("to")).collect().lazy()
+    both = pl.concat(
+        [pairs, pairs.select(**{"from": "to", "to": "from"}, reason="reason", chance="chance")]
     )
-    merges, refused = map(MergeSuggestion._make, table.rows()), kept_apart(index.study)
-    return [s for s in merges if (s.label, frozenset([s.name, s.into])) not in refused]
+    ordered = both.sort("from", "to", "chance", "reason", descending=[False, False, True, False])
+    return ordered.unique(["from", "to"], keep="first", maintain_order=True).collect()
 
 
-def suggest(entries: Sequence[IndexEntry]) -> list[MergeSuggestion]:
-    """Returns likely merges among entries of one label, which come the most mentioned first."""
-    words = [_words(entry.name) for entry in entries]
-    numbers = [_NUMBER.findall(entry.name) for entry in entries]
-    rules = [_same_identifier(entries), _same_words(words), _titles(words)]
-    if entries and entries[0].label == "PER":
-        rules.append(_shorter_forms(words))
-    merges: dict[frozenset[int], MergeSuggestion] = {}
-    offers: dict[int, int] = defaultdict(int)
-    for a, b, reason in (pair for rule in (*rules, _slips(words)) for pair in rule):
-        one, other, pair = entries[a], entries[b], frozenset([a, b])
-        identifiers = {canonical(entry.identifier) for entry in (one, other) if entry.identifier}
-        # Willem I is not Willem II.
-        alike = numbers[a] == numbers[b] or reason.startswith("same")
-        if alike and len(identifiers) < 2 and pair not in merges and offers[a] < _CHOICES:
-            offers[a] += 1
-            merges[pair] = MergeSuggestion(
-                one.label, one.name, other.name, reason, one.mentions, other.mentions
-            )
-    return list(merges.values())
-
-
-def _words(name: str) -> tuple[str, ...]:
-    """Without accents, capitals and a genitive, and with 'Darwin, Charles' turned round."""
-    plain = regex.sub(r"\p{M}|['’]s$", "", unicodedata.normalize("NFKD", name)).casefold()
-    return tuple(
-        _WORD.findall(" ".join(plain.split(",")[::-1]) if plain.count(",") == 1 else plain)
+def _same_identifier(index: NameIndex) -> pl.LazyFrame:
+    named = index.entries.filter(pl.col("identifier") != "").select("entry", "label", "identifier")
+    named = named.with_columns(
+        pl.Series("identifier", map(canonical, named["identifier"]), pl.String)
     )
-
-
-def _bare(words: tuple[str, ...]) -> tuple[str, ...]:
-    """Without titles. 'A.' is an initial, though 'a' is an article."""
-    while len(words) > 1 and len(words[0]) > 1 and words[0] in _TITLES:
-        words = words[1:]
-    return words
-
-
-def _equal(keys: Sequence[object], reason: str) -> Pairs:
-    first: dict[object, int] = {}
-    for place, key in enumerate(keys):
-        if key and first.setdefault(key, place) != place:
-            yield place, first[key], reason
-
-
-def _same_identifier(entries: Sequence[IndexEntry]) -> Pairs:
-    return _equal([e.identifier and canonical(e.identifier) for e in entries], "same identifier")
-
-
-def _same_words(words: Sequence[tuple[str, ...]]) -> Pairs:
-    return _equal(list(map("".join, words)), "same letters")
-
-
-def _titles(words: Sequence[tuple[str, ...]]) -> Pairs:
-    for a, b, reason in _equal(list(map(_bare, words)), "title or article"):
-        yield (a, b, reason) if len(words[a]) >= len(words[b]) else (b, a, reason)
-
-
-def _shorter_forms(words: Sequence[tuple[str, ...]]) -> Pairs:
-    """A person's surname alone, or with initials or fewer of the given names."""
-    families, given = defaultdict(list), []
-    for place, name in enumerate(map(_bare, words)):
-        given.append([word for word in name[:-1] if word not in _PARTICLES])
-        if name and len(name[-1]) > 2 and not _NUMBER.fullmatch(name[-1].upper()):
-            families[name[-1]].append(place)
-    for family in families.values():
-        for pair in combinations(family[:100], 2):
-            a, b = sorted(pair, key=lambda place: len("".join(given[place])))
-            short, full = given[a], given[b]
-            if full and not short:
-                yield a, b, "surname alone"
-            elif short != full and len(short) <= len(full) and all(map(_shortens, short, full)):
-                yield a, b, "initials" if short != full[: len(short)] else "fewer given names"
-
-
-def _shortens(short: str, full: str) -> bool:
-    """'C.' and 'Joh.' may stand for a given name."""
-    return short == full or (len(short) <= 3 and full.startswith(short))
-
-
-def _slips(words: Sequence[tuple[str, ...]]) -> Pairs:
-    """Letters that OCR confuses, or one other letter in a long word."""
-    reason = "OCR slip or other spelling"
-    texts = list(map(" ".join, words))
-    looks = [text.replace("rn", "m").replace("vv", "w").translate(_LOOK_ALIKES) for text in texts]
-    yield from _equal([len(look) > 3 and look for look in looks], reason)
-    for common, rare in _one_letter_apart(texts):
-        if all(len(word) >= 5 for word in set(words[common]) ^ set(words[rare])):
-            yield rare, common, reason
-
-
-def _one_letter_apart(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Yields the places of each two texts that are one edit apart, the earlier first."""
-    from rapidfuzz.distance import Levenshtein
-    from rapidfuzz.process import cdist
-
-    for first in range(0, len(texts), _COMPARED_AT_ONCE):
-        rows, columns = texts[first : first + _COMPARED_AT_ONCE], texts[first:]
-        edits = cdist(rows, columns, scorer=Levenshtein.distance, score_cutoff=1, dtype="uint8")
-        for row, column in np.argwhere(edits == 1).tolist():
-            if row < column:
-                yield first + row, first + column
+    first = pl.min("entry").over("label", "identifier")
+    return named.lazy().select(
+        first.alias("from"), to="entry", reason=pl.lit("same identifier"), chance=pl.lit(0.99)
+    )

@@ -7,13 +7,14 @@ from tagwise.corpus.languages import language_name
 from tagwise.errors import TagwiseError
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, field_texts, metadata
-from tagwise.query.dates import date_field, date_fields, document_dates, is_guessed
+from tagwise.query.dates import date_field, date_fields, document_dates, is_guessed, years
 from tagwise.query.versions import revisions
 from tagwise.store.study import Study
 from tagwise.wording import listed
 
 UNKNOWN = "(not stated)"
 PERIODS = {"decade": 10, "year": 1, "century": 100}
+_MOST_PERIODS = 100
 LANGUAGE = "language:text"
 """The grouping by the language of the text, which is no field of the metadata."""
 
@@ -82,6 +83,19 @@ def periods_of(years: pd.Series, step: int) -> pd.Series:
     known = range(int(starts.min()), int(starts.max()) + 1, step) if starts.count() else ()
     titles = {s: years_title(s or 1, s + step - 1) for s in known if s or step > 1}
     return starts.map(titles).astype(pd.CategoricalDtype(list(titles.values())))
+
+
+def periods_for(study: Study) -> pd.Series:
+    """Returns each dated text's year or, over a long time, its decade or century."""
+    dated = years(study).dropna()
+    span = dated.max() - dated.min() if len(dated) else 0
+    return periods_of(dated, next((step for step in (1, 10) if span < _MOST_PERIODS * step), 100))
+
+
+def over_time(study: Study, sizes: "pd.Series[int]") -> "pd.Series[int]":
+    """Returns the sum of the sizes, which are by id, in each of `periods_for`."""
+    periods = periods_for(study)
+    return sizes.reindex(periods.index, fill_value=0).groupby(periods, observed=False).sum()
 
 
 def period_start(title: str) -> str:

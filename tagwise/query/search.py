@@ -17,14 +17,13 @@ from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_documents, documents_noun, with_ids
 from tagwise.query.context import Context, in_context
 from tagwise.query.dates import document_dates, in_order_of_date, years
-from tagwise.query.document_groups import periods_of
+from tagwise.query.document_groups import over_time
 from tagwise.query.results import stored_table
 from tagwise.query.versions import documents, revisions
 from tagwise.store.study import Study
 from tagwise.wording import counted
 
 COLUMNS = ["document", "start", "end", "context"]
-_MOST_PERIODS = 100
 _FOLDED_IN_A_MOMENT = 10_000_000
 """Characters."""
 
@@ -87,13 +86,7 @@ class Search:
 
     def by_period(self) -> "pd.Series[int]":
         """Returns the hits in dated documents by year or, over a long time, by longer periods."""
-        dated = years(self.study).dropna()
-        if dated.empty:
-            return self.counts[:0]
-        span = dated.max() - dated.min()
-        step = next((step for step in (1, 10) if span < _MOST_PERIODS * step), 100)
-        sizes = self.counts.reindex(dated.index, fill_value=0)
-        return sizes.groupby(periods_of(dated, step), observed=False).sum()
+        return over_time(self.study, self.counts)
 
     def sentence(self) -> str:
         texts = counted(len(catalogue(self.study)), documents_noun(self.study))

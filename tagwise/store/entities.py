@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from tagwise.corpus.coordinates import Point
 from tagwise.corpus.links import graph_of
 from tagwise.store.database import Database
 
@@ -19,14 +20,14 @@ class Entity:
     id: int
     label: str
     heading: str
-    coordinates: tuple[float, float] | None = None
-    """Latitude and longitude."""
+    coordinates: Point | None = None
     spellings: list[str] = field(default_factory=list)
     """Those that the user put under it. A spelling that nobody placed is its own heading."""
     mentions: list[tuple[str, int, int]] = field(default_factory=list)
     """Single mentions that belong to it whatever their spelling: document, start and end."""
     identifiers: dict[str, str] = field(default_factory=dict)
-    """By authority. An empty one says that the user took a list's or a layer's away."""
+    """By authority, the main one last. An empty one says that the user took a list's or a layer's
+    away: of that authority or, under none, all of them."""
 
 
 class Entities:
@@ -79,13 +80,43 @@ class Entities:
             for (label, spelling), heading in headings.items():
                 self._db.write("spellings", [(label, spelling, self._id((label, heading)))])
 
+    def unplace(self, names: Iterable[Name]) -> None:
+        """Takes spellings out of their entities, as if nobody had placed them."""
+        with self._db.transaction():
+            for name in names:
+                self._db.delete("spellings", "label = ? AND spelling = ?", *name)
+
+    def place_mentions(self, mentions: Iterable[tuple[str, int, int]], name: Name) -> None:
+        """Puts single mentions, each a document, start and end, under the entity `name`."""
+        given = list(mentions)
+        with self._db.transaction():
+            key, keys = self._id(name), self._db.document_keys(id_ for id_, _, _ in given)
+            rows = [(keys[id_], start, end, key) for id_, start, end in given if id_ in keys]
+            self._db.write("entity_mentions", rows)
+
     def identify(self, identifiers: Mapping[Name, str]) -> None:
-        """Gives the entity with each heading this identifier, in place of those that it had."""
+        """Gives the entity with each heading a main identifier, in place of any of that authority.
+
+        An empty one takes all of them away.
+        """
         with self._db.transaction():
             for name, identifier in identifiers.items():
-                key = self._id(name)
-                self._db.delete("identifiers", "entity = ?", key)
-                self._db.write("identifiers", [(key, graph_of(identifier) or "", identifier)])
+                key, authority = self._id(name), graph_of(identifier) or ""
+                where = "entity = ? AND ? IN (authority, '')"
+                self._db.delete("identifiers", where, key, authority)
+                self._db.write("identifiers", [(key, authority, identifier)])
+
+    def unidentify(self, name: Name, identifier: str) -> None:
+        """Takes one identifier away, also if it comes from a list or a layer."""
+        with self._db.transaction():
+            self._db.write("identifiers", [(self._id(name), graph_of(identifier) or "", "")])
+
+    def locate(self, points: Mapping[Name, Point | None]) -> None:
+        """Gives the entity with each heading these coordinates, or none."""
+        with self._db.transaction():
+            for name, point in points.items():
+                degrees = map(float, point) if point else (None, None)
+                self._db.write("entities", [(self._id(name), *name, *degrees)])
 
     def rename(self, name: Name, heading: str) -> None:
         """Gives an entity another heading. It keeps its id, and takes over from one that had it."""
@@ -102,6 +133,11 @@ class Entities:
     def keep_apart(self, label: str, one: str, other: str) -> None:
         """Records that two names are not the same, so that their merge is not suggested again."""
         self._db.write("distinct_names", [(label, *sorted([one, other]))])
+
+    def allow(self, label: str, one: str, other: str) -> None:
+        """Takes back `keep_apart`."""
+        where = "label = ? AND one = ? AND other = ?"
+        self._db.delete("distinct_names", where, label, *sorted([one, other]))
 
     def forget_refusals(self, spellings: Iterable[str]) -> None:
         """Deletes the refused merges in which one of these spellings had a part."""

@@ -51,7 +51,8 @@ def save_list(study: Study, names: NameList) -> None:
     """Keeps a list, in place of any with its title."""
     with study.transaction():
         entry = {"key": save_data(study, names.encode()), "summary": names.summary}
-        study.records(_LISTS)[names.title] = entry
+        published = {"published": True} if names.is_published else {}
+        study.records(_LISTS)[names.title] = entry | published
         drop_unused_data(study)
 
 
@@ -75,4 +76,7 @@ def list_summaries(study: Study) -> dict[str, str]:
 
 def name_lists(study: Study) -> list[NameList]:
     """Returns the study's lists of known names, oldest first."""
-    return [NameList.decode(t, read_data(study, key)) for t, key in list_keys(study).items()]
+    return [
+        NameList.decode(title, read_data(study, entry["key"]), is_published="published" in entry)
+        for title, entry in study.records(_LISTS).all().items()
+    ]

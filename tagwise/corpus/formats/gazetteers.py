@@ -1,7 +1,7 @@
 """What is particular to lists of places: GeoNames, and the World Historical Gazetteer's LP-TSV."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import regex
 
@@ -20,6 +20,15 @@ _DEGREES = re.compile(r"-?\d{1,3}[.,]\d+")
 _CODE = re.compile(r"[A-Z\d]{2,5}|[\d\W]+|https?://.*")
 _LOWER_CASE_LATIN = regex.compile(r"(?=.*\p{Latin})\P{Lu}+")
 _PLACE_ADDRESS = re.compile(r"https?://\S*(?:/places?/|geonames\.org/|/tgn/)")
+_FEATURES = {
+    "PPL": "settlement",
+    "PCL": "country",
+    "ADM": "administrative area",
+    "RGN": "region",
+    "STM": "river",
+    "ISL": "island",
+}
+"""The commonest of GeoNames' feature codes, by their first three letters."""
 _ALIASES = {
     "bnf": "https://data.bnf.fr/",
     "cerl": "https://data.cerl.org/thesaurus/",
@@ -120,12 +129,25 @@ def without_codes(name: str, alternates: Sequence[str]) -> list[str]:
     ]
 
 
-def geonames_link(number: str) -> str:
-    return _ALIASES["gn"] + number.removesuffix(".0") if _ID.fullmatch(number) else number
+def spelled_out(identifier: str) -> str:
+    """Returns the address for one with an alias of Linked Places, such as 'gn:123'."""
+    alias, _, rest = identifier.partition(":")
+    return _ALIASES[alias] + rest if alias in _ALIASES else identifier
 
 
-def first_match(matches: str) -> str:
-    """Returns the address of the first identifier in an LP-TSV cell such as 'gn:123; wd:Q4'."""
-    first = matches.split(";")[0].strip()
-    alias, _, rest = first.partition(":")
-    return _ALIASES[alias] + rest if alias in _ALIASES else first
+def is_published(table: Table) -> bool:
+    """Says whether it is a gazetteer for everyone, in which a name may well be another place."""
+    has_titles = _has_place_addresses(table) and table.column("title") is not None
+    return is_geonames(table) or is_linked_places(table) or has_titles
+
+
+def place_details(table: Table) -> Iterator[tuple[str, int]]:
+    """Yields for each row what tells it from its namesakes, and its population or 0."""
+    kind = table.column("types", "featureTypes", "type", "feature code")
+    within = table.column("parent_name"), table.column("country code", "ccodes", "country")
+    size = table.column("population")
+    for row in table.rows:
+        parts = (row[at].strip() for at in (kind, *within) if at is not None)
+        words = [_FEATURES.get(part[:3], part) if part.isupper() else part for part in parts]
+        people = re.sub(r"\.0$|\D", "", "" if size is None else row[size])
+        yield ", ".join(filter(None, words)), int(people[:12] or 0)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tagwise.corpus.formats import gazetteers
+from tagwise.corpus.formats.authority_columns import AUTHORITIES, SEVERAL
 from tagwise.corpus.formats.name_tables import NAME_HEADINGS
 from tagwise.corpus.formats.rows import WORDS_IN_A_TEXT, Table, heading_key
 from tagwise.corpus.labels import CORE_LABELS, LabelMap
@@ -17,8 +18,7 @@ NAMES = """name names naam namen nom nombre nome placename plaatsnaam ortsname t
 TITLES = "title titel titre preflabel itemlabel placelabel personlabel".split()
 """Headings for names that a catalogue of documents has too."""
 LABELS = NAME_HEADINGS["label"]
-GEONAMES_IDS = ["geonameid", "geonamesid", "geonames"]
-LINKS = ["identifier", *NAME_HEADINGS["link"], "url", *GEONAMES_IDS, "viaf", "gnd"]
+LINKS = list(dict.fromkeys(["identifier", *NAME_HEADINGS["link"], "url", *AUTHORITIES]))
 VARIANTS = """variants variant varianten variantes aliases alias spellings alternatenames
     alternativenames altnames othernames namevariants variantnames altlabel altlabels itemaltlabel
     asciiname""".split()
@@ -38,7 +38,7 @@ class ListColumns(NamedTuple):
     name: int
     label: int | None
     identifiers: list[int]
-    """A row's identifier is in the first of these that it fills."""
+    """A row's main identifier is in the first of these that it fills."""
     variants: list[int]
 
 
@@ -64,7 +64,7 @@ def list_columns(table: Table, name: int | None = None) -> ListColumns:
             f"variants. This one has {listed(table.header)}. Choose the column with the names, or "
             "call it name."
         )
-    links = (table.column(heading) for heading in (*LINKS, "matches", "item", "id"))
+    links = (table.column(heading) for heading in (*LINKS, *SEVERAL, "item", "id"))
     keys = (heading_key(heading).rstrip("0123456789") for heading in table.header)
     label = table.column(*LABELS)
     if label == name or (label is not None and _holds_kinds_of_place(table, label)):

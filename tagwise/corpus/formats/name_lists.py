@@ -2,13 +2,13 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from tagwise.corpus.formats import gazetteers
+from tagwise.corpus.formats.authority_columns import GEONAMES_IDS, PointColumns, identifiers_in
 from tagwise.corpus.formats.base import Columns, EmptyFileError, Reader, Reading
 from tagwise.corpus.formats.list_columns import (
-    GEONAMES_IDS,
     HEADINGS,
     LABELS,
     LINKS,
@@ -39,14 +39,8 @@ _GAZETTEER = re.compile(r"(?i)gazetteer|toponym|geonames|pleiades|plaatsen|ortsn
 """In a file's name, or a heading."""
 
 
-class _Row(NamedTuple):
-    """A line or a row of the file, where a part that it lacks is empty."""
-
-    number: int
-    name: str
-    label: str = ""
-    identifier: str = ""
-    variants: Sequence[str] = ()
+_Row = tuple[int, KnownName]
+"""The number of a line or a row, and what it says. Its name or label may be empty."""
 
 
 def is_name_list(table: Table) -> bool:
@@ -93,7 +87,11 @@ def read_name_list(source: Source, table: Table, cell: Callable[[str], str]) -> 
     source.derived["columns"], heading = shown, headed.header[columns.name]
     records, notes = _records(headed)
     label = _list_label(source) or _label_of_table(source, headed, heading)
-    reading = _reading(source, _rows(records, columns, cell, label), label)
+    rows, unplaced = _placed(records, _rows(records, columns, cell, label))
+    reading = _reading(source, rows, label)
+    if reading.name_list and gazetteers.is_published(headed):
+        reading.name_list = replace(reading.name_list, is_published=True)
+    notes += unplaced
     if not chosen and heading_key(heading) not in NAMES and len(table.header) > 1:
         notes.insert(0, f"Took the names from the column {heading}.")
     reading.columns, reading.notes = shown, notes + reading.notes
@@ -124,7 +122,6 @@ def _rows(
         for column in columns.variants
     }
     is_geonames, mapped = gazetteers.is_geonames(table), LabelMap()
-    headings = list(map(heading_key, table.header))
     for number, row in zip(table.numbers, table.rows, strict=True):
         if row == table.header:  # Two files that were pasted together.
             continue
@@ -140,19 +137,37 @@ def _rows(
         ]
         if is_geonames:
             variants = gazetteers.without_codes(name, variants)
-        links = (_link(headings[at], tidy(cell(row[at]))) for at in columns.identifiers)
-        yield _Row(number, name, label, next(filter(None, links), ""), variants)
+        links = [
+            link
+            for at in columns.identifiers
+            for link in identifiers_in(table.header[at], cell(row[at]))
+        ]
+        # A bare number beside real identifiers only counts the rows.
+        main, *others = dict.fromkeys(links[:1] + [x for x in links if not x.isdigit()]) or [None]
+        yield number, KnownName(name, label, main, tuple(variants), tuple(others))
 
 
-def _link(heading: str, identifier: str) -> str:
-    if heading in GEONAMES_IDS:
-        return gazetteers.geonames_link(identifier)
-    return gazetteers.first_match(identifier) if heading == "matches" else identifier
+def _placed(table: Table, rows: Iterable[_Row]) -> tuple[list[_Row], list[str]]:
+    """Returns the rows with their coordinates, and a note on those that could not be read."""
+    if not (points := PointColumns(table)):
+        return list(rows), []
+    details = zip(table.rows, gazetteers.place_details(table), strict=True)
+    by_number, placed, problems = dict(zip(table.numbers, details, strict=True)), [], []
+    for number, known in rows:
+        cells, (description, population) = by_number[number]
+        try:
+            known = known._replace(coordinates=points.read(cells, number))
+        except TagwiseError as error:
+            problems.append(str(error))
+        placed.append((number, known._replace(description=description, population=population)))
+    left_out = f"Left out the coordinates of {counted(len(problems), 'row')}."
+    return placed, [f"{left_out} {first}" for first in problems[:1]]
 
 
 def _reading(source: Source, rows: Iterable[_Row], fallback: str) -> Reading:
     names, nameless, unlabelled = [], [], 0
-    for number, name, label, identifier, variants in rows:
+    for number, known in rows:
+        name, label, variants = known.name, known.label, known.variants
         if max(map(len, (name, *variants))) > LONGEST:
             raise TagwiseError(
                 f"Row {number} has a name of over {LONGEST} characters. A list has one name a "
@@ -160,7 +175,7 @@ def _reading(source: Source, rows: Iterable[_Row], fallback: str) -> Reading:
             )
         if any(map(str.isalnum, name)):
             others = tuple(other for other in dict.fromkeys(variants) if other != name)
-            names.append(KnownName(name, label or fallback, identifier or None, others))
+            names.append(known._replace(label=label or fallback, variants=others))
             unlabelled += not label
         else:
             nameless.append(number)
@@ -242,7 +257,7 @@ def _read_lines(source: Source) -> Reading:
     lines = [(n, tidy(line)) for n, line in enumerate(source.text.splitlines(), 1) if line.strip()]
     headed = bool(lines) and heading_key(lines[0][1]) in NAMES
     label = _list_label(source) or _label_from(source.path.stem)
-    return _reading(source, (_Row(*line) for line in lines[headed:]), label)
+    return _reading(source, ((n, KnownName(line, "")) for n, line in lines[headed:]), label)
 
 
 NAME_LINES = Reader("name-list", "List of names", _detect_lines, _read_lines, priority=60)

@@ -21,10 +21,12 @@ from tagwise.corpus.formats.tei.reading_text import (
     editions_in,
     text_number,
 )
+from tagwise.corpus.formats.tei.registers import is_register, records_in
 from tagwise.corpus.formats.tei.sections import Section
 from tagwise.corpus.formats.tei.standoff import pointers
 from tagwise.corpus.formats.tei.walk import words_of
 from tagwise.corpus.model import Mention
+from tagwise.corpus.name_list import NameList
 from tagwise.wording import listed
 
 
@@ -35,6 +37,9 @@ def detect(source: Source) -> bool:
 def read(source: Source) -> Reading:
     """Options: `notes`, `part` (the names of the parts to read) and `split`."""
     root = parse_xml(source)
+    if is_register(root):
+        records = tuple(record for record in records_in(root) if record.name)
+        return Reading(name_list=NameList(source.path.stem.strip() or "register", records))
     collector = Collector(source, source.path.parent.name)
     ours = [a for a in descendants(root, "application") if a.get("ident") == "Tagwise"]
     layer, collector.by_people = ours[0].get("n") if ours else None, not ours
