@@ -12,7 +12,13 @@ from tagwise.discovery import discover
 from tagwise.errors import TagwiseError
 from tagwise.store.serialization import collect_garbage_less_often
 
-_LISTED_AS = {"pack": "archive", "unpack": "archive", "answer": "ask", "withdraw": "ask"}
+_LISTED_AS = {
+    "pack": "archive",
+    "unpack": "archive",
+    "answer": "ask",
+    "withdraw": "ask",
+    "lookup": "index",
+}
 """The help is alphabetical, but keeps these pairs together."""
 
 

@@ -133,6 +133,12 @@ def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
 
 
+def require_file(output: Path | None, suffix: str) -> None:
+    """Raises where a format that is not text would go to the terminal."""
+    if not output and suffix in (".zip", ".xlsx", ".docx") and sys.stdout.isatty():
+        raise TagwiseError(f"This format is not text. Add --output NAME{suffix}.")
+
+
 def goes_to_a_file(path: Path | None) -> bool:
     """Says whether --output or else standard output begins a file, and is no pipe or terminal.
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -26,6 +27,11 @@ class KnownName(NamedTuple):
     coordinates: Point | None = None
     description: str = ""
     population: int = 0
+
+    def with_identifiers(self, identifiers: Iterable[str]) -> Self:
+        """Returns it with these, of which the first is the main one."""
+        distinct = tuple(dict.fromkeys(filter(None, identifiers)))
+        return self._replace(identifier=next(iter(distinct), None), other_identifiers=distinct[1:])
 
     @property
     def identifiers(self) -> tuple[str, ...]:

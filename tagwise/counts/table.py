@@ -1,6 +1,5 @@
 """How often a label or a name is mentioned in each group of documents, raw and corrected."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +7,6 @@ from functools import cached_property
 import pandas as pd
 import polars as pl
 
-from scoring.lenses import lenses
 from scoring.lenses.annotated_only import annotated_regions
 from scoring.prevalence import Sample, corrected_count, scaled_count
 from scoring.table import MentionTable, distinct
@@ -17,7 +15,8 @@ from tagwise.corpus.model import UNPLACED, Span
 from tagwise.corpus.regions import shared_regions
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.judgements.passages import MarkedPassage
-from tagwise.names.authority import Name, variants
+from tagwise.names.authority import Name
+from tagwise.names.index import NameIndex
 from tagwise.names.mentions import mention_rows
 from tagwise.query.catalogue import covered_by_all, covered_documents, with_ids
 from tagwise.query.choices import Choices, labels_in
@@ -44,9 +43,7 @@ class Counts:
         self.study, self.choices, self.layer, self.grouping = study, choices, layer, grouping
         self.gold = None if choices.gold == layer else choices.gold
         self._draws = draws
-        # A lens that looks at the gold would hide every name outside its passages.
-        used = tuple(name for name in choices.lenses if not lenses()[name].needs_gold)
-        self.view = View(study, replace(choices, lenses=used))
+        self.view = View(study, choices.for_use())
         self.documents = covered_by_all(study, [layer])
 
     @cached_property
@@ -131,26 +128,21 @@ class Counts:
 
     def commonest_names(self, most: int = 2_000) -> list[Name]:
         """Returns the most mentioned names with the chosen labels, their spellings merged."""
-        chosen = pl.col("label").is_in(self.choices.labels) & pl.col("name").str.contains(r"\w")
-        counts = mention_rows(self.view, self.layer).filter(chosen).group_by("label", "name").len()
-        top = counts.sort("len", "name", descending=[True, False]).head(most).collect()
-        merged, totals = variants(self.study), Counter[Name]()
-        for label, name, size in top.iter_rows():
-            totals[label, merged.get((label, name), name)] += size
-        return [name for name, _ in totals.most_common()]
+        return self._index.scan_entries().select("label", "name").head(most).collect().rows()
+
+    @cached_property
+    def _index(self) -> NameIndex:
+        return NameIndex(self.study, self.choices.for_use(), self.layer)
 
     def of_names(self, names: Sequence[Name]) -> pd.DataFrame:
         """Returns `group`, `label`, `name`, `words` and `found`, which is raw, for these names.
 
         Each has a row for each group, and last one for `ALL`.
         """
-        rows, merged = [], variants(self.study)
+        rows = []
         for label, name in names:
-            spellings = [
-                name,
-                *(old for (kind, old), to in merged.items() if (kind, to) == (label, name)),
-            ]
-            found = self._found((pl.col("label") == label) & pl.col("name").is_in(spellings))
+            own = self._index.headings.rows().filter(label=label, heading=name)
+            found = self._by_document(with_ids(self.study, own.group_by("document").len()), "len")
             totals = pd.DataFrame({"words": self.words, "found": found})
             sums = [*totals.groupby(self.groups).sum().itertuples(), (ALL, *totals.sum())]
             rows += [(group, label, name, *numbers) for group, *numbers in sums]

@@ -15,6 +15,7 @@ from tagwise.errors import TagwiseError
 from tagwise.importing.document_index import ALIASES
 from tagwise.jobs.plan import model_folder, stored_settings
 from tagwise.judgements.corrections import Correction
+from tagwise.names.identifying import forget_lookups, names_looked_up
 from tagwise.query.selection import forget_absent_values
 from tagwise.store.originals import fingerprint, originals_of, save_original, stored_fingerprint
 from tagwise.store.study import ORIGINAL_CONTENT, Study
@@ -115,7 +116,8 @@ def _forget_spellings(study: Study, removed: str) -> None:
     entities, refusals = study.entities.all(), study.entities.kept_apart()
     spellings = [name for entity in entities for name in (entity.heading, *entity.spellings)]
     refused = [name for _, *pair in refusals for name in pair]
-    vanished = _vanished(study, removed, [*spellings, *refused])
+    vanished = _vanished(study, removed, [*spellings, *refused, *names_looked_up(study)])
+    forget_lookups(study, vanished)
     study.entities.forget_refusals(vanished)
     for entity in entities:
         if vanished.isdisjoint([entity.heading, *entity.spellings]):

@@ -90,8 +90,8 @@ def export_layers(
 def _metadata_columns(exported: ExportedLayers) -> MoreColumns:
     fields = list(metadata(exported.study).columns)
 
-    def cells(document: Document, name: Mention | None) -> list[object]:
-        heading = exported.entry(name, document.text)[1] if name else None
+    def cells(layer: str, document: Document, name: Mention | None) -> list[object]:
+        heading = exported.entry(layer, document, name)[1] if name else None
         return [heading, *map(document.metadata.get, fields)]
 
     return MoreColumns(["entry", *field_headings(fields, [*HEADINGS, "entry"])], cells)

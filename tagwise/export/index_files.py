@@ -1,4 +1,4 @@
-"""An index of names as a file: an Excel workbook, a Word index, or TEI's lists of names."""
+"""An index of names as a file: an Excel workbook, a Word index, TEI's lists, or GeoJSON."""
 
 import re
 import unicodedata
@@ -13,11 +13,13 @@ from lxml import etree
 from lxml.builder import ElementMaker  # type: ignore[import-not-found]
 
 from tagwise import __version__
+from tagwise.corpus.coordinates import point_title
 from tagwise.corpus.formats.kit.excel import workbook, write_row
 from tagwise.corpus.labels import CORE_LABELS, MEANINGS, in_order
 from tagwise.corpus.links import address
 from tagwise.names.authority import UNPRINTABLE, as_spelling
 from tagwise.names.index import IndexEntry, NameIndex, alphabetical
+from tagwise.names.places import geojson
 from tagwise.query.catalogue import catalogue
 from tagwise.wording import counted
 
@@ -86,7 +88,7 @@ def word_index(index: NameIndex) -> bytes:
             others = "; ".join(other for other in entry.spellings if other != heading)
             notes = f" (also {others})" if others else ""
             if entry.identifier:
-                notes += f" [{entry.identifier}]"
+                notes += f" [{'; '.join(entry.identifiers)}]"
             line.add_run(re.sub(UNPRINTABLE, " ", f"{notes}: {locators[entry.entry]}"))
     file.save(out := BytesIO())
     return out.getvalue()
@@ -104,7 +106,11 @@ def tei_lists(index: NameIndex) -> bytes:
             variants = (spelling for spelling in entry.spellings if spelling != entry.name)
             others = (tag(name, variant, type="variant") for variant in variants)
             parts = [tag(name, entry.name, type="main"), *others]
-            if identifier := as_spelling(entry.identifier):
+            if label == "LOC" and entry.coordinates:
+                parts.append(
+                    tag("location", tag("geo", point_title(entry.coordinates).replace(",", "")))
+                )
+            for identifier in map(as_spelling, entry.identifiers):
                 kind = {"type": "URI"} if address(identifier) else {}
                 parts.append(tag("idno", address(identifier) or identifier, **kind))
             counts = (
@@ -126,6 +132,7 @@ INDEX_FORMATS = {
     "xlsx": IndexFormat("Index for Excel", ".xlsx", excel_index),
     "docx": IndexFormat("Index for Word", ".docx", word_index),
     "tei": IndexFormat("TEI lists of people, places and organisations", ".xml", tei_lists),
+    "geojson": IndexFormat("Places with coordinates, as GeoJSON", ".geojson", geojson),
 }
 
 

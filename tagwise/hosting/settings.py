@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ner_runners import taggers
+from ner_runners.linkers import checked_address
 from ner_runners.llm.endpoint import checked
 from tagwise.errors import TagwiseError
 from tagwise.wording import listed
@@ -22,6 +23,8 @@ class HostSettings:
     """For each tagger on offer, its models. None is those that Tagwise suggests."""
     endpoints: list[str] | None = None
     """Language-model services. None is OPENAI_BASE_URL, or else OpenAI."""
+    lookups: list[str] | None = None
+    """Reconciliation services. None is those that Tagwise suggests."""
     key_tokens: int = 0
     """What all visitors together may spend on the host's key. With 0 it is not used."""
     keep_hours: float = 72
@@ -72,6 +75,8 @@ def _value(key: str, value: Any) -> Any:
         return value
     if key == "endpoints":
         return [checked(address) for address in _names(key, value)]
+    if key == "lookups":
+        return [checked_address(address) for address in _names(key, value)]
     if key == "models":
         return _models(value, known)
     whole, least = known[key] is not float, "0 or more" if key == "key_tokens" else "above 0"

@@ -60,7 +60,7 @@ class ListUpload:
         is_text = not (is_binary(source) or source.data.startswith(b"PK"))
         if is_text and linked_places.detect(source):
             return linked_places.READER
-        if is_text and tei.detect(source) and is_register(parse_xml(source)):
+        if is_text and tei.READER.detect(source) and is_register(parse_xml(source)):
             return tei.READER
         if is_text and name_lists.NAME_LINES.detect(source):
             return name_lists.NAME_LINES

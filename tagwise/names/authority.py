@@ -47,6 +47,11 @@ class Authority:
         return name[0], self.merged.get(name, name[1])
 
     @cached_property
+    def regrouped(self) -> set[Name]:
+        """The entries into which something was merged or moved."""
+        return set(map(self.entry, [*self.merged, *self.moved.values()]))
+
+    @cached_property
     def own_facts(self) -> dict[Name, Facts]:
         """By entry, what the user said."""
         return self.by_entry(self.given)

@@ -42,11 +42,14 @@ def settle_group(
 ) -> Undo:
     """Lists the `same` under one heading, and remembers that the `others` are not they."""
     study, label = index.study, same[0][0]
+    heading = as_spelling(heading) or same[0][1]
     refusals = [(label, same[0][1], name) for _, name in others]
     followers = (name for name in index.authority.merged if index.authority.entry(name) in same)
-    before = {name: index.authority.placed.get(name) for name in (*same, *followers)}
+    changed = (*same, *followers, (label, heading))
+    before = {name: index.authority.placed.get(name) for name in changed}
     with deciding(index, [*same, *others]):
-        merge(study, label, [name for _, name in same if name != heading], heading)
+        if len(same) > 1:
+            merge(study, label, [name for _, name in same], heading)
         for refusal in refusals:
             study.entities.keep_apart(*refusal)
 

@@ -81,7 +81,7 @@ class Headings:
             (key, *place[1:], *name) for key, (place, name) in zip(keys, moved.items(), strict=True)
         ]
         columns = dict.fromkeys(["document", "from", "to"], pl.Int32) | dict.fromkeys(HEADING, str)
-        places = pl.LazyFrame(rows, columns, orient="row")  # type: ignore[arg-type]
+        places = pl.LazyFrame(rows, columns, orient="row")
         mentions = self.spelled().filter(pl.col("document").is_in(keys)).select(MENTION)
         near = pl.concat(
             mentions.join(

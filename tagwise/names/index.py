@@ -159,6 +159,12 @@ class NameIndex:
         counts = self.mentions([entry]).group_by("spelling").len().collect()
         return dict(counts.sort("len", "spelling", descending=[True, False]).rows())
 
+    def merged_headings(self, entry: IndexEntry) -> list[str]:
+        """Returns the headings of refs and of moved mentions that were merged into an entry."""
+        refs, known = self.headings.refs, self.authority
+        names = dict.fromkeys([*(refs.links if refs else ()), *known.moved.values()])
+        return [name[1] for name in names if name != entry.key == known.entry(name)]
+
     def lines(self, entry: int, first: int, count: int) -> list[ContextLine]:
         """Returns some of an entry's mentions in context, the oldest documents first."""
         rows = self.mentions([entry]).join(self.in_order_of_date(), "document")
@@ -251,7 +257,8 @@ class NameIndex:
         """An `identifier` is missing where nothing was said of it, and empty if it was removed."""
         rows = []
         for name, facts in self.headings.facts.items():
-            main, *others = facts.identifiers or ["" if facts.by_authority else None]
+            main = next(iter(facts.identifiers), "" if facts.by_authority else None)
+            others = facts.identifiers[1:]
             rows.append((*name, main, others or None, *(facts.coordinates or (None, None))))
         return pl.LazyFrame(rows, _FACTS, orient="row")  # type: ignore[arg-type]
 

@@ -61,10 +61,13 @@ class IndexChanges:
         if self.headings:
             parts.append(f"puts {counted(self.moved, 'spelling')} under another name")
         text = f"This table {listed(parts) or 'has no new merges, identifiers or coordinates'}."
-        if self.unknown:
-            rows = counted(len(self.unknown), "row is", "rows are")
-            text += f" {rows} not in this index and passed over, first row {self.unknown[0]}."
-        return text
+        return f"{text} {self.passed_over()}".strip()
+
+    def passed_over(self) -> str:
+        if not self.unknown:
+            return ""
+        rows = counted(len(self.unknown), "row is", "rows are")
+        return f"{rows} not in this index and passed over, first row {self.unknown[0]}."
 
     def save(self) -> None:
         """Makes the changes, all or none."""

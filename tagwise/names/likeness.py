@@ -75,7 +75,7 @@ def similar_words(words: Sequence[str], uses: Sequence[int]) -> Iterator[tuple[i
     sounds, seen = list(map(sound, words)), set[tuple[int, int]]()
     rules: list[tuple[Likeness, Callable[[int], Iterable[str]]]] = [
         (_SPELLING, lambda n: [sounds[n]]),
-        (_ENDING, lambda n: _stems(sounds[n])),
+        (_ENDING, lambda n: {*_stems(sounds[n]), *map(sound, _stems(words[n]))}),
         (_MISREAD, lambda n: [_look(words[n])] if len(words[n]) > 3 else []),
         (_VOWELS, lambda n: _consonants(sounds[n])),
         (_SLIP, lambda n: _less_a_letter(sounds[n])),
@@ -126,7 +126,7 @@ def _is_long_word(word: str) -> bool:
 def _sharing_a_key(keys: Iterable[Iterable[str]]) -> Iterator[tuple[int, int]]:
     first: dict[str, list[int]] = defaultdict(list)
     for place, own in enumerate(keys):
-        for key in own:
+        for key in sorted(own):
             earlier = first[key]
             yield from ((other, place) for other in earlier)
             if len(earlier) < _COMPARED:

@@ -80,6 +80,17 @@ class Network:
         top = others.sort("weight", "other", descending=[True, False]).head(most)
         return dict(zip(self.index.names(top["other"].to_list()), top["weight"], strict=True))
 
+    def company(self, entry: int, most: int) -> dict[Name, int]:
+        """Returns what `neighbours` does, from the entry's own documents alone."""
+        documents = self.index.mentions([entry]).select("document").unique().collect()["document"]
+        pairs = _pairs(self._placed(documents).select("unit", "entry").collect())
+        others = [(low + high - entry)[(low == entry) | (high == entry)] for _, low, high in pairs]
+        numbers, weights = np.unique(np.concatenate(others), return_counts=True)
+        top = np.argsort(-weights, kind="stable")[:most]
+        return dict(
+            zip(self.index.names(numbers[top].tolist()), weights[top].tolist(), strict=True)
+        )
+
     def passages(self, one: int, other: int, first: int, count: int) -> list[SharedPassage]:
         """Returns some of the units in which two entries are tied, in the order of the texts."""
         index, pair = self.index, sorted([one, other])

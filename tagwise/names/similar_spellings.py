@@ -158,7 +158,8 @@ def _in_company(pairs: pl.DataFrame, ranked: pl.DataFrame, mentions: pl.LazyFram
     if pairs.is_empty():
         return pairs.drop("needs")
     cells = mentions.join(ranked.lazy(), SPELLING).select("index", "document").unique().collect()
-    stands_in = csr_array((np.ones(len(cells), np.float32), tuple(cells.to_numpy().T)))
+    spelling, document = cells["index"].to_numpy(), cells["document"].to_numpy()
+    stands_in = csr_array((np.ones(len(cells), np.float32), (spelling, document)))
     common = stands_in[:_COMPANY]
     rarity = np.log((stands_in.shape[1] + 1) / common.sum(axis=1))
     company = ((stands_in @ common.T).sqrt().toarray() * rarity).astype(np.float32)

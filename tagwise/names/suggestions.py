@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import polars as pl
+from numpy.typing import NDArray
 
 from tagwise.corpus.links import canonical
 from tagwise.names.facts import Facts
@@ -54,13 +55,21 @@ class Group(NamedTuple):
         )
 
 
-def suggestions(index: NameIndex, most: int | None = None) -> list[Group]:
-    """Returns the groups, the most useful first. No entry is in two, and none was refused."""
+def suggestions(
+    index: NameIndex, most: int | None = None, label: str | None = None, words: str = ""
+) -> list[Group]:
+    """Returns the groups, the most useful first. No entry is in two, and none was refused.
+
+    `label` and `words` keep those around the entries that have them.
+    """
 
     def find() -> list[Group]:
-        return sorted(islice(_Grouping(index).groups(), most), key=lambda group: -group.usefulness)
+        wanted = index.search(words).filter(pl.col("label") == label if label else pl.lit(True))
+        groups = _Grouping(index).groups(wanted["entry"].to_numpy())
+        return sorted(islice(groups, most), key=lambda group: -group.usefulness)
 
-    return get_or_compute(("groups", most), index.state, find, lambda groups: 2_000 * len(groups))
+    key = "groups", most, label, words
+    return get_or_compute(key, index.state, find, lambda groups: 2_000 * len(groups))
 
 
 def suggestions_table(index: NameIndex) -> pd.DataFrame:
@@ -98,8 +107,10 @@ class _Grouping:
         }
         self._taken: set[int] = set()
 
-    def groups(self) -> Iterator[Group]:
-        for head in np.unique(self._from[self._from < self._to]).tolist():
+    def groups(self, wanted: NDArray[np.uint32]) -> Iterator[Group]:
+        """Yields those whose head is one of the `wanted` entries, or is linked to one."""
+        near = np.isin(self._from, wanted) | np.isin(self._to, wanted)
+        for head in np.unique(self._from[near & (self._from < self._to)]).tolist():
             if head not in self._taken and len(rows := self._gather(head)) > 1:
                 self._taken.update(row.entry.entry for row in rows)
                 yield Group([rows[0], *sorted(rows[1:], key=lambda row: row.entry.entry)])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from scoring.lenses import lenses
@@ -37,6 +37,11 @@ class Choices:
     def layers(self) -> list[str]:
         """The gold, if there is one, and the systems."""
         return [self.gold, *self.systems] if self.gold else list(self.systems)
+
+    def for_use(self) -> "Choices":
+        """Returns them without the lenses that look at the gold, which are for scoring. They would
+        hide every name outside its passages."""
+        return replace(self, lenses=tuple(x for x in self.lenses if not lenses()[x].needs_gold))
 
     @classmethod
     def saved(cls, study: Study) -> "Choices":

@@ -184,6 +184,8 @@ class Saved:
     runs_judged: Setting[bool] = Setting(True)
     agreement_between: Setting[list[str]] = Setting([], refers_to="layer")
     index_order: Setting[str] = Setting("", "view index order")
+    identify_with: Setting[str] = Setting("")
+    lookup_address: Setting[str] = Setting("")
     counted_label: Setting[str] = Setting("", "view counted label")
     counted_names: Setting[list[str]] = Setting([], "view counted names", refers_to="spelling")
     export_what: Setting[str] = Setting("names")

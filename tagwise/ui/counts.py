@@ -74,7 +74,7 @@ def names_panel(counts: Counts) -> None:
     figure = _names_chart(_charted(counts, table), periods=_periods(counts))
     show_chart(figure, "name-counts", "Raw counts of names", _lenses(counts), layer=counts.layer)
     _left_out(counts, table)
-    caption("Spellings that you merge on Names are counted together.")
+    caption("These are the entries of the index on Names, with your merges and splits.")
     table_download(table, "name-counts", _lenses(counts), layer=counts.layer)
     with st.expander("The numbers"):
         shown = table[["group", "name", "words", "found"]].rename(columns={"found": "mentions"})

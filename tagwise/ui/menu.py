@@ -50,7 +50,15 @@ PARTS = {
         "together": "Judge together",
         "make_gold": "Mark passages",
     },
-    "names": {"index": "Index", "network": "Network", "two_networks": "Two networks"},
+    "names": {
+        "index": "Index",
+        "merging": "Who is who",
+        "identify": "Identifiers",
+        "map": "Map",
+        "network": "Network",
+        "correspondents": "Who wrote to whom",
+        "two_networks": "Two networks",
+    },
 }
 """The parts of a page, each with an address of its own and a title."""
 

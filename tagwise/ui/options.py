@@ -39,7 +39,7 @@ from tagwise.ui.glossary import explain
 from tagwise.ui.labels import label_editor, label_picker
 from tagwise.ui.menu import draw_parts, link
 from tagwise.ui.progress import counting, job_failures, job_progress
-from tagwise.ui.remembered import bound, remembered_beside
+from tagwise.ui.remembered import bound, chosen_beside, remembered_beside
 from tagwise.ui.session import require_texts
 from tagwise.ui.text import plain
 from tagwise.wording import counted, shortened
@@ -172,6 +172,11 @@ def layer_choice(study: Study, usual: str) -> str:
     layers = list(filled_layers(study))
     saved = remembered_beside(study, Saved.names_of, usual, usual, layers)
     return str(st.selectbox("Whose names", layers, **saved))
+
+
+def layer_chosen(study: Study, usual: str) -> str:
+    """Returns the answer to `layer_choice`, without asking again."""
+    return chosen_beside(study, Saved.names_of, usual, usual, list(filled_layers(study)))
 
 
 def viewed(choices: Choices) -> Choices:

@@ -44,14 +44,25 @@ def remembered_beside(
     offered: Collection[str],
 ) -> dict[str, Any]:
     """As `remembered`, but the choice lapses when `usual` changes, such as the working layer."""
-    saved = study.settings[setting]
-    holds = len(saved) == 2 and saved[0] == usual and _is_offered(saved[1], offered)
     return bound(
         study,
         setting.name,
-        saved[1] if holds else default,
+        chosen_beside(study, setting, usual, default, offered),
         lambda new: study.settings.__setitem__(setting, [usual, new]),
     )
+
+
+def chosen_beside(
+    study: Study,
+    setting: Setting[list[Any]],
+    usual: str | None,
+    default: T,
+    offered: Collection[str],
+) -> T:
+    """Returns the value that `remembered_beside` shows."""
+    saved = study.settings[setting]
+    holds = len(saved) == 2 and saved[0] == usual and _is_offered(saved[1], offered)
+    return saved[1] if holds else default
 
 
 def _is_offered(value: object, offered: Collection[Any] | None) -> bool:

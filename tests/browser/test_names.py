@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 from ner_runners.base import Settings
 from tagwise.corpus.model import Layer
 from tagwise.jobs import start, wait
-from tagwise.names.authority import authority
 from tests.decide.letters import add_letters
 from tests.jobs.conftest import probe, quiet_queue  # noqa: F401
 from tests.support.app import choose, running_app, settle, visit
@@ -39,31 +38,44 @@ def test_from_a_sample_through_tag_the_rest_to_the_winners_network(study, probe,
         expect(page.get_by_text("the 5 of 12 documents that both cover").first).to_be_visible()
 
 
-def test_a_name_is_merged_identified_and_followed_to_its_sentences(study, app, page):
-    text = "[Charles Darwin|PER] left [<b>Down|LOC]. Later [C. Darwin|PER] missed [<b>Down|LOC]."
+def test_a_name_is_merged_located_and_followed_to_its_sentences(study, app, page):
+    text = (
+        "[Charles Darwin|PER] left [<b>Down|LOC]. Later [C. Darwin|PER] missed [<b>Down|LOC]. "
+        "So did [Darwin|PER]."
+    )
     fill(study, {"tagger": {"letter": text}})
-    dialog = page.get_by_role("dialog")
-    page.goto(f"{app.url}/names")
-    page.get_by_role("button", name="Merge", exact=True).click()
-    expect(page.get_by_text("also C. Darwin")).to_be_visible()
+    dialog, outside = page.get_by_role("dialog"), []
+    page.on(
+        "request", lambda r: r.url.startswith((app.url, "data:", "blob:")) or outside.append(r.url)
+    )
+    page.goto(f"{app.url}/merging")
     settle(page)
+    page.locator(".st-key-group label").last.click()
+    page.keyboard.press("m")
+    expect(page.get_by_text("No group is left")).to_be_visible()
+    visit(page, "Index")
+    expect(page.get_by_text("also C. Darwin")).to_be_visible()
     page.get_by_role("button", name="Charles Darwin").click()
-    expect(dialog.locator("mark")).to_have_text(["Charles Darwin", "C. Darwin"])
-    dialog.get_by_role("radio", name="C. Darwin").click()
-    expect(dialog.locator("mark")).to_have_count(1)
-    choose(page, "Merge another name", "C. Darwin")
-    expect(dialog.locator("mark")).to_have_count(2)
-    dialog.get_by_role("textbox", name="Identifier").fill("Q1035")
-    page.keyboard.press("Enter")
-    expect(dialog.get_by_role("link", name="Look it up")).to_be_visible()
-    dialog.get_by_role("button", name="Close").click()
-    expect(page.get_by_text("also C. Darwin · Q1035")).to_be_visible()
-    assert authority(study).identifiers == {("PER", "Charles Darwin"): "Q1035"}
-    page.get_by_text("More options").click()
-    table = {"name": "i.csv", "mimeType": "text/csv", "buffer": b"name,label,id\n<b>Down,LOC,Q7"}
+    expect(page.locator("li mark")).to_have_text(["Charles Darwin", "C. Darwin"])
+    settle(page)
+    page.get_by_role("button", name="This is another").last.click()
+    choose(page, "They belong to", "Darwin")
+    dialog.get_by_role("button", name="Move 1 mention").click()
+    expect(page.locator("li mark")).to_have_count(1)
+    choose(page, "Merge another name", "Darwin")
+    expect(page.locator("li mark")).to_have_count(3)
+    page.go_back()
+    expect(page.get_by_text("Click one to open it")).to_be_visible()
+
+    visit(page, "Map")
+    table = {"name": "i.csv", "mimeType": "text/csv", "buffer": b"name;lat;lon\n<b>Down;51,33;0,05"}
     page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(table)
     page.get_by_role("button", name="Take these over").click()
-    expect(page.get_by_text("Q7", exact=True)).to_be_visible()
+    expect(page.locator(".place-name")).to_have_text("<b>Down")
+    settle(page)
+    page.get_by_role("button", name="<b>Down: 2 mentions").click()
+    expect(page.locator("li mark")).to_have_text(["<b>Down"] * 2)
+    assert not outside
 
     visit(page, "Network")
     page.locator(".name[tabindex='0']").first.focus()

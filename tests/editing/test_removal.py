@@ -24,7 +24,7 @@ from tagwise.importing import add_files
 from tagwise.jobs import can_continue, start, wait
 from tagwise.jobs.plan import model_folder
 from tagwise.judgements.corrections import Correction
-from tagwise.names.authority import authority, keep_apart, merge, rename_entry, set_identifiers
+from tagwise.names.authority import authority, merge, rename_entry, set_identifiers
 from tagwise.query.choices import Choices
 from tagwise.refresh import refresh
 from tagwise.store.study import Study
@@ -70,7 +70,7 @@ def worked(study):
     rename_entry(study, ("PER", "Zebulon Quix"), "Quix, Zebulon")
     merge(study, "LOC", ["Delft", "Leiden"], "Zebulon Quix")
     set_identifiers(study, {("ORG", "Zebulon Quix"): "Q1"})
-    keep_apart(study, "PER", "Zebulon Quix", "Piet")
+    study.entities.keep_apart("PER", "Zebulon Quix", "Piet")
     study.settings.update(document="private-letter", counted_names=["Zebulon Quix (PER)"])
     return study
 

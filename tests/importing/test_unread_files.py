@@ -35,7 +35,6 @@ FILES = [
     ("a.xml", b'<collection xmlns="http://www.loc.gov/MARC21/slim"/>', "MARCXML"),
     ("a.xml", b"<letters><letter>Anna</letter></letters>", "XML of a kind.*<letters>"),
     ("a.json", b'{"@context": "http://iiif.io/api/presentation/3/context.json"}', "IIIF"),
-    ("a.json", b'{"type": "FeatureCollection", "features": []}', "GeoJSON"),
     ("a.json", b'{"a": 1}', "JSON in no format"),
 ]
 

@@ -10,16 +10,14 @@ from tagwise.corpus.name_list import KnownName, NameList
 from tagwise.corpus.spreadsheet import table_file
 from tagwise.errors import TagwiseError
 from tagwise.names.authority import (
-    keep_apart,
     merge,
     rename_entry,
     separate,
     set_identifiers,
     variants,
 )
-from tagwise.names.index import IndexEntry, NameIndex
+from tagwise.names.index import NameIndex
 from tagwise.names.index_table import read_changes
-from tagwise.names.suggestions import suggest, suggestions
 from tagwise.query.choices import Choices
 from tagwise.store.tagger_data import save_list
 from tests.support.studies import fill
@@ -95,42 +93,6 @@ def test_identifiers_come_from_the_user_a_list_or_the_layer(darwin):
     assert not variants(darwin)
 
 
-@pytest.mark.parametrize(
-    ("common", "rare", "expected"),
-    [
-        ("C. Darwin", "Charles Darwin", ("C. Darwin", "initials")),
-        ("Charles Robert Darwin", "Charles Darwin", ("Charles Darwin", "fewer given names")),
-        ("Darwin", "Charles Darwin", ("Darwin", "surname alone")),
-        ("Jan de Witt", "De Witt", ("De Witt", "surname alone")),
-        ("Sir Charles Lyell", "Charles Lyell", ("Sir Charles Lyell", "title or article")),
-        ("Charles Darwin", "Darwin, Charles", ("Darwin, Charles", "same letters")),
-        ("Charles Darwin", "Charles Darwiu", ("Charles Darwiu", "OCR slip or other spelling")),
-        ("Emma", "Ernma", ("Ernma", "OCR slip or other spelling")),
-        ("Charles Darwin", "E. Darwin", None),
-        ("J. de Wit", "P. de Wit", None),
-        ("Koning Willem I", "Koning Willem II", None),
-        ("Willem III", "Willem VIII", None),
-    ],
-)
-def test_what_is_suggested(common, rare, expected):
-    entries = [
-        IndexEntry(n, name, "PER", "", [name], 2 - n, 1) for n, name in enumerate([common, rare])
-    ]
-    assert [(own.name, own.reason) for own in suggest(entries)] == [expected] * bool(expected)
-
-
-def test_a_refused_merge_is_not_suggested_again(darwin):
-    assert [own[:3] for own in suggestions(index(darwin))] == [
-        ("PER", "C. Darwin", "Charles Darwin")
-    ]
-    set_identifiers(darwin, {DARWIN: "Q1", ("PER", "C. Darwin"): "Q2"})
-    assert not suggestions(index(darwin))
-    set_identifiers(darwin, {DARWIN: ""})
-    keep_apart(darwin, "PER", "C. Darwin", "Charles Darwin")
-    assert not suggestions(index(darwin))
-    assert not variants(darwin)
-
-
 def test_a_round_through_openrefine(darwin, cli, tmp_path):
     out = cli("index", darwin.path, "--layer", "a").out
     assert out.splitlines()[:2] == [
@@ -149,7 +111,7 @@ def test_a_round_through_openrefine(darwin, cli, tmp_path):
     assert table[3][:3] == ["'=Lyell; Co", "ORG", "viaf:7"]
 
     split = b"name;label;spellings;Wikidata ID\nDarwin;PER;Charles Darwin;\nC.D.;PER;C. Darwin;Q9"
-    read_changes(index(darwin), "split.csv", split).save(darwin)
+    read_changes(index(darwin), "split.csv", split).save()
     assert [row[:3:2] for row in rows(darwin) if row[1] == "PER"] == [
         ["C.D.", "Q9"],
         ["Darwin", "Q1035"],

@@ -1,6 +1,5 @@
-"""`tagwise export`, `index` and `counts`: using the names."""
+"""`tagwise export` and `counts`: using the names."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from tagwise.cli.base import (
     goes_to_a_file,
     open_study,
     output_file,
+    require_file,
     say,
     write_csv,
 )
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from tagwise.store.study import Study
 
 _WORKBOOK = "workbook"
-_BY_SUFFIX = {".xlsx": "xlsx", ".docx": "docx", ".xml": "tei"}
 
 
 def _export_arguments(parser: ArgumentParser) -> None:
@@ -69,18 +68,12 @@ def run_export(options: Namespace) -> None:
     form = options.format or next(fitting, "jsonl")
     if form not in suffixes:
         raise TagwiseError(f"There is no format called {form}. Use {listed(suffixes, 'or')}.")
-    _require_file(output, suffixes[form])
+    require_file(output, suffixes[form])
     options.for_excel = goes_to_a_file(output)
     with open_study(options) as study, output_file(output, study) as out:
         notes = _write_export(study, form, options, out)
     for note in notes:
         say(note)
-
-
-def _require_file(output: Path | None, suffix: str) -> None:
-    """Raises where a format that is not text would go to the terminal."""
-    if not output and suffix in (".zip", ".xlsx", ".docx") and sys.stdout.isatty():
-        raise TagwiseError(f"This format is not text. Add --output NAME{suffix}.")
 
 
 def _write_export(study: "Study", form: str, options: Namespace, out: BinaryIO) -> list[str]:
@@ -112,62 +105,6 @@ def _write_export(study: "Study", form: str, options: Namespace, out: BinaryIO) 
         with_metadata=options.metadata,
         for_excel=options.for_excel,
     )
-
-
-def _index_arguments(parser: ArgumentParser) -> None:
-    add_study(parser)
-    parser.add_argument("--layer", help="whose names (default: those that the app opens on)")
-    parser.add_argument("--labels", default="all", metavar="A,B", help="default: all")
-    parser.add_argument(
-        "--format",
-        type=str.lower,
-        choices=["csv", "by-document", *_BY_SUFFIX.values()],
-        help="by-document is CSV with the documents' metadata "
-        "(default: by the ending of --output, else csv)",
-    )
-    add_output(parser)
-    parser.add_argument(
-        "--read",
-        type=Path,
-        metavar="FILE",
-        help="first take merges and identifiers from this table, an edited copy of the index",
-    )
-    add_lenses(parser)
-    add_documents_filter(parser)
-
-
-@command("index", "List a layer's names, with their spellings and counts.", _index_arguments)
-def run_index(options: Namespace) -> None:
-    from tagwise.cli.selection import chosen
-    from tagwise.decide.working_layer import working_layer
-    from tagwise.export.index_files import INDEX_FORMATS
-    from tagwise.names.index import NameIndex
-    from tagwise.names.index_table import read_changes
-    from tagwise.query.choices import Choices
-
-    output: Path | None = options.output
-    form = options.format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "csv")
-    _require_file(output, f".{form}")
-    with open_study(options, final_names=not options.layer) as study:
-        if not (layer := options.layer or working_layer(study)):
-            raise TagwiseError("There are no names to index yet. Run a tagger first.")
-        if study.layer(layer).task != "ner":
-            raise TagwiseError(f"The layer {layer} holds no names. Choose another with --layer.")
-        options.systems = layer
-        choices = replace(chosen(study, options), gold=Choices.saved(study).gold)
-        index = NameIndex(study, choices, layer)
-        if options.read:
-            whole = NameIndex(study.whole, choices, layer)
-            changes = read_changes(whole, options.read.name, options.read.read_bytes())
-            changes.save(study)
-            say(changes.sentence())
-            index = NameIndex(study, choices, layer)
-        if form in INDEX_FORMATS:
-            with output_file(output, study) as out:
-                out.write(INDEX_FORMATS[form].write(index))
-        else:
-            write_csv(index.table() if form == "csv" else index.by_document(), output, study)
-        say(index.sentence())
 
 
 def _counts_arguments(parser: ArgumentParser) -> None:

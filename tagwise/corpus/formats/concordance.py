@@ -31,10 +31,10 @@ _HOLDS = ("link", "confidence", "slot")
 
 
 class MoreColumns(NamedTuple):
-    """Columns after the usual ones. `cells` gives them for a name, or for a document with none."""
+    """Columns after the usual ones. `cells` gives them for a layer's name, or for none."""
 
     headings: Sequence[str] = ()
-    cells: Callable[[Document, Mention | None], Sequence[object]] = lambda *_: ()
+    cells: Callable[[str, Document, Mention | None], Sequence[object]] = lambda *_: ()
 
 
 _NO_MORE = MoreColumns()
@@ -57,10 +57,10 @@ def _rows(export: Export, losses: Losses, more: MoreColumns) -> Iterator[list[ob
                 words = name.name(document.text), *_context(name, document.text)
                 details = name.link, name.confidence, name.slot
                 row = [document.id, *place, name.label, *words, layer, *details]
-                yield [*row, *lenses, *more.cells(document, name)]
+                yield [*row, *lenses, *more.cells(layer, document, name)]
             if not annotation.mentions:
                 empty = [document.id, *[None] * 6, layer, None, None, None]
-                yield [*empty, *lenses, *more.cells(document, None)]
+                yield [*empty, *lenses, *more.cells(layer, document, None)]
 
 
 def _context(name: Mention, text: str) -> tuple[str, str]:

@@ -47,11 +47,11 @@ def _place(feature: dict[str, Any]) -> KnownName:
     variants = tuple(other for other in dict.fromkeys(toponyms) if other and other != name)
     same = (link["identifier"] for link in feature.get("links") or () if link.get("type") in _SAME)
     links = [feature.get("@id"), *stated.get("identifiers", ()), *same]
-    main, *others = [gazetteers.spelled_out(tidy(link)) for link in links if link] or [None]
     kinds = [kind.get("label") for kind in feature.get("types") or ()]
     description = ", ".join(filter(None, [*kinds[:2], *(stated.get("ccodes") or ())]))
     point = _point(feature.get("geometry"))
-    return KnownName(name, "LOC", main, variants, tuple(filter(None, others)), point, description)
+    place = KnownName(name, "LOC", variants=variants, coordinates=point, description=description)
+    return place.with_identifiers(gazetteers.spelled_out(tidy(link)) for link in links if link)
 
 
 def _point(geometry: Any) -> Point | None:

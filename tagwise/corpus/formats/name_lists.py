@@ -143,8 +143,8 @@ def _rows(
             for link in identifiers_in(table.header[at], cell(row[at]))
         ]
         # A bare number beside real identifiers only counts the rows.
-        main, *others = dict.fromkeys(links[:1] + [x for x in links if not x.isdigit()]) or [None]
-        yield number, KnownName(name, label, main, tuple(variants), tuple(others))
+        links[1:] = [link for link in links[1:] if not link.isdigit()]
+        yield number, KnownName(name, label, variants=tuple(variants)).with_identifiers(links)
 
 
 def _placed(table: Table, rows: Iterable[_Row]) -> tuple[list[_Row], list[str]]:

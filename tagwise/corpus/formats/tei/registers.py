@@ -32,10 +32,9 @@ def records_in(root: Element) -> Iterator[KnownName]:
         names = [child for child in record if local(child) in naming]
         names.sort(key=lambda name: name.get("type") not in _MAIN)
         name, *variants = dict.fromkeys(filter(None, map(words_of, names))) or [""]
-        main, *others = dict.fromkeys(_identifiers(record, names)) or [None]
         note = shortened(text_of(record.find("{*}note")), 200)
-        links = tuple(filter(None, others))
-        yield KnownName(name, label, main, tuple(variants), links, _point(record), note)
+        known = KnownName(name, label, None, tuple(variants), (), _point(record), note)
+        yield known.with_identifiers(_identifiers(record, names))
 
 
 def same_addresses(root: Element) -> Iterator[tuple[str, ...]]:

@@ -1,0 +1,80 @@
+// A map of places over outlines that we ship. It needs Leaflet, topojson-client and OUTLINES.
+
+const TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png";
+const NAMED_ON_THE_MAP = 12;
+
+// Draws an empty map in the element, and returns what fills it. `open` gets a place that was clicked.
+function placeMap(element, open) {
+  const map = L.map(element, { minZoom: 1, maxZoom: 8, zoomSnap: 0.25, attributionControl: false });
+  const credit = L.control.attribution({ prefix: false }).addTo(map);
+  L.control.scale({ imperial: false }).addTo(map);
+  map.createPane("outlines").style.zIndex = 150;
+  const renderer = L.canvas({ pane: "outlines" });
+  const looks = {
+    land: { color: "#b4ae9f", fillColor: "#f5f2e9", fillOpacity: 1, weight: 0.6 },
+    lakes: { color: "#9dbbd0", fillColor: "#d7e6f0", fillOpacity: 1, weight: 0.6 },
+    rivers: { color: "#9dbbd0", weight: 0.8 },
+  };
+  for (const [name, style] of Object.entries(looks)) {
+    const shapes = topojson.feature(OUTLINES, OUTLINES.objects[name]);
+    L.geoJSON(shapes, { style, renderer, interactive: false }).addTo(map);
+  }
+  credit.addAttribution("Natural Earth");
+  const tiles = L.tileLayer(TILES, {
+    referrerPolicy: "origin",
+    attribution: '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors',
+  });
+  const marks = L.layerGroup().addTo(map);
+  const names = L.layerGroup().addTo(map);
+  let [framed, rename] = [null, () => {}];
+  map.on("moveend", () => rename());
+
+  // Each place has `name`, `point`, `mentions` and `said`, and the most mentioned comes first.
+  // `most` are the mentions of the largest mark. The view moves only if `frame` is new.
+  return function fill({ places, most, frame, colour, withTiles }) {
+    map.setMaxZoom(withTiles ? 17 : 8);
+    if (withTiles) tiles.addTo(map);
+    else tiles.remove();
+    if (String(frame) !== framed) {
+      framed = String(frame);
+      map.fitBounds(frame, { padding: [40, 40], maxZoom: 6, animate: false });
+    }
+    marks.clearLayers();
+    const drawn = places.map((place, rank) => {
+      const radius = Math.max(3, 22 * Math.sqrt(place.mentions / Math.max(most, 10)));
+      const look = { radius, color: "#333", weight: 0.8, fillColor: colour, fillOpacity: 0.65 };
+      const mark = L.circleMarker(place.point, look).addTo(marks);
+      mark.bindTooltip(asText(place.said)).on("click", () => open(place));
+      const shape = mark.getElement();
+      shape.setAttribute("role", "button");
+      shape.setAttribute("aria-label", place.said);
+      shape.setAttribute("tabindex", rank < NAMED_ON_THE_MAP ? 0 : -1);
+      shape.addEventListener("keydown", (event) => event.key === "Enter" && open(place));
+      return mark;
+    });
+    rename = () => nameTheLargest(map, names, places, drawn);
+    rename();
+  };
+}
+
+// Names the most mentioned places that are in view, but none that would cover another.
+function nameTheLargest(map, names, places, marks) {
+  names.clearLayers();
+  const taken = [];
+  for (const [rank, place] of places.entries()) {
+    if (taken.length === NAMED_ON_THE_MAP) break;
+    if (!map.getBounds().contains(place.point)) continue;
+    const offset = L.point(marks[rank].getRadius(), 0);
+    const start = map.latLngToContainerPoint(place.point).add(offset);
+    const box = L.bounds(start.subtract([0, 8]), start.add([7 * place.name.length + 6, 8]));
+    if (taken.some((other) => other.intersects(box))) continue;
+    taken.push(box);
+    const look = { permanent: true, direction: "right", offset, className: "place-name" };
+    names.addLayer(L.tooltip(look).setLatLng(place.point).setContent(asText(place.name)));
+  }
+}
+
+// Leaflet takes a string for HTML.
+function asText(words) {
+  return Object.assign(document.createElement("bdi"), { textContent: words });
+}
