@@ -101,8 +101,9 @@ class ExportedLayers:
         known, headings = self._authority, self._entries[layer].headings
         entry, link = self.entry(layer, document, mention), mention.link
         decided = known.own_facts.get(entry, Facts()).by_authority
-        if decided or headings.refs or canonical(link) == NIL:
-            identifiers = headings.facts.get(entry, Facts()).identifiers
+        identifiers = headings.facts.get(entry, Facts()).identifiers
+        is_regrouped = headings.refs and (identifiers or entry in known.regrouped)
+        if decided or is_regrouped or canonical(link) == NIL:
             main = next(iter(identifiers), None)
             if canonical(main) != canonical(link):
                 link = main

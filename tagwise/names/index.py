@@ -12,7 +12,7 @@ from tagwise.corpus.coordinates import Point
 from tagwise.corpus.names import fold
 from tagwise.names.authority import Name
 from tagwise.names.headings import HEADING, MENTION, Headings
-from tagwise.names.refs import link_rows
+from tagwise.names.refs import link_rows, links_are_refs
 from tagwise.query.catalogue import catalogue, covered_documents, keys_of, metadata, with_ids
 from tagwise.query.choices import Choices
 from tagwise.query.context import Context, in_context
@@ -267,7 +267,7 @@ class NameIndex:
         with a gazetteer waits until the user accepts it."""
         matches = pl.Series(self.authority.listed.published_identifiers, dtype=pl.String)
         links = link_rows(self.view, self.layer).filter(~pl.col("link").is_in(matches.implode()))
-        if self.headings.refs or links.head(1).collect().is_empty():
+        if links_are_refs(self.study, self.layer) or links.head(1).collect().is_empty():
             return pl.LazyFrame(schema=dict.fromkeys([*HEADING, "link"], pl.String))
         linked = self._mentions_with_headings().join(links, [*MENTION, "spelling"])
         counts = linked.group_by(*HEADING, "link").len()

@@ -168,6 +168,12 @@ def _agreeing(row: _Row, earlier: _Row | None) -> _Row:
         now.coordinates and then.coordinates and distance_km(now.coordinates, then.coordinates) > 25
     ):
         differing = "two places that lie far apart"
+    if differing and row.name != earlier.name:
+        raise TagwiseError(
+            f"Rows {earlier.number} and {row.number} have {differing}, but the index has "
+            f"“{shortened(earlier.name, 60)}” and “{shortened(row.name, 60)}” as one name. "
+            "Separate them on its page, or keep one row."
+        )
     if differing:
         raise TagwiseError(
             f"Rows {earlier.number} and {row.number} give “{shortened(row.name, 60)}” {differing}. "

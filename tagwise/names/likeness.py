@@ -27,7 +27,7 @@ _SOUNDS = [
     }.items()
 ]
 """Spellings that have stood for one sound, in old or foreign print."""
-_ENDINGS = """s es n en ns ens e a o i u ae am um us is em ii io ia ie ien om oi ei e ach ami owi
+_ENDINGS = """s es en ens e a o i u ae am um us is em ii io ia ie ien om oi ei e ach ami owi
     sa la ta stä ssä""".split()
 _WOMANS_FORM = regex.compile(r"(?:sk|ck|tsk)a(?:ya)?$")
 _WOMANS_ENDINGS = ("in", "inn", "ova", "owa", "ne", "ess", "esse", "essa")
@@ -43,6 +43,8 @@ class Likeness(NamedTuple):
 
     reason: str
     chance: float
+    is_shorter_form: bool = False
+    """A writer who gives a name in full goes on with a shorter form, but keeps to one spelling."""
 
 
 SAME = Likeness("", 1.0)
@@ -79,7 +81,7 @@ def similar_words(words: Sequence[str], uses: Sequence[int]) -> Iterator[tuple[i
         (_MISREAD, lambda n: [_look(words[n])] if len(words[n]) > 3 else []),
         (_VOWELS, lambda n: _consonants(sounds[n])),
         (_SLIP, lambda n: _less_a_letter(sounds[n])),
-        (_CUT_SHORT, lambda n: [sounds[n][:_SHORTEST_SLIP]] if _is_long_word(words[n]) else []),
+        (_CUT_SHORT, lambda n: [words[n][:_SHORTEST_SLIP]] if _is_long_word(words[n]) else []),
     ]
     for likeness, keys_of in rules:
         for common, rare in _sharing_a_key(map(keys_of, range(len(words)))):
@@ -102,7 +104,7 @@ def _holds(
     if _differ_in_sex(words[common], words[rare]):
         return False
     if likeness is _CUT_SHORT:
-        return one.startswith(other) or other.startswith(one)
+        return words[common].startswith(words[rare]) or words[rare].startswith(words[common])
     if likeness is _VOWELS:
         longest = max(len(one), len(other))
         return longest > _SHORTEST_STEM and OSA.distance(one, other) <= longest // 3

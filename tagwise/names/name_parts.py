@@ -20,6 +20,9 @@ _JOINED_TITLE = regex.compile(
 )
 _HYPHENED_TITLE = regex.compile(r"(?i)(?<=\bг)-(?=н\b|жа\b)|(?<=\bsig)\.(?=ra\b)")
 _NUMBER = regex.compile(r"(?<=\w\W+)\b[IVXL]+\b(?!\.\s*\w)|\d+")
+_SHORT_PARTICLE = regex.compile(r"\b[dtv]\b")
+"""As in d'Alembert and v. Buch. A capital would be an initial."""
+_SEVERAL = regex.compile(r"&|\b(?:and|und|et|en|och|og|и)\b")
 _POSSESSIVE = regex.compile(r"['’]s\b")
 _LONGEST_SHORT_FORM = 4
 
@@ -35,13 +38,16 @@ class NameParts(NamedTuple):
     kind: str = ""
     """A value of `titles.SEXES` or of `titles.KINDS_OF_PLACE`, if the name says."""
     marks: tuple[str, ...] = ()
-    """Numbers, and 'the Elder' and the like."""
+    """Numbers, 'the Elder' and the like, or that it names several people."""
 
 
 @lru_cache(20_000)
 def name_parts(label: str, name: str) -> NameParts:
     plain = _HYPHENED_TITLE.sub("", _POSSESSIVE.sub("", name))
     numbers = tuple(_NUMBER.findall(plain))
+    if label == "PER" and _SEVERAL.search(plain):
+        words = [word for word in _words(plain) if not _SEVERAL.fullmatch(word)]
+        return NameParts("".join(words), " ".join(words), marks=("several",))
     if label != "PER":
         return _other(label, _words(plain), numbers)
     first, comma, rest = plain.partition(",")
@@ -49,8 +55,9 @@ def name_parts(label: str, name: str) -> NameParts:
     if comma and after and not (after[0] in titles.GENERATIONS or after[0] in titles.RANKS):
         plain = f"{_NUMBER.sub('', rest)} {first}"  # Darwin, Charles, 1809-1882
         numbers = tuple(_NUMBER.findall(first))
-    words = _words(_JOINED_TITLE.sub(" ", _RUN_TOGETHER.sub(" ", _NUMBER.sub(" ", plain))))
-    return _person(words, numbers)
+    for gap in (_NUMBER, _RUN_TOGETHER, _SHORT_PARTICLE, _JOINED_TITLE):
+        plain = gap.sub(" ", plain)
+    return _person(_words(plain), numbers)
 
 
 def _words(name: str) -> list[str]:

@@ -150,7 +150,8 @@ def _referents(view: View, layer: str) -> tuple[pl.DataFrame, dict[Name, Referen
     for document, label, link, spelling, times in counts.iter_rows():
         assert register
         ref, record = register.resolve(document, link)
-        referents.setdefault((label, ref), Referent(link, record)).uses[spelling] += times
+        if ref:
+            referents.setdefault((label, ref), Referent(link, record)).uses[spelling] += times
         refs.append(ref)
     uses = counts.select("document", "label", "link", ref=pl.Series(refs, dtype=pl.String))
     ranked = sorted(referents.items(), key=lambda item: -item[1].uses.total())
@@ -170,19 +171,21 @@ class _Register:
             self._in_file |= dict.fromkeys(documents, own)
             for id_, known in own.items():
                 first = self._anywhere.setdefault(id_, known)
-                if id_.startswith("#") and _essence(first) != _essence(known):
+                if id_.startswith("#") and first.name != known.name:
                     self._local.add(id_)
 
-    def resolve(self, document: int, link: str) -> tuple[str, KnownName | None]:
-        """Returns what all refs to the same record share, and that record if there is one."""
+    def resolve(self, document: int, link: str) -> tuple[str | None, KnownName | None]:
+        """Returns what all refs to the same record share, and that record if there is one.
+
+        A record with no name and no identifier but its own id is a footnote, and says nothing
+        about who is who.
+        """
         own = with_identifier(self._in_file.get(document, {}), link)
+        if own and not own.name and not own.other_identifiers:
+            return None, None
         if own and own.identifier in self._local:
-            return f"{own.identifier} {_essence(own)}", own
+            return f"{own.identifier} {own.name}", own
         return canonical(link), with_identifier(self._anywhere, link)
-
-
-def _essence(known: KnownName) -> str:
-    return known.name or known.description
 
 
 def _records_by_file(study: Study) -> Iterator[tuple[list[int], tuple[KnownName, ...]]]:

@@ -28,11 +28,11 @@ _COMPARED = 6
 _COMPANY = 100
 """So many of the commonest spellings show what company a name keeps."""
 _LEAST_CHANCE = 0.25
-_PAIRS = {"label": str, "one": int, "other": int, "reason": str, "chance": float, "needs": bool}
+_PAIRS = {"label": str, "one": int, "other": int, "reason": str, "chance": float, "shorter": bool}
 
 _Pair = tuple[int, int, Likeness]
 """The places of a commoner and of a rarer spelling."""
-_GIVEN_NAME = Likeness("given name alone", 0.4)
+_GIVEN_NAME = Likeness("given name alone", 0.4, is_shorter_form=True)
 
 
 def similar_spellings(index: NameIndex) -> pl.LazyFrame:
@@ -60,7 +60,7 @@ def _pairs(index: NameIndex) -> pl.DataFrame:
         sexes, numbers = sexes_of_given_names(index), own["index"].to_list()
         names = [with_sex(name_parts(label, name), sexes) for name in own["spelling"]]
         for one, other, likeness in _Names(names, own["len"].to_list(), label == "PER").pairs():
-            rows.append((label, numbers[one], numbers[other], *likeness, likeness is _GIVEN_NAME))
+            rows.append((label, numbers[one], numbers[other], *likeness))
     pairs = _in_company(pl.DataFrame(rows, _PAIRS, orient="row"), ranked, mentions)
     spellings = {side: ranked["spelling"].gather(pairs[side]) for side in ("one", "other")}
     return pairs.with_columns(**spellings).filter(pl.col("chance") >= _LEAST_CHANCE)
@@ -70,11 +70,11 @@ class _Names:
     """The names of one label, the most used first."""
 
     def __init__(self, names: Sequence[NameParts], uses: Sequence[int], are_people: bool) -> None:
-        self._names, self._are_people = names, are_people
+        self._names, self._name_uses, self._are_people = names, uses, are_people
         self._families: dict[str, list[int]] = defaultdict(list)
         self._by_initial: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._uses, self._uses_of_initial = Counter[str](), Counter[tuple[str, str]]()
-        self._named, self._has_a_man = Counter[str](), set[str]()
+        self._named = Counter[str]()
         for place, name in enumerate(names):
             self._families[name.core].append(place)
             self._by_initial[_initial(name)].append(place)
@@ -82,8 +82,6 @@ class _Names:
             if name.given:
                 self._uses_of_initial[_initial(name)] += uses[place]
                 self._named[name.core] += uses[place]
-            if name.kind == "man":
-                self._has_a_man.add(name.core)
 
     def pairs(self) -> Iterator[_Pair]:
         cores = [core for core, _ in self._uses.most_common() if core]
@@ -114,17 +112,17 @@ class _Names:
             return Likeness("same letters", 0.95)
         reason, chance = "", 1.0
         if one.given != other.given:
-            reason, chance = self._of_given_names(one, other)
+            reason, chance, _ = self._of_given_names(one, other)
         elif one.kind != other.kind or of_core is SAME:
             reason = "title" if self._are_people else "an article or a word for its kind"
             chance = 0.9 if one.given else 0.75
         untitled = [name for name in (one, other) if not name.kind]
         if len(untitled) == 1 and {one.kind, other.kind} & {"wife", "miss", "woman"}:
             # A surname alone mostly meant the man, and Mrs John Smith is not John Smith.
-            is_the_mans = one.core in self._has_a_man and not untitled[0].given
-            chance *= 0 if is_the_mans else 0.5
+            chance *= 0.6 if untitled[0].given else 0
         reasons = filter(None, [of_core.reason, reason])
-        return Likeness(", ".join(reasons), chance * of_core.chance) if chance else None
+        alike = Likeness(", ".join(reasons), chance * of_core.chance, of_core is SAME)
+        return alike if chance else None
 
     def _of_given_names(self, one: NameParts, other: NameParts) -> Likeness:
         """A surname alone is less sure the more it is used with other given names."""
@@ -136,13 +134,21 @@ class _Names:
         return Likeness("surname alone", 0.75 * sqrt(share))
 
     def _given_names(self) -> Iterator[_Pair]:
+        """A given name alone goes with the family that has most of its uses, if one has."""
         bearers: dict[str, list[int]] = defaultdict(list)
+        families: dict[str, Counter[str]] = defaultdict(Counter)
         for place, name in enumerate(self._names):
             if name.given and len(name.given[0]) > 2:
                 bearers[name.given[0]].append(place)
+                families[name.given[0]][name.core] += self._name_uses[place]
         for place, name in enumerate(self._names):
-            for other in bearers.get(name.core, [])[:_COMPARED] if not name.given else ():
-                if not exclude_each_other(name, self._names[other]):
+            if name.given or not (uses := families.get(name.core)):
+                continue
+            for other in bearers[name.core][:_COMPARED]:
+                bearer = self._names[other]
+                if 3 * uses[bearer.core] > 2 * uses.total() and not exclude_each_other(
+                    name, bearer
+                ):
                     yield min(other, place), max(other, place), _GIVEN_NAME
 
 
@@ -151,12 +157,12 @@ def _initial(name: NameParts) -> tuple[str, str]:
 
 
 def _in_company(pairs: pl.DataFrame, ranked: pl.DataFrame, mentions: pl.LazyFrame) -> pl.DataFrame:
-    """Two spellings are likelier one if they share a document, or if their documents have the same
-    other names. A pair that `needs` a document in common is dropped without one."""
+    """Two spellings are likelier one if their documents have the same other names, and a
+    `shorter` form if it stands in one document with the longer. A given name alone needs that."""
     from scipy.sparse import csr_array
 
     if pairs.is_empty():
-        return pairs.drop("needs")
+        return pairs.drop("shorter")
     cells = mentions.join(ranked.lazy(), SPELLING).select("index", "document").unique().collect()
     spelling, document = cells["index"].to_numpy(), cells["document"].to_numpy()
     stands_in = csr_array((np.ones(len(cells), np.float32), (spelling, document)))
@@ -173,10 +179,11 @@ def _in_company(pairs: pl.DataFrame, ranked: pl.DataFrame, mentions: pl.LazyFram
         cells, left_on=["one", "document"], right_on=["index", "document"], how="semi"
     )
     together = pl.int_range(pl.len(), dtype=pl.UInt32).is_in(shared["pair"].unique().implode())
-    support = pl.when(together).then(1).otherwise(pl.Series(np.concatenate(alike)))
-    odds = pl.col("chance") / (1 - pl.col("chance")) * 4 ** (support - 0.5)
-    reason = pl.col("reason") + pl.when(together).then(pl.lit(", in one document")).otherwise(
-        pl.lit("")
+    in_one = together & pl.col("shorter")
+    support = (
+        pl.when(in_one).then(1).when(together).then(0.5).otherwise(pl.Series(np.concatenate(alike)))
     )
-    weighed = pairs.with_columns(chance=odds / (1 + odds), reason=reason, together=together)
-    return weighed.filter(pl.col("together") | ~pl.col("needs")).drop("needs", "together")
+    odds = pl.col("chance") / (1 - pl.col("chance")) * 4 ** (support - 0.5)
+    reason = pl.when(in_one).then(pl.col("reason") + ", in one document").otherwise("reason")
+    weighed = pairs.with_columns(chance=odds / (1 + odds), reason=reason)
+    return weighed.filter(pl.col("reason") != _GIVEN_NAME.reason).drop("shorter")

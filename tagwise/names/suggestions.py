@@ -21,7 +21,7 @@ COLUMNS = ["group", "label", "name", "mentions", "reason"]
 LARGEST_GROUP = 12
 ON_THE_PAGE = 300
 """The page ranks the groups of so many of the most mentioned heads."""
-_LEAST_CHANCE = 0.3
+_LEAST_CHANCE = 0.35
 _SECOND_BEST = 0.6
 """A name is not offered where its chance is under this share of its best chance elsewhere."""
 _SPELLINGS_CHECKED = 20
@@ -130,9 +130,7 @@ class _Grouping:
                 continue
             members.append(member)
             rows.append(Row(member.entry, self._reason(link, head), chance))
-            for link in range(
-                *np.searchsorted(self._from, np.array([number, number + 1], self._from.dtype))
-            ):
+            for link in self._links_of(number):
                 other, step = int(self._to[link]), float(self._chances[link])
                 is_free = other > head and other not in self._taken
                 is_likely = (
@@ -145,8 +143,13 @@ class _Grouping:
     def _reason(self, link: int, head: int) -> str:
         if link < 0:
             return "most mentioned"
-        reason, beside = self._reasons[link], int(self._from[link])
-        return reason if beside == head else f"{reason} (beside {self._index.entry(beside).name})"
+        to_head = (own for own in self._links_of(self._to[link]) if self._to[own] == head)
+        if (direct := next(to_head, None)) is not None:
+            return str(self._reasons[direct])
+        return f"{self._reasons[link]}, beside {self._index.entry(int(self._from[link])).name}"
+
+    def _links_of(self, number: int) -> range:
+        return range(*np.searchsorted(self._from, np.array([number, number + 1], self._from.dtype)))
 
     def _member(self, number: int) -> _Member:
         entry = self._index.entry(number)

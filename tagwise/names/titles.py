@@ -62,7 +62,7 @@ AFTER_THE_NAME = _keys("""
     esq esqr esquire bart mp úr asszony kisasszony gróf grófnő bey efendi paşa hanım kungs kundze
     jaunkundze 先生 君 夫人 太太 女士 小姐 嬢 氏 さん 様 씨 님 부인 여사""")
 """The titles that follow a name. Any other last word is a surname, as in Mr King."""
-PARTICLES = _keys("van von v vom zu de d der den ter ten te het t du des la le di da del dos af of")
+PARTICLES = _keys("van von vom zu de der den ter ten te het du des la le di da del dos af of")
 GENERATIONS = {
     **dict.fromkeys(_keys("jr jun junr junior fils younger jüngere jongere jeune"), "younger"),
     **dict.fromkeys(_keys("sr sen senr senior père elder ältere oudere aîné ancien"), "elder"),

@@ -232,3 +232,10 @@ def test_who_wrote_to_whom_follows_the_merges_and_the_selection(moffats):
     Selection(1860, 1869).save(moffats)
     said = " ".join(x.value for x in open_page("correspondents", moffats).markdown)
     assert "2 correspondents in all" in said
+
+
+def test_refs_to_footnotes_neither_split_nor_identify(study, tmp_path):
+    notes = "".join(f'<person xml:id="n{n}"><note>Note {n}</note></person>' for n in (1, 2))
+    body = f"<p>{person('Sechele', '#n1')}{person('Sechele', '#n2')}</p>"
+    names = add(study, tmp_path, a=tei(body, f"<listPerson>{notes}</listPerson>"))
+    assert names.table().to_numpy().tolist() == [["Sechele", "PER", "", "Sechele", 2, 1]]

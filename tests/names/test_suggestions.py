@@ -30,6 +30,7 @@ def groups(study):
     ("label", "common", "rare", "reason"),
     [
         ("PER", "Charles Darwin", "C. Darwin", "initials"),
+        ("PER", "David Livingstone", "D. Livingstone", "initials"),
         ("PER", "William Oswell", "Wm. Oswell", "short forms"),
         ("PER", "Charles Robert Darwin", "Charles Darwin", "fewer given names"),
         ("PER", "Jan de Witt", "De Witt", "surname alone"),
@@ -68,7 +69,9 @@ NEVER = [
     König/Königin; Müller/Müllerin; Potocki/Potocka; Henry Crane Jr./Henry Crane Sr.;
     Louis XIV/Louis XV; Pius IX/Pius XI; Francis Dorn/Frances Dorn; Jan Smit/Janneke Smit;
     Pliny the Elder/Cato the Elder; Pliny the Elder/Elder; Mary Queen of Scots/Scots;
-    Charles Darwin/E. Darwin""".replace("\n    ", " ").split("; ")
+    Mr Moffat/Mr & Mrs Moffat; Captain Bell/Mrs Bell; Charles Darwin/E. Darwin""".replace(
+        "\n    ", " "
+    ).split("; ")
 ]
 
 
@@ -81,6 +84,7 @@ def test_what_is_never_in_one_group_not_even_beside_the_surname(study, one, othe
 
 def test_countries_and_kinds_of_place_that_look_alike_stay_apart(study):
     names = "Austria", "Australia", "Iceland", "Ireland", "Lake Shire", "River Shire"
+    names += "London", "Loanda", "Sechele", "Sekeletu"
     assert groups(named(study, *names, label="LOC")) == []
 
 

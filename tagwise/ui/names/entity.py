@@ -118,6 +118,7 @@ def _spellings(index: NameIndex, entry: IndexEntry) -> None:
         st.pills(
             f"{own} (click one to separate it)",
             others[:100],
+            wrap=True,
             format_func=lambda x: plain(
                 f"{shortened(x, 50)}{f' ({uses[x]:,})' if x in uses else ''} ✕"
             ),

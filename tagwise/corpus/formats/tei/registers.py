@@ -8,7 +8,6 @@ from tagwise.corpus.formats.kit.safe_xml import XML, Element, descendants, local
 from tagwise.corpus.formats.tei.inline_names import NAMES, PLACES
 from tagwise.corpus.formats.tei.walk import words_of
 from tagwise.corpus.name_list import KnownName
-from tagwise.wording import shortened
 
 _KINDS = {
     "person": ("PER", ("persName", "name")),
@@ -23,17 +22,13 @@ _AUTHORITIES = ("viaf", "gnd", "geonames")
 
 
 def records_in(root: Element) -> Iterator[KnownName]:
-    """Yields each record. Its main identifier is what a @ref has for it, such as '#p12'.
-
-    One that has only a note has no name, and that note as its description.
-    """
+    """Yields each record. Its main identifier is what a @ref has for it, such as '#p12'."""
     for record in descendants(root, *_KINDS):
         label, naming = _KINDS[local(record)]
         names = [child for child in record if local(child) in naming]
         names.sort(key=lambda name: name.get("type") not in _MAIN)
         name, *variants = dict.fromkeys(filter(None, map(words_of, names))) or [""]
-        note = shortened(text_of(record.find("{*}note")), 200)
-        known = KnownName(name, label, None, tuple(variants), (), _point(record), note)
+        known = KnownName(name, label, variants=tuple(variants), coordinates=_point(record))
         yield known.with_identifiers(_identifiers(record, names))
 
 
