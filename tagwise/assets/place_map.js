@@ -1,6 +1,5 @@
 // A map of places over outlines that we ship. It needs Leaflet, topojson-client and OUTLINES.
 
-const TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png";
 const NAMED_ON_THE_MAP = 12;
 
 // Draws an empty map in the element, and returns what fills it. `open` gets a place that was clicked.
@@ -17,24 +16,22 @@ function placeMap(element, open) {
   };
   for (const [name, style] of Object.entries(looks)) {
     const shapes = topojson.feature(OUTLINES, OUTLINES.objects[name]);
+    for (const { geometry } of shapes.features) carryOverTheDateLine(geometry.coordinates);
     L.geoJSON(shapes, { style, renderer, interactive: false }).addTo(map);
   }
   credit.addAttribution("Natural Earth");
-  const tiles = L.tileLayer(TILES, {
-    referrerPolicy: "origin",
-    attribution: '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors',
-  });
   const marks = L.layerGroup().addTo(map);
   const names = L.layerGroup().addTo(map);
-  let [framed, rename] = [null, () => {}];
+  let [framed, rename, background] = [null, () => {}, null];
   map.on("moveend", () => rename());
 
   // Each place has `name`, `point`, `mentions` and `said`, and the most mentioned comes first.
   // `most` are the mentions of the largest mark. The view moves only if `frame` is new.
-  return function fill({ places, most, frame, colour, withTiles }) {
-    map.setMaxZoom(withTiles ? 17 : 8);
-    if (withTiles) tiles.addTo(map);
-    else tiles.remove();
+  // `tiles`, with a `url` and an `attribution`, come from outside, and are drawn over the outlines.
+  return function fill({ places, most, frame, colour, tiles }) {
+    map.setMaxZoom(tiles ? 17 : 8);
+    if (tiles) (background ??= L.tileLayer(tiles.url, tiles)).addTo(map);
+    else background?.remove();
     if (String(frame) !== framed) {
       framed = String(frame);
       map.fitBounds(frame, { padding: [40, 40], maxZoom: 6, animate: false });
@@ -55,6 +52,15 @@ function placeMap(element, open) {
     rename = () => nameTheLargest(map, names, places, drawn);
     rename();
   };
+}
+
+// A line that jumps from 180 degrees east to 180 west would be drawn across the whole world.
+function carryOverTheDateLine(points) {
+  if (Array.isArray(points[0]?.[0])) return points.forEach(carryOverTheDateLine);
+  for (let n = 1; n < points.length; n++) {
+    points[n][0] -= 360 * Math.round((points[n][0] - points[n - 1][0]) / 360);
+  }
+  if (points.some(([longitude]) => longitude < -181)) points.forEach((point) => (point[0] += 360));
 }
 
 // Names the most mentioned places that are in view, but none that would cover another.

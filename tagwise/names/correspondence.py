@@ -1,6 +1,7 @@
 """Who wrote to whom, by the documents' metadata."""
 
 import io
+import re
 from collections import Counter, defaultdict
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from tagwise.wording import counted
 
 _SENDERS = "sender from author writer afzender van absender von expéditeur creator".split()
 _RECIPIENTS = "recipient to addressee receiver ontvanger aan empfänger an destinataire".split()
+_NOBODY = r"(?i)\W*(?:unknown|unidentified|unbekannt|onbekend|inconnu|n\.? ?n)?\W*"
 
 
 def correspondence_fields(study: Study) -> tuple[str, str] | None:
@@ -63,7 +65,8 @@ class Correspondence:
         said += f"{'s' if with_both == 1 else ''} both a sender and a recipient"
         for (sender, recipient), ids in list(self.letters.items())[:1]:
             people = counted(len(self.people), "correspondent")
-            return f"{said}: {people} in all. Most go from {sender} to {recipient}: {len(ids):,}."
+            most = f"The busiest tie has {len(ids):,}, from {sender} to {recipient}"
+            return f"{said}: {people} in all. {most}."
         return f"{said}."
 
     def table(self) -> pd.DataFrame:
@@ -80,26 +83,31 @@ class Correspondence:
         nx.write_gexf(graph, file := io.BytesIO())
         return file.getvalue()
 
-    def _people(self, field: str) -> dict[str, list[str]]:
-        """By document. Semicolons stand between several people."""
+    def _stated(self, field: str) -> "pd.Series[str]":
+        """A field's people by document. Semicolons stand between several."""
         stated = field_values(self.index.study, field).str.split(";").explode().map(as_spelling)
-        stated = stated[~stated.isin(["", UNKNOWN])]
-        headings = {name: self._heading(name) for name in stated.unique()}
+        return stated[~stated.str.fullmatch(_NOBODY) & (stated != UNKNOWN)]
+
+    def _people(self, field: str) -> dict[str, list[str]]:
         people: dict[str, list[str]] = defaultdict(list)
-        for id_, name in stated.items():
-            if headings[name] not in people[str(id_)]:
-                people[str(id_)].append(headings[name])
+        for id_, name in self._stated(field).items():
+            if (heading := self._headings[name]) not in people[str(id_)]:
+                people[str(id_)].append(heading)
         return people
 
-    def _heading(self, stated: str) -> str:
-        """'Moffat, Robert' is the one entry with the spelling Robert Moffat. With years it stays as
-        it is, since those tell namesakes apart."""
-        if ("PER", stated) in self.index.authority.merged:
-            return self.index.authority.merged["PER", stated]
-        forms = (stated, *running_forms(stated)) if not any(map(str.isdigit, stated)) else (stated,)
-        return next(filter(None, map(self._by_spelling.get, forms)), stated)
-
     @cached_property
-    def _by_spelling(self) -> dict[str, str]:
+    def _headings(self) -> dict[str, str]:
+        """'Moffat, Robert, 1795-1883' is Robert Moffat, unless a namesake has other years."""
+        ways: dict[str, list[str]] = defaultdict(list)
+        for stated in pd.concat(map(self._stated, self._fields)).value_counts().index:
+            ways[next(iter(running_forms(stated)[1:2] or running_forms(stated)), stated)].append(
+                stated
+            )
         people = self.index.entries.filter(label="PER").select("spellings", "name")
-        return dict(people.explode("spellings").unique("spellings", keep="none").rows())
+        by_spelling = dict(people.explode("spellings").unique("spellings", keep="none").rows())
+        headings, merged = {}, self.index.authority.merged
+        for name, own in ways.items():
+            namesakes = len({re.sub(r"\D", "", stated) for stated in own} - {""}) > 1
+            usual = merged.get(("PER", name)) or by_spelling.get(name, name)
+            headings |= {x: merged.get(("PER", x), x if namesakes else usual) for x in own}
+        return headings

@@ -239,3 +239,12 @@ def test_refs_to_footnotes_neither_split_nor_identify(study, tmp_path):
     body = f"<p>{person('Sechele', '#n1')}{person('Sechele', '#n2')}</p>"
     names = add(study, tmp_path, a=tei(body, f"<listPerson>{notes}</listPerson>"))
     assert names.table().to_numpy().tolist() == [["Sechele", "PER", "", "Sechele", 2, 1]]
+
+
+def test_a_correspondent_is_one_with_or_without_years_but_not_with_other_years(moffats):
+    old = {"sender": "Ross, Ann, 1800-1870", "recipient": "Bell, Jo, 1795-1883; Unknown"}
+    moffats.set_metadata(
+        {"old": old, "new": {"sender": "Ann Ross", "recipient": "Bell, Jo (1835-1918)"}}
+    )
+    people = Correspondence(index(moffats), ("sender", "recipient")).people
+    assert people == {"Ann Ross": 2, "Bell, Jo, 1795-1883": 1, "Bell, Jo (1835-1918)": 1}

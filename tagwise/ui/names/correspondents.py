@@ -39,7 +39,7 @@ def correspondents_panel(index: NameIndex) -> None:
     if clicked := clickable(drawing.markup(*layouts), STYLE, "correspondents"):
         _letters(correspondence, [name for _, name in clicked])
     shown = "All of them" if len(correspondence.people) <= _PEOPLE else f"The {_PEOPLE} busiest"
-    caption(f"{shown}, as the metadata names them. Click a name or a tie to list its letters.")
+    caption(f"{shown}, by the metadata. Click a name or a tie to list its letters.")
     table_download(correspondence.table, "who-wrote-to-whom")
     file_download(correspondence.gexf, "correspondents", ".gexf", title="Whole network for Gephi")
     make = partial(drawing.file, layouts[0])

@@ -23,6 +23,11 @@ from tagwise.wording import listed, shortened
 
 _MOST_PERIODS = 40
 _LEFT_OUT_NAMED = 8
+_TILES = {
+    "url": "https://tile.openstreetmap.org/{z}/{x}/{y}.png",
+    "attribution": '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a>',
+    "referrerPolicy": "origin",  # The service wants one, and the rest of our address is private.
+}
 _COMPONENT = """
 export default function ({ data, parentElement, setTriggerValue }) {
   const element = parentElement.querySelector(".place-map");
@@ -45,7 +50,7 @@ def map_panel(index: NameIndex, left: DeltaGenerator, right: DeltaGenerator) -> 
             "Today's map from OpenStreetMap",
             help="Your browser fetches it from openstreetmap.org, which sees where you look.",
         )
-        _draw(map_view(index, whole) | {"withTiles": with_tiles})
+        _draw(map_view(index, whole) | {"tiles": _TILES if with_tiles else None})
         caption(f"A larger circle has more mentions. Click one to read them. {_left_out(index)}")
     with st.expander("Give places coordinates", expanded=not has_map, key="give coordinates"):
         table_upload(index)
