@@ -54,4 +54,4 @@ def show() -> None:
             label_panel(counts, label)
     if not offered:
         link("corpus", "To count by year or author, add a spreadsheet with those")
-    next_step("export", "export the tagged texts")
+    next_step("export", "export the names, or publish them")

@@ -1,4 +1,4 @@
-"""Export: names, scores or the whole study, as a file."""
+"""Export: names, a web companion, scores or the whole study, as a file."""
 
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,7 @@ from tagwise.query.coverage import part_clause
 from tagwise.store.settings import Saved
 from tagwise.store.study import Study
 from tagwise.ui.export.archive import archive_box
+from tagwise.ui.export.companion import companion_box
 from tagwise.ui.export.prepared_file import prepared_file
 from tagwise.ui.menu import link, next_step
 from tagwise.ui.options import choice_bar, require_layers
@@ -34,7 +35,12 @@ from tagwise.ui.session import require_texts
 from tagwise.ui.text import plain, sentence
 from tagwise.wording import counted, listed
 
-_WHAT = {"names": "The names", "scores": "The scores", "study": "The whole study"}
+_WHAT = {
+    "names": "The names",
+    "site": "A web companion",
+    "scores": "The scores",
+    "study": "The whole study",
+}
 
 
 def show() -> None:
@@ -51,6 +57,8 @@ def show() -> None:
         if study.selection:
             st.warning("The archive holds every document, also those outside your selection.")
         archive_box(study.whole)
+    elif what == "site":
+        companion_box(study)
     elif what == "scores":
         _scores(study)
     else:

@@ -1,7 +1,8 @@
 """Turns the options that commands share into choices."""
 
 from argparse import Namespace
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from scoring.lenses import lenses
 from tagwise.cli.base import say
@@ -11,6 +12,9 @@ from tagwise.query.selection import narrowed, selection_sentence, stated_selecti
 from tagwise.store.study import Study
 from tagwise.wording import listed
 
+if TYPE_CHECKING:
+    from tagwise.names.index import NameIndex
+
 
 def chosen(study: Study, options: Namespace, gold: str | None = None) -> Choices:
     """Returns the choices that a command's options come to.
@@ -18,6 +22,19 @@ def chosen(study: Study, options: Namespace, gold: str | None = None) -> Choices
     Of what was chosen in the app, only the label map and the lenses' options carry over.
     """
     return _resolved(study, options, {"gold": gold}, afresh=True)
+
+
+def index_of(study: Study, options: Namespace) -> "NameIndex":
+    """Returns the index of --layer, or else of the names that the app opens on."""
+    from tagwise.decide.working_layer import working_layer
+    from tagwise.names.index import NameIndex
+
+    if not (layer := options.layer or working_layer(study)):
+        raise TagwiseError("There are no names to index yet. Run a tagger first.")
+    if study.layer(layer).task != "ner":
+        raise TagwiseError(f"The layer {layer} holds no names. Choose another.")
+    options.systems = layer
+    return NameIndex(study, replace(chosen(study, options), gold=Choices.saved(study).gold), layer)
 
 
 def selected(study: Study, options: Namespace) -> Study:

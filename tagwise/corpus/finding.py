@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -62,11 +63,16 @@ def searchable(text: str) -> str:
 
     A phrase then stands in it as a plain string.
     """
-    mixed = _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDING), _unbroken(text))
+    mixed = _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDING), unbroken(text))
     return f" {'  '.join(mixed.encode().translate(_ASCII).decode().split())} "
 
 
-def _unbroken(text: str) -> str:
+def folded_forms(characters: Iterable[str]) -> dict[str, str]:
+    """Returns what `searchable` makes of each of these characters."""
+    return {character: _FOLDING[ord(character)] for character in characters}
+
+
+def unbroken(text: str) -> str:
     """Joins words that a line's end cuts, and moves no offset. 'Saint-Denis' stays two words."""
     return _BROKEN_WORD.sub(
         lambda cut: cut[0] if cut[1].isupper() else _SOFT_HYPHEN * len(cut[0]), text
@@ -127,7 +133,7 @@ class Query(NamedTuple):
 
     def hits(self, text: str) -> list[Span]:
         """Returns where any of the phrases stands in the text, in order."""
-        pieces = list(map(_FOLDING.__getitem__, map(ord, _unbroken(text))))
+        pieces = list(map(_FOLDING.__getitem__, map(ord, unbroken(text))))
         folded, ends = "".join(pieces) + " ", list(accumulate(map(len, pieces)))
         spans = []
         for start, end in sorted(span for phrase in self.phrases for span in phrase.spans(folded)):

@@ -17,8 +17,9 @@ from tagwise.corpus.coordinates import point_title
 from tagwise.corpus.formats.kit.excel import workbook, write_row
 from tagwise.corpus.labels import CORE_LABELS, MEANINGS, in_order
 from tagwise.corpus.links import address
+from tagwise.names.alphabet import alphabetical
 from tagwise.names.authority import UNPRINTABLE, as_spelling
-from tagwise.names.index import IndexEntry, NameIndex, alphabetical
+from tagwise.names.index import IndexEntry, NameIndex
 from tagwise.names.places import geojson
 from tagwise.query.catalogue import catalogue
 from tagwise.wording import counted
@@ -76,7 +77,7 @@ def word_index(index: NameIndex) -> bytes:
     end, locators = file.add_paragraph(), _locators(index, entries)
     for label in in_order(entries["label"].unique()):
         end.insert_paragraph_before(as_spelling(MEANINGS.get(label, label)), "Heading 1")
-        for heading, entry in _headings(entries.filter(label=label)):
+        for heading, entry in _headings(entries.filter(label=label), index.language):
             line = end.insert_paragraph_before()
             line._p.style = style.style_id
             if heading != entry.name:
@@ -94,7 +95,7 @@ def word_index(index: NameIndex) -> bytes:
     return out.getvalue()
 
 
-def tei_lists(index: NameIndex) -> bytes:
+def tei_lists(index: NameIndex, title: str = "") -> bytes:
     """Returns TEI with `listPerson`, `listPlace` and `listOrg`, and a `list` for other labels."""
     tag, ids = ElementMaker(namespace=_TEI, nsmap={None: _TEI}), set[str]()
     lists = []
@@ -120,7 +121,9 @@ def tei_lists(index: NameIndex) -> bytes:
             lists[-1].append(tag(item, *parts, tag("note", counts, type="mentions"), attributes))
     description = tag(
         "fileDesc",
-        tag("titleStmt", tag("title", as_spelling(f"{index.study.title}: index of names"))),
+        tag(
+            "titleStmt", tag("title", as_spelling(f"{title or index.study.title}: index of names"))
+        ),
         tag("publicationStmt", tag("p", f"Exported from Tagwise {__version__}.")),
         tag("sourceDesc", tag("p", _source(index))),
     )
@@ -160,11 +163,13 @@ def _printed(index: NameIndex) -> tuple[pl.DataFrame, int]:
     return index.entries.filter(pl.col("mentions") >= least), least
 
 
-def _headings(entries: pl.DataFrame) -> Iterator[tuple[str, IndexEntry]]:
+def _headings(entries: pl.DataFrame, language: str) -> Iterator[tuple[str, IndexEntry]]:
     """Each heading and each other spelling, in alphabetical order, with its entry."""
     forms = pl.concat_list("name", "spellings").list.unique()
     rows = entries.with_columns(heading=forms).explode("heading")
-    for *entry, heading in rows.sort(alphabetical(pl.col("heading")), "heading", "name").rows():
+    for *entry, heading in rows.sort(
+        alphabetical(pl.col("heading"), language), "heading", "name"
+    ).rows():
         yield heading, IndexEntry._make(entry)
 
 

@@ -57,7 +57,7 @@ class Headings:
         return named.with_columns(spelling=pl.col("name").str.replace_all(UNPRINTABLE, ""))
 
     def rows(self) -> pl.LazyFrame:
-        """Returns `spelled`, each with its `heading`."""
+        """Returns `spelled`, each with its `heading`, and its `former` one before any merge."""
         rows = self.spelled().with_columns(heading="spelling")
         if refs := self.refs:
             linked = link_rows(self._view, self._layer).join(
@@ -69,7 +69,7 @@ class Headings:
             rows = _overruled(rows, self._moved.lazy(), MENTION)
         merged = by_name(self.authority.merged, "former", "heading")
         rows = rows.with_columns(former="heading")
-        return _overruled(rows, merged, ["label", "former"]).drop("former")
+        return _overruled(rows, merged, ["label", "former"])
 
     @cached_property
     def _moved(self) -> pl.DataFrame:

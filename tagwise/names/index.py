@@ -10,6 +10,8 @@ from xxhash import xxh3_64_hexdigest
 
 from tagwise.corpus.coordinates import Point
 from tagwise.corpus.names import fold
+from tagwise.jobs.language import language
+from tagwise.names.alphabet import alphabetical
 from tagwise.names.authority import Name
 from tagwise.names.headings import HEADING, MENTION, Headings
 from tagwise.names.refs import link_rows, links_are_refs
@@ -106,6 +108,11 @@ class NameIndex:
         """Says of which documents the index speaks, as in 'in all 30 documents'."""
         return scope(self.study, self.layers)
 
+    @property
+    def language(self) -> str:
+        """That of most of the study's texts, by which the names are sorted."""
+        return language(self.study.whole)
+
     def sentence(self) -> str:
         """Says whose names these are, how many, and in which documents."""
         names, mentions = len(self.entries), int(self.entries["mentions"].sum())
@@ -145,7 +152,8 @@ class NameIndex:
             lists = pl.col("spellings", "other_identifiers").list.join("\0")
             searched = pl.concat_str("name", "identifier", lists, ignore_nulls=True)
             rows = rows.filter(_folded(searched).str.contains(wanted, literal=True))
-        return rows.sort(alphabetical(pl.col("name")), "name", "label") if by_alphabet else rows
+        order = alphabetical(pl.col("name"), self.language), "name", "label"
+        return rows.sort(order) if by_alphabet else rows
 
     def mentions(self, entries: Sequence[int] | None = None) -> pl.LazyFrame:
         """Returns `mention_rows` with each one's `entry`: all of them, or those of some entries."""
@@ -272,12 +280,6 @@ class NameIndex:
         linked = self._mentions_with_headings().join(links, [*MENTION, "spelling"])
         counts = linked.group_by(*HEADING, "link").len()
         return counts.filter(2 * pl.col("len") > pl.sum("len").over(HEADING)).drop("len")
-
-
-def alphabetical(names: pl.Expr) -> pl.Expr:
-    """Returns a key that sorts names word by word, whatever their accents and capitals."""
-    plain = names.str.normalize("NFKD").str.to_lowercase()
-    return plain.str.replace_all(r"[^\p{L}\p{N} ]", "").str.strip_chars()
 
 
 def field_headings(fields: Sequence[str], taken: Sequence[str]) -> list[str]:

@@ -91,6 +91,19 @@ class Network:
             zip(self.index.names(numbers[top].tolist()), weights[top].tolist(), strict=True)
         )
 
+    def meetings(self, among: Sequence[int]) -> pl.DataFrame:
+        """Returns a row for each unit in which two of these entries are tied: the lower one as
+        `one`, the `other`, the `document`, and where each stands (`start` and `other_start`)."""
+        placed = self._placed().collect()
+        pairs = pl.concat(
+            pl.DataFrame(list(part), ["unit", "one", "other"]) for part in _pairs(placed)
+        )
+        firsts = placed.group_by("unit", "entry").agg(pl.min("document", "start"))
+        theirs = firsts.select("unit", other="entry", other_start="start")
+        wanted = pairs.filter(pl.col("one").is_in(among), pl.col("other").is_in(among))
+        located = wanted.join(firsts.rename({"entry": "one"}), ["unit", "one"])
+        return located.join(theirs, ["unit", "other"]).drop("unit")
+
     def passages(self, one: int, other: int, first: int, count: int) -> list[SharedPassage]:
         """Returns some of the units in which two entries are tied, in the order of the texts."""
         index, pair = self.index, sorted([one, other])

@@ -83,6 +83,8 @@ class Refs:
             (key[0], heading): self._referents[key].link for key, heading in self._headings.items()
         }
         """Each heading's ref, as the file has it."""
+        self.keys = {(label, heading): ref for (label, ref), heading in self._headings.items()}
+        """The same, in the form that all of its spellings share."""
 
     def by_link(self) -> pl.LazyFrame:
         """Returns the `heading` for each `document`, `label` and `link`."""

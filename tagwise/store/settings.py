@@ -124,6 +124,15 @@ class Saved:
     count_by: Setting[str | None] = _content(None)
     tie_unit: Setting[str] = _content("sentence")
 
+    # The web companion
+    site_title: Setting[str] = _content("")
+    site_introduction: Setting[str] = _content("")
+    site_credit: Setting[str] = _content("")
+    site_licence: Setting[str] = _content("")
+    site_address: Setting[str] = _content("")
+    site_fields: Setting[list[str] | None] = _content(None)
+    site_snippets_only: Setting[bool] = _content(False)
+
     # What is filled in before a run. A layer says itself how it was made.
     run_tagger: Setting[bool] = Setting(False, "run {}")
     models: Setting[list[str]] = Setting([], "models {} {}")

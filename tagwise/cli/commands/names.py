@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     from tagwise.names.authority import Name
     from tagwise.names.index import NameIndex
     from tagwise.names.reconciliation import Candidate
-    from tagwise.store.study import Study
 
 _BY_SUFFIX = {".xlsx": "xlsx", ".docx": "docx", ".xml": "tei", ".geojson": "geojson"}
 _LOOKUP_COLUMNS = ["name", "label", "identifier", "candidate", "description", "score"]
@@ -41,20 +39,6 @@ def _whose_names(parser: ArgumentParser, labels: str) -> None:
     add_output(parser)
     add_lenses(parser)
     add_documents_filter(parser)
-
-
-def _index_of(study: "Study", options: Namespace) -> "NameIndex":
-    from tagwise.cli.selection import chosen
-    from tagwise.decide.working_layer import working_layer
-    from tagwise.names.index import NameIndex
-    from tagwise.query.choices import Choices
-
-    if not (layer := options.layer or working_layer(study)):
-        raise TagwiseError("There are no names to index yet. Run a tagger first.")
-    if study.layer(layer).task != "ner":
-        raise TagwiseError(f"The layer {layer} holds no names. Choose another with --layer.")
-    options.systems = layer
-    return NameIndex(study, replace(chosen(study, options), gold=Choices.saved(study).gold), layer)
 
 
 def _index_arguments(parser: ArgumentParser) -> None:
@@ -81,6 +65,7 @@ def _index_arguments(parser: ArgumentParser) -> None:
 
 @command("index", "List a layer's names, with their spellings and counts.", _index_arguments)
 def run_index(options: Namespace) -> None:
+    from tagwise.cli.selection import index_of
     from tagwise.export.index_files import INDEX_FORMATS
     from tagwise.names.index_table import read_changes
     from tagwise.names.places import map_sentence
@@ -90,7 +75,7 @@ def run_index(options: Namespace) -> None:
     form = options.format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "csv")
     require_file(output, f".{form}")
     with open_study(options, final_names=not options.layer) as study:
-        index = _index_of(study, options)
+        index = index_of(study, options)
         if options.read:
             changes = read_changes(index, options.read.name, options.read.read_bytes())
             changes.save()
@@ -128,13 +113,15 @@ def _lookup_arguments(parser: ArgumentParser) -> None:
 def run_lookup(options: Namespace) -> None:
     import pandas as pd
 
+    from tagwise.cli.selection import index_of
+
     if min(options.skip, options.count or 0, options.limit - 1) < 0:
         raise TagwiseError("--count and --skip cannot be negative, and --limit is 1 or more.")
     answers: dict[Name, list[Candidate]] = {}
     with open_study(options, final_names=not options.layer) as study:
         failure = None
         try:
-            for batch in _answers(_index_of(study, options), options):
+            for batch in _answers(index_of(study, options), options):
                 answers |= batch
         except TagwiseError as error:
             if not answers:

@@ -1,7 +1,9 @@
 """`tagwise export` and `counts`: using the names."""
 
-from argparse import ArgumentParser, Namespace
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -10,6 +12,7 @@ from tagwise.cli.base import (
     add_lenses,
     add_output,
     add_study,
+    comma_list,
     command,
     goes_to_a_file,
     open_study,
@@ -24,7 +27,7 @@ from tagwise.wording import listed
 if TYPE_CHECKING:
     from tagwise.store.study import Study
 
-_WORKBOOK = "workbook"
+_WORKBOOK, _SITE = "workbook", "site"
 
 
 def _export_arguments(parser: ArgumentParser) -> None:
@@ -33,8 +36,9 @@ def _export_arguments(parser: ArgumentParser) -> None:
         "--format",
         type=str.lower,
         help="jsonl, csv, xlsx, conll, brat, label-studio, nif, tei, "
-        "originals for your own TEI files with the names written in, or workbook for the "
-        "scores and the divergence matrix (default: by the ending of --output, else jsonl)",
+        "originals for your own TEI files with the names written in, site for a web companion, "
+        "or workbook for the scores and the divergence matrix "
+        "(default: by the ending of --output, else jsonl)",
     )
     add_output(parser)
     parser.add_argument(
@@ -54,6 +58,16 @@ def _export_arguments(parser: ArgumentParser) -> None:
     )
     add_lenses(parser)
     add_documents_filter(parser)
+    site = parser.add_argument_group("for a site (default: as on the Export page)")
+    for name in ("title", "introduction", "credit", "licence"):
+        site.add_argument(f"--{name}", metavar="TEXT")
+    site.add_argument("--address", metavar="URL", help="where it will stand, for citations")
+    site.add_argument("--fields", metavar="A,B|all|none", help="the metadata to show")
+    site.add_argument(
+        "--snippets-only",
+        action=BooleanOptionalAction,
+        help="for texts in copyright: only a few words around the names",
+    )
 
 
 @command("export", "Write texts and names, or all scores, to a file.", _export_arguments)
@@ -61,7 +75,8 @@ def run_export(options: Namespace) -> None:
     from tagwise.export.files import export_formats
 
     suffixes = {name: known.suffix for name, known in export_formats().items()} | {
-        _WORKBOOK: ".xlsx"
+        _WORKBOOK: ".xlsx",
+        _SITE: ".zip",
     }
     output: Path | None = options.output
     fitting = (name for name, end in suffixes.items() if output and output.suffix.lower() == end)
@@ -70,13 +85,41 @@ def run_export(options: Namespace) -> None:
         raise TagwiseError(f"There is no format called {form}. Use {listed(suffixes, 'or')}.")
     require_file(output, suffixes[form])
     options.for_excel = goes_to_a_file(output)
-    with open_study(options) as study, output_file(output, study) as out:
-        notes = _write_export(study, form, options, out)
+    usual_names = form == _SITE and not options.systems
+    with open_study(options, final_names=usual_names) as study, output_file(output, study) as out:
+        write = _write_site if form == _SITE else partial(_write_export, form)
+        notes = write(study, options, out)
     for note in notes:
         say(note)
 
 
-def _write_export(study: "Study", form: str, options: Namespace, out: BinaryIO) -> list[str]:
+def _write_site(study: "Study", options: Namespace, out: BinaryIO) -> list[str]:
+    from tagwise.cli.selection import index_of, layer_names
+    from tagwise.export.site.publication import Publication, stated_fields, what_becomes_public
+    from tagwise.export.site.writing import write_site
+
+    options.layer, *others = layer_names(study, options.systems) if options.systems else [None]
+    if others:
+        raise TagwiseError("A site holds one layer's names. Choose one with --layers.")
+    options.labels = options.labels or "all"
+    index = index_of(study, options)
+    stated = {name: getattr(options, name) for name in Publication.__slots__}
+    if options.fields is not None:
+        stated["fields"] = stated_fields(study, comma_list(options.fields))
+    publication = replace(
+        Publication.saved(study), **{k: v for k, v in stated.items() if v is not None}
+    )
+    say(" ".join(["This becomes public:", *what_becomes_public(index, publication)]))
+    return write_site(index, publication, out, _show_progress)
+
+
+def _show_progress(share: float, doing: str) -> None:
+    if sys.stderr.isatty():
+        bar = f"[{'#' * round(20 * share):20}] {doing:45}"
+        print(f"\r{bar}", end="\n" if share == 1 else "", file=sys.stderr)
+
+
+def _write_export(form: str, study: "Study", options: Namespace, out: BinaryIO) -> list[str]:
     from scoring.lenses import lenses
     from tagwise.cli.selection import chosen
     from tagwise.export.files import export_layers

@@ -77,7 +77,7 @@ def methods(verdict: Verdict) -> Cited:
     """Returns the paragraph, and the works that it rests on."""
     study, source = verdict.study, verdict.evidence.source
     names = involved(verdict)
-    systems = joined((_described(study, name) for name in names), "; ")
+    systems = joined((described(study, name) for name in names), "; ")
     several = len(names) > 1
     what = "named-entity taggers" if several else "a named-entity tagger"
     were = "systems were" if several else "system was"
@@ -275,7 +275,7 @@ def _agreement(verdict: Verdict) -> Iterator[Cited]:
     )
 
 
-def _described(study: Study, name: str) -> Cited:
+def described(study: Study, name: str) -> Cited:
     """Returns a layer's name, with how it was made in brackets."""
     facts = [_origin(study, study.layer(name))]
     if partial := len(read_in_part(study, name)):
@@ -314,14 +314,14 @@ def _models(study: Study, layer: Layer) -> Cited:
     by_language = "reach" in layer.provenance and is_multilingual(study)
     if not (by_language or other_models(layer) or lacking):
         return _model(layer, tagger)
-    described = []
+    parts = []
     for use in models_used(study, layer):
         text, references = _model(replace(layer, provenance=use.provenance), tagger)
-        described.append(Cited(f"for {texts_in(use.texts, 'document')}: {text}", references))
+        parts.append(Cited(f"for {texts_in(use.texts, 'document')}: {text}", references))
     if lacking:
         documents = texts_in(lacking.counts, "document")
-        described.append(Cited(f"leaving out {documents}, for want of a model"))
-    return joined(described, "; ")
+        parts.append(Cited(f"leaving out {documents}, for want of a model"))
+    return joined(parts, "; ")
 
 
 def _combination(layer: Layer) -> str:

@@ -89,7 +89,7 @@ def prepared_file(
         return
     notes = [note for note in file.notes if not note.startswith(HOW_TO_CONFIGURE)]
     if notes:
-        st.info(_bullets(notes[:_SAID_ALOUD]))
+        st.info(bullets(notes[:_SAID_ALOUD]))
     download_button(f"Download {name} ({file.size})", file.path.read_bytes, name)
     for note in set(file.notes).difference(notes):
         st.caption(HOW_TO_CONFIGURE)
@@ -100,10 +100,10 @@ def prepared_file(
             st.download_button(
                 "Save all notes", lambda: "\n".join(notes), notes_name, on_click="ignore"
             )
-            st.markdown(_bullets(rest[:_LISTED]))
+            st.markdown(bullets(rest[:_LISTED]))
             if len(rest) > _LISTED:
                 st.caption(f"These are the first {_LISTED}.")
 
 
-def _bullets(notes: Sequence[str]) -> str:
+def bullets(notes: Sequence[str]) -> str:
     return "\n".join(f"- {plain(note)}" for note in notes)

@@ -1,0 +1,103 @@
+"""What the user publishes: which names, which metadata, how much text, and under what title."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tagwise.corpus.dates import years_title
+from tagwise.corpus.formats.rows import heading_key
+from tagwise.corpus.labels import MEANINGS
+from tagwise.errors import TagwiseError
+from tagwise.names.index import NameIndex
+from tagwise.query.catalogue import TITLE_FIELDS, catalogue, documents_noun, metadata
+from tagwise.query.dates import date_field, years
+from tagwise.store.narrowed import NarrowedStudy
+from tagwise.store.study import Study
+from tagwise.wording import counted, listed
+
+_BIBLIOGRAPHIC = """author creator writer sender from recipient addressee to place source archive
+    collection repository shelfmark signature idno publisher publication newspaper journal volume
+    issue page genre type licence license rights auteur autor afzender ontvanger absender empfänger
+    plaats ort lieu""".split()
+"""Fields that are shown unless the user chooses. Any other may be a private note, or a path."""
+
+
+@dataclass(frozen=True, slots=True)
+class Publication:
+    title: str
+    introduction: str
+    credit: str
+    licence: str
+    address: str
+    """Where the site will stand, for citations. It may be empty."""
+    fields: Sequence[str]
+    snippets_only: bool
+
+    @classmethod
+    def saved(cls, study: Study) -> Self:
+        settings, offered = study.settings, offered_fields(study)
+        usual = [field for field in offered if heading_key(field) in _BIBLIOGRAPHIC]
+        chosen = usual if settings.site_fields is None else settings.site_fields
+        return cls(
+            settings.site_title.strip() or study.title,
+            settings.site_introduction,
+            settings.site_credit,
+            settings.site_licence,
+            settings.site_address.strip(),
+            [field for field in chosen if field in offered],
+            settings.site_snippets_only,
+        )
+
+
+def offered_fields(study: Study) -> list[str]:
+    """Returns the fields of metadata but the title and the date, which are always shown."""
+    filled = (str(name) for name, values in metadata(study.whole).items() if values.notna().any())
+    return [x for x in filled if x != date_field(study) and x.lower() not in TITLE_FIELDS]
+
+
+def stated_fields(study: Study, typed: Sequence[str]) -> list[str]:
+    """Returns the fields that a command names, in any letter case, or 'all' or 'none'."""
+    offered = {field.casefold(): field for field in offered_fields(study)}
+    always = (*TITLE_FIELDS, (date_field(study) or "").casefold(), "none")
+    wanted = [name.casefold() for name in typed if name.casefold() not in always]
+    if wanted == ["all"]:
+        return list(offered.values())
+    if unknown := [name for name in wanted if name not in offered]:
+        known = listed([*offered.values(), "all", "none"], "or")
+        raise TagwiseError(f"The documents have no field called {listed(unknown)}. Use {known}.")
+    return [offered[name] for name in dict.fromkeys(wanted)]
+
+
+def in_public(index: NameIndex) -> NameIndex:
+    """Returns the index with a selection that is known only by its years. Its own words may quote
+    metadata that is not shown."""
+    study = index.study
+    if not study.selection:
+        return index
+    dated = years(study).dropna()
+    words = years_title(dated.min(), dated.max()) if len(dated) else "undated"
+    return index.again(NarrowedStudy(study.whole, study.ids(None), words))
+
+
+def what_becomes_public(index: NameIndex, publication: Publication) -> list[str]:
+    study, entries = index.study, index.entries
+    documents = counted(len(catalogue(study)), documents_noun(study))
+    documents += f" ({study.selection})" if study.selection else ""
+    texts = f"The full text of {documents}."
+    if publication.snippets_only:
+        texts = f"Of {documents}, only a few words around names: at most a tenth of each text."
+    hidden = [field for field in offered_fields(study) if field not in publication.fields]
+    shown = f"Each document's {listed(['id', 'title', 'date', 'language', *publication.fields])}."
+    mentions = counted(int(entries["mentions"].sum()), "mention")
+    kinds = listed(label_title(label).lower() for label in index.choices.labels)
+    return [
+        texts,
+        shown + (f" Left out: {listed(hidden)}." if hidden else ""),
+        f"{counted(len(entries), 'name')} with {mentions} "
+        f"from {index.layer} ({kinds}), with their spellings, identifiers and coordinates.",
+        "How they were found: the layers' and models' names, any prompt, and what was measured.",
+    ]
+
+
+def label_title(label: str) -> str:
+    return MEANINGS.get(label) or label or "Without a label"
