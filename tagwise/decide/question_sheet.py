@@ -132,7 +132,7 @@ def _adds(now: Answer, earlier: Answer | None) -> bool:
 def _answer(
     check: SpotCheck, name: PooledName, ruling: Judgement, row: Mapping[str, str]
 ) -> Answer:
-    words, typed = (row.get(column, "").strip() for column in ("correct_name", "correct_label"))
+    words, typed = (row.get(column, "").strip() for column in ("correctname", "correctlabel"))
     if not (words or typed):
         return stated_answer("", name, ruling)
     label = typed and label_map(check.study, check.choices.label_map)[typed]

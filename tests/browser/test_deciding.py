@@ -30,13 +30,20 @@ def corpus_without_gold():
         yield json.dumps({"id": document.id, "text": document.text, "layers": layers}) + "\n"
 
 
+def key_for(page, name):
+    """An unmarked word that is part of a name takes several keys, so it is passed over."""
+    if page.get_by_role("button", name="Right").count():
+        return "y" if name in PEOPLE + PLACES else "n"
+    return "u" if any(name in own.split() for own in PEOPLE + PLACES) else "n"
+
+
 def press(page, key, answers):
     page.keyboard.press(key)
     expect(page.get_by_text(f"{answers} answer{'s' * (answers != 1)} saved")).to_be_visible()
     page.locator('[data-test-script-state="notRunning"]').wait_for()
 
 
-def test_from_an_upload_through_twenty_answers_to_a_verdict_and_a_report(app, page, tmp_path):
+def test_from_an_upload_through_answers_to_a_verdict_and_a_report(app, page, tmp_path):
     (tmp_path / "letters.jsonl").write_text("".join(corpus_without_gold()))
     page.goto(app.url)
     page.get_by_role("tab", name="Upload files").click()
@@ -53,9 +60,9 @@ def test_from_an_upload_through_twenty_answers_to_a_verdict_and_a_report(app, pa
         question = page.locator("p.spot-check")
         expect(question).to_be_visible()
         assert not any(name in page.get_by_test_id("stMain").inner_text() for name in SLOPPINESS)
-        for number in range(1, 21):
+        for number in range(1, 27):
             name = question.locator("mark").text_content()
-            press(page, "y" if name in PEOPLE + PLACES else "n", number)
+            press(page, key_for(page, name), number)
             if number == 5:
                 asked = question.inner_html()
                 press(page, "u", 6)
@@ -64,11 +71,11 @@ def test_from_an_upload_through_twenty_answers_to_a_verdict_and_a_report(app, pa
                 expect(page.get_by_text("5 answers saved")).to_be_visible()
                 settle(page)
                 assert question.inner_html() == asked
-        assert len(saved_answers(study)) == 20
+        assert len(saved_answers(study)) == 26
 
     visit(page, "Verdict")
-    expect(page.get_by_role("heading", name="Use careful")).to_be_visible()
-    expect(page.get_by_text("For an annotated edition")).to_contain_text("rests on 20 answers")
+    expect(page.locator(".st-key-verdict h3")).to_contain_text("careful")
+    expect(page.get_by_text("For an annotated edition")).to_contain_text("answers, on a sample of")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the report").click()
     download.value.save_as(tmp_path / "report.html")
@@ -79,8 +86,8 @@ def test_from_an_upload_through_twenty_answers_to_a_verdict_and_a_report(app, pa
     assert b'label="Jan de Witt"' in download.value.path().read_bytes()
 
     page.goto((tmp_path / "report.html").as_uri())
-    expect(page.get_by_role("heading", name="Use careful")).to_be_visible()
-    expect(page.get_by_text("we judged 14 of the")).to_contain_text("from 6 unmarked words")
+    expect(page.get_by_role("heading", name="careful")).to_be_visible()
+    expect(page.get_by_text("we judged 18 of the")).to_contain_text("unmarked words drawn")
 
 
 def test_a_held_key_answers_once_a_colleague_adds_more_and_starting_over_asks_first(

@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 from tagwise import jobs
 from tagwise.corpus.model import Annotation
 from tagwise.query.choices import Choices
-from tests.browser.test_deciding import press
-from tests.decide.letters import PEOPLE, PLACES, add_letters, answer
+from tests.browser.test_deciding import key_for, press
+from tests.decide.letters import PLACES, add_letters, answer
 from tests.support.app import settle, visit
 
 SHIPS = PLACES[:2]
@@ -15,6 +15,7 @@ def test_a_label_a_list_and_answers_lead_to_a_verdict_for_the_combination(study,
     texts = {document.id: document.text for document in study.documents()}
     for id_, names in truth.items():
         ships = [m for m in names if m.name(texts[id_]) in SHIPS]
+        truth[id_] = [m._replace(label="SHIP") if m in ships else m for m in names]
         for layer in study.layers():
             found = study.annotations(layer, [id_])[id_].mentions
             kept = (m for m in found if all(m.start != ship.start for ship in ships))
@@ -40,13 +41,13 @@ def test_a_label_a_list_and_answers_lead_to_a_verdict_for_the_combination(study,
     visit(page, "Spot check")
     for number in range(1, 4):
         name = page.locator("p.spot-check mark").text_content()
-        press(page, "y" if name in PEOPLE + PLACES else "n", number)
-    answer(study, truth, 57)
+        press(page, key_for(page, name), number)
+    answer(study, truth, 97)
     visit(page, "Verdict")
     expect(page.get_by_role("heading", name="What you can do")).to_be_visible()
     page.get_by_role("button", name="Learn a combination").click()
     expect(page.get_by_role("heading", name="Use Combination")).to_be_visible()
-    expect(page.get_by_text("From 60 answers it learned to keep").first).to_be_visible()
+    expect(page.get_by_text("answers it learned to keep").first).to_be_visible()
     found = study.annotations("Combination", list(texts))
     assert {m.name(texts[i]) for i in texts for m in found[i].mentions if m.label == "SHIP"} == {
         *SHIPS

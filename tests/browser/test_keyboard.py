@@ -47,10 +47,10 @@ def test_from_the_empty_app_to_the_verdict_by_keyboard(app, page):
     settle(page)
 
     activate(page, page.get_by_role("link", name="judge a sample of names"))
-    expect(page.get_by_role("button", name="It is SHIP")).to_be_visible()
+    expect(page.get_by_role("button", name="of the kind SHIP")).to_be_visible()
     answers = 0
     while page.locator("p.spot-check").count():
-        page.keyboard.press("y")
+        page.keyboard.press("y" if page.get_by_role("button", name="Right").count() else "n")
         answers += 1
         expect(page.get_by_text(f"{answers} answer{'s' * (answers > 1)} saved")).to_be_visible()
         settle(page)

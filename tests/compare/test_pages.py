@@ -83,13 +83,13 @@ def test_a_spot_check_fills_the_panels_that_a_gold_would(study):
     fill(study, {name: LAYERS[name] for name in ("shy", "bold")})
     assert scoreboard(study, Choices.saved(study)) is None
     while name := (check := SpotCheck(study, Choices.saved(study))).sample().next():
-        check.answer(name, "wrong" if name.start > 20 else "right")
+        check.answer(name, "wrong" if name.start > 20 or not name.label else "right")
     scores = scoreboard(study, Choices.saved(study)).by_label().set_index(["system", "label"])
     assert scores.loc[("bold", "PER"), "precision"] == pytest.approx(200 / 3)
     assert scores.loc[("shy", "micro"), "recall"] == pytest.approx(100 / 3)
     shown = words(open_page("compare", study, mode="bag"))
-    assert "Estimated from 4 answers on 1 document, bold has the best F1" in shown
-    assert "every tagger missed" in shown
+    assert "Estimated from 8 answers on 1 document, bold has the best F1" in shown
+    assert "Recall is of all names" in shown
 
 
 def test_one_text_is_shown_by_sentence_and_not_grouped_by_document(indexing):

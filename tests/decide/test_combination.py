@@ -72,7 +72,9 @@ def test_a_tagger_of_one_label_is_not_outvoted_by_those_without_it(study):
             study.put(name, {id_: Annotation(rest)})
     study.put("ships", ships)
     study.settings.labels = ["PER", "LOC", "SHIP"]
-    answer(study, truth, 40)
+    for id_, own in truth.items():
+        truth[id_] = [own[0], *ships[id_].mentions, *own[2:]]
+    answer(study, truth, 15)
     layer = add_combination(study, Choices.saved(study))
     assert names(study, "ships") <= names(study, layer)
 

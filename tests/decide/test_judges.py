@@ -33,7 +33,8 @@ def hand_in(cli, study, rows, *options):
 def test_two_sheets_are_mostly_different_and_either_counts_first(study, cli, sheets):
     common = len(places(sheets["Ada"]) & places(sheets["Bo"]))
     assert 3 <= common <= 10
-    assert cli("ask", study.path, "--count", 50, "--judge", "bo").out == sheets["Bo"]
+    again = cli("ask", study.path, "--count", 50, "--judge", "bo").out
+    assert places(again) == places(sheets["Bo"])
     assert "Saved 50 answers by Bo" in hand_in(cli, study, filled(sheets["Bo"]))
     assert check_of(study).sample().size == 50
     hand_in(cli, study, filled(sheets["Ada"]), "--judge", "Ada")

@@ -32,7 +32,7 @@ GOLD = "[Jan de Witt|PER] [Delft|LOC] [Anna Bijns|PER] [Gouda|LOC] zo [VOC|ORG]"
 def small(study):
     """Of five names, Gouda is found. Jan de Witt and Delft are near misses, the others unmarked."""
     one = "[Jan|PER] de Witt [Delft|ORG] Anna Bijns [Gouda|LOC] zo VOC"
-    two = "Jan [de Witt|PER] Delft Anna Bijns [Gouda|LOC] zo VOC"
+    two = "[Jan de|PER] Witt Delft Anna Bijns [Gouda|LOC] zo VOC"
     fill(study, {"one": {"d": one}, "two": {"d": two}})
     return study
 
@@ -55,7 +55,8 @@ def test_a_sheet_gives_names_as_they_should_be_and_counts_use_them(small, cli, t
     assert list(rows[0])[-3:] == ["answer", "correct_name", "correct_label"]
     typed = {
         "Jan": ("extent", "jan de  witt", ""),
-        "de Witt": ("Extent", "Jan de Witt", "PER"),
+        "Jan de": ("Extent", "Jan de Witt", "PER"),
+        "Witt": ("right", "Jan de Witt", "PER"),
         "Delft": ("label", "", "location"),
         "Gouda": ("right", "", ""),
         "Anna": ("right", "Anna Bijns", "person"),
@@ -73,7 +74,7 @@ def test_a_sheet_gives_names_as_they_should_be_and_counts_use_them(small, cli, t
     assert "of the names that any tagger found" in cli("report", small.path).out
 
     sheet.write_text(as_csv(rows))
-    assert "Saved 4 answers" in cli("answer", small.path, sheet).err
+    assert "Saved 5 answers" in cli("answer", small.path, sheet).err
     verdict = json.loads(cli("verdict", small.path).out)
     assert (verdict["recall_of"], verdict["candidates"]["two"]["recall"]) == ("all names", [20] * 3)
     report = cli("report", small.path).out

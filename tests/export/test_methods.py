@@ -101,10 +101,10 @@ def test_only_the_statistics_that_were_used_are_cited(study, letters, taggers, c
     assert ("paired" in text) == ("Wilcoxon" in cited)
 
 
-def test_a_spot_check_of_one_tagger_claims_no_comparison_and_no_recall(study):
+def test_a_spot_check_of_one_tagger_claims_no_comparison(study):
     answer(study, add_letters(study, range(12), {"only": 0.3}), 25)
     text = methods(Verdict.of(study, Choices.saved(study))).text
-    assert "recall was not measured" in text
+    assert "Recall is of all names" in text
     assert not [words for words in ("between the systems", "is a miss", "unsure") if words in text]
 
 

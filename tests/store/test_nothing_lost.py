@@ -100,7 +100,7 @@ def test_an_app_that_is_killed_keeps_every_confirmed_answer(path, letters, home)
         try:
             with suppress(ConnectionClosed):
                 while True:
-                    confirmed.append(tab.click("Right").problems)
+                    confirmed.append(tab.click("Unsure").problems)
                     if len(confirmed) == 5:
                         enough.set()
         finally:
@@ -122,7 +122,7 @@ def test_an_app_that_is_killed_keeps_every_confirmed_answer(path, letters, home)
 
     with running_app(home, command=KILLED_WHILE_SAVING) as app, Tab(app.url, "make_gold") as tab:
         assert json.loads(tab.elements("bidi_component")[0].json)["marks"] == [[0, 3, "ORG"]]
-        tab.visit("Spot check").click("Wrong")
+        tab.visit("Spot check").click("Unsure")
         tab.visit("Corpus").upload("Your files", letters.name, letters.read_bytes())
         tab.tick("Add this to")
         with pytest.raises(ConnectionClosed):
@@ -191,7 +191,7 @@ def test_two_tabs_and_the_terminal_at_once(path, letters, home):
             return done
 
         marked = pool.submit(keep_on, first, mark)
-        judged = pool.submit(keep_on, second, lambda tab: tab.click("Right"))
+        judged = pool.submit(keep_on, second, lambda tab: tab.click("Unsure"))
         expected = 312, 1 + judged.result(), marked.result()
         assert adding.result().returncode == 0, adding.result().stderr
         assert "312 documents" in first.visit("Corpus").text
