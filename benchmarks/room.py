@@ -97,7 +97,7 @@ def main():
             with ThreadPoolExecutor(len(names)) as pool:
                 waits = sorted(wait for own in pool.map(one, names) for wait in own)
             questions = len(answers_by_judge(study))
-            host.get_by_text(f"{questions} answers saved").wait_for()
+            host.get_by_text(f"{len(names) * options.answers} answers saved").wait_for()
             took = time.perf_counter() - began
             verdict = Verdict.of(study, Choices.saved(study))
             assert answer_counts(study) == dict.fromkeys(names, options.answers)

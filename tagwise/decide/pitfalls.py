@@ -9,6 +9,7 @@ from scoring.spot_check.stopping import MARGIN
 from scoring.uncertainty import Estimates
 from tagwise.compare.checkup import Finding, Mend, findings
 from tagwise.decide.evidence import gold_evidence
+from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
 from tagwise.decide.verdict_words import cautions
 from tagwise.query.choices import switch_lens
@@ -17,6 +18,7 @@ from tagwise.wording import counted
 
 _MISLEADING = 5.0
 """A score that a habit lowers by this many points gives a wrong idea of the tagger."""
+_A_HABIT = 3
 
 
 def pitfalls(verdict: Verdict) -> list[Finding]:
@@ -69,13 +71,27 @@ def _habits(verdict: Verdict) -> Iterator[Finding]:
             )
             return
     loose = next((other for other in verdict.by_mode if other.mode.name == "partial"), None)
-    if loose and (change := _change(verdict, loose.estimates, misleads=False)):
+    titles = _wrong_for_a_title(verdict)
+    if loose and (change := _change(verdict, loose.estimates, misleads=titles >= _A_HABIT)):
+        cause = "The choice depends on where names start and end, as with titles and articles."
+        if titles >= _A_HABIT:
+            cause = (
+                f"In {titles:,} answers a name was wrong only for a title or article, such as Mr."
+            )
         yield Finding(
             "habit",
-            "The choice depends on where names start and end, as with titles and articles. If "
-            f"only the right person or place matters, {change}.",
+            f"{cause} If only the right person or place matters, {change}.",
             Mend("Go by the right person or place", _match_partly, "--goal counts"),
         )
+
+
+def _wrong_for_a_title(verdict: Verdict) -> int:
+    if verdict.evidence.source != "answers":
+        return 0
+    check = SpotCheck(verdict.study, verdict.choices)
+    without = check.answers_through([*verdict.choices.lenses, TITLES_LENS.name])
+    changed = (q for q, answer in check.answers.items() if answer.judgement == "extent")
+    return sum(without[question].judgement == "right" for question in changed)
 
 
 def _match_partly(study: Study) -> None:

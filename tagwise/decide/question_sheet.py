@@ -133,8 +133,6 @@ def _answer(
     check: SpotCheck, name: PooledName, ruling: Judgement, row: Mapping[str, str]
 ) -> Answer:
     words, typed = (row.get(column, "").strip() for column in ("correctname", "correctlabel"))
-    if not (words or typed):
-        return stated_answer("", name, ruling)
     label = typed and label_map(check.study, check.choices.label_map)[typed]
     return stated_answer(check.study.document(name.document).text, name, ruling, words, label)
 

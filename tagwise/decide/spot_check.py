@@ -1,6 +1,6 @@
 """A study's spot check: the documents that it draws on, and the user's answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from functools import partial
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.lenses.annotated_only import ANNOTATED_ONLY
+from scoring.lenses.edges import TITLES_LENS, TRIM
 from scoring.modes import MODES
 from scoring.spot_check.likely_names import likely_names
 from scoring.spot_check.pool import ESTIMATED_MODES, PooledName, build_pool
@@ -17,6 +18,7 @@ from tagwise.compare.offset_audit import marked_parts
 from tagwise.corpus.model import Annotation, Mention
 from tagwise.corpus.regions import Regions, shared_regions
 from tagwise.decide.evidence import Evidence, single_taggers
+from tagwise.decide.stated_answers import through_lenses
 from tagwise.judgements.answers import handed_out, save_answers, saved_answers
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import catalogue, covered_by_all
@@ -49,7 +51,7 @@ class SpotCheck:
     def __init__(self, study: Study, choices: Choices) -> None:
         self.study, self.choices = study, choices
         self.mode = MODES[choices.mode if choices.mode in ESTIMATED_MODES else "exact"]
-        self.answers, self.handed_out = saved_answers(study), handed_out(study)
+        self.answers, self.handed_out = self.answers_through(choices.lenses), handed_out(study)
         settings, layers = study.settings, study.layers()
         begun = bool(self.answers or settings.spot_check_handed_out)
         # A tagger that is left out later still tells the strata apart, so that answers stay valid.
@@ -85,6 +87,13 @@ class SpotCheck:
             key, (state, repr(drawn_from)), frame, lambda framed: 200 * len(framed[1])
         )
         self.design = self._design()
+
+    def answers_through(self, lenses: Collection[str]) -> dict[PooledName, Answer]:
+        """Returns the answers as those of these lenses show them that move a name's edges."""
+        options = self.choices.lens_options
+        moving = (lens for lens in (TRIM, TITLES_LENS) if lens.name in lenses)
+        seen = [(lens, {**lens.defaults, **options.get(lens.name, {})}) for lens in moving]
+        return through_lenses(self.study, saved_answers(self.study), seen)
 
     def _design(self) -> Design | None:
         study, choices = self.study, self.choices

@@ -23,7 +23,8 @@ def advice(check: SpotCheck, sample: Sample) -> str:
             "Answer by mouse or key. You are not told which tagger found the name. About a hundred "
             "answers take ten minutes, and each is saved at once."
         )
-    so_far = f"{counted(len(check.answers), 'answer')} saved."
+    so_far = f"{counted(saved := check.study.judgements.count('answer'), 'answer')} saved"
+    so_far += f", to {len(check.answers):,} questions." if saved > len(check.answers) else "."
     if sample.finished and sample.settled:
         return f"{so_far} No question is left."
     if not sample.enough:
@@ -36,6 +37,10 @@ def advice(check: SpotCheck, sample: Sample) -> str:
     if len(safe) > 1:
         either = "either" if len(safe) == 2 else "any of them"
         choice = f"the best {len(safe)} are too close to tell apart, so {either} will do"
+    elif (
+        not alone and (gap := sample.estimates.lead(*sample.estimates.ranking[:2])).points <= MARGIN
+    ):
+        choice += "" if gap.clear else ", and the second is about as good"
     if sample.settled:
         known = "the share of wrong names is roughly known"
         return f"{so_far} You can stop: {choice and f'{choice}, and '}{known}."
@@ -51,11 +56,11 @@ def _open_race(sample: Sample) -> str:
     if gap.low >= -CLOSE and gap.high <= CLOSE and not gap.clear:
         return (
             "The best two are too close to tell so far. Either will do, unless a few points matter "
-            f"to you: the leader is at most {behind} behind."
+            f"to you: another may yet prove up to {behind} better than the leader."
         )
     return (
-        f"More could still change the choice. The leader may yet be {behind} behind, and the aim "
-        f"is {MARGIN:.0f} at most."
+        f"More could still change the choice: another tagger may yet prove up to {behind} better. "
+        f"You can stop when that is {MARGIN:.0f} or less."
     )
 
 

@@ -204,7 +204,7 @@ class Verdict:
         """Whether even the leader scores too low for the goal."""
         score, _, high = self.evidence.estimates.with_range(self.leader, "f")
         judged = self.evidence.enough and self.evidence.source != "agreement"
-        return judged and score < POOR and high < _HOPE
+        return judged and round(score) < POOR and high < _HOPE
 
     @cached_property
     def labels_not_found(self) -> list[str]:

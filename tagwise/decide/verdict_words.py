@@ -2,15 +2,17 @@
 
 from math import ceil, floor
 
+from scoring.spot_check.stopping import MARGIN
 from scoring.uncertainty import KNOWN_WITHIN
 from tagwise.corpus.dates import years_title
 from tagwise.decide.combination import what_it_learned
 from tagwise.decide.evidence import ENOUGH_UNITS, majority
 from tagwise.decide.gold_making import unmarked_labels
 from tagwise.decide.judges import judges_sentence
-from tagwise.decide.running_cost import members
+from tagwise.decide.running_cost import members, unfinished
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import POOR, Verdict
+from tagwise.jobs import can_continue
 from tagwise.query.coverage import characters_read, shared_parts
 from tagwise.query.dates import years
 from tagwise.wording import counted, duration, listed
@@ -117,6 +119,8 @@ def running_time(verdict: Verdict) -> str:
         took = "" if effort.seconds is None else f", in {effort.time}"
         what = "all that it can read" if effort.documents_left_out else f"the whole {corpus}"
         time = f"{choice} has already tagged {what}{took}."
+    elif not all(can_continue(study, name) for name in unfinished(study, verdict.choice)):
+        time = f"{choice} lacks {left}."
     elif effort.seconds_left is None:
         time = f"{choice} has {left} to go, at an unknown speed since it was not timed."
     else:
@@ -179,6 +183,8 @@ def _certainty(verdict: Verdict) -> str:
         split = test and (test.p >= 0.05 or test.better < test.worse)
         doubt = f" But {unit} by {unit} it does not clearly win." if split else ""
         return f"{gap}, which is more than chance explains.{doubt}"
+    if outcome == "safe" and verdict.evidence.safe and points <= MARGIN:
+        return f"{gap}. They are too close to tell apart, so either will do, and this one surely."
     if outcome == "safe":
         return f"{gap}. That may be chance, but no other is likely to be much better."
     if outcome == "early":

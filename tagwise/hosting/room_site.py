@@ -20,7 +20,7 @@ from starlette.routing import Route
 
 from scoring.spot_check.sample import Judgement
 from tagwise.decide.question_markup import in_sentence
-from tagwise.decide.stated_answers import kind_of, wording
+from tagwise.decide.stated_answers import ABOUT_TITLES, kind_of, likely_extent, wording
 from tagwise.errors import TagwiseError
 from tagwise.hosting import host, rooms
 from tagwise.hosting.reach import ROOM_PATHS, is_loopback, own_addresses
@@ -30,6 +30,9 @@ from tagwise.palette import GREY
 from tagwise.store.study import Study
 
 _LARGEST_FORM = 4_000
+_SEAT = "tagwise_seat"
+_LINGER = 600
+"""Seconds for which the listener still tells visitors that the last room is closed."""
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
@@ -46,11 +49,13 @@ async def respond(request: Request) -> Response:
             return _page(413, problem="That is too long.")
     form = {name: values[-1] for name, values in parse_qs(body.decode(errors="replace")).items()}
     token, seat = request.path_params["token"], request.path_params.get("seat")
-    return await run_in_threadpool(_visit, token, seat, form if request.method == "POST" else None)
+    posted, earlier = form if request.method == "POST" else None, request.cookies.get(_SEAT, "")
+    return await run_in_threadpool(_visit, token, seat, posted, earlier)
 
 
-def _visit(token: str, key: str | None, form: _Form | None) -> Response:
-    """Addresses are relative, so that they also hold behind a proxy."""
+def _visit(token: str, key: str | None, form: _Form | None, earlier: str) -> Response:
+    """Addresses are relative, so that they also hold behind a proxy. `earlier` is the key of the
+    seat that this browser last had, to which it is offered the way back."""
     room = rooms.room_with(token)
     if room is None:
         return _page(404, problem="This room is closed, or its link is incomplete.")
@@ -59,9 +64,12 @@ def _visit(token: str, key: str | None, form: _Form | None) -> Response:
         return RedirectResponse(f"../{token}", 303)
     try:
         if form is None:
-            return _question(room, seat) if seat else _page(joining=True)
+            back = {"known": room.seat(earlier), "way_back": f"{token}/{earlier}"}
+            return _question(room, seat) if seat else _page(200, joining=True, **back)
         if seat is None:
-            return RedirectResponse(f"{token}/{room.join(form.get('name', ''))}", 303)
+            response = RedirectResponse(f"{token}/{(key := room.join(form.get('name', '')))}", 303)
+            response.set_cookie(_SEAT, key, path=None, httponly=True)
+            return response
         _take(room, seat, form)
         return RedirectResponse(str(key), 303)
     except TagwiseError as error:
@@ -76,9 +84,12 @@ def _take(room: Room, seat: Seat, form: _Form) -> None:
     """The button for a near miss sends the name's label as `kind`, and no `answer`."""
     ruling: Any = form.get("answer", "extent" if "kind" in form else "")
     asked = form.get("asked", "")
-    if ruling not in get_args(Judgement) or not (asked.isascii() and asked.isdecimal()):
+    if ruling not in (*get_args(Judgement), "undo") or not (asked.isascii() and asked.isdecimal()):
         raise TagwiseError("That answer did not come through. Press a button again.")
-    room.answer(seat, int(asked), ruling, form.get("words", "").strip(), form.get("kind", ""))
+    if ruling == "undo":
+        room.take_back(seat, int(asked))
+    else:
+        room.answer(seat, int(asked), ruling, form.get("words", "").strip(), form.get("kind", ""))
 
 
 def _question(room: Room, seat: Seat, problem: str = "") -> Response:
@@ -86,6 +97,7 @@ def _question(room: Room, seat: Seat, problem: str = "") -> Response:
     if (shown := room.shown(seat)) is None:
         return _page(status, seat=seat, problem=problem)
     question, asked, text = shown
+    start, end = question[1:3] if question.label else likely_extent(text, question)
     label = next((known for known in room.labels if known.name == question.label), None)
     return _page(
         status,
@@ -94,15 +106,17 @@ def _question(room: Room, seat: Seat, problem: str = "") -> Response:
         question=wording(question),
         asked=asked,
         is_word=not question.label,
-        rule=label.rule if label else "",
+        rule=f"The rule: {label.rule}" if label and label.rule else "" if label else ABOUT_TITLES,
         sentence=in_sentence(text, (question.start, question.end), label.colour if label else GREY),
-        words=" ".join(text[question.start : question.end].split()),
+        words=" ".join(text[start:end].split()),
         kinds={known.name: kind_of(known.name) for known in room.labels},
     )
 
 
 def _page(status: int = 200, **facts: Any) -> Response:
-    usual = {"problem": "", "joining": False, "seat": None, "question": "", "longest": LONGEST_NAME}
+    usual = dict.fromkeys(["problem", "joining", "seat", "question", "known"]) | {
+        "longest": LONGEST_NAME
+    }
     return HTMLResponse(_template().render(usual | facts), status, _HEADERS)
 
 
@@ -149,9 +163,16 @@ def open_room(study: Study) -> Room:
 
 
 def close_room(room: Room) -> None:
+    rooms.close_room(room)
+    timer = threading.Timer(_LINGER, stop_listening)
+    timer.daemon = True
+    timer.start()
+
+
+def stop_listening() -> None:
+    """Ends the listener, unless a room is open."""
     global _listener
     with _guard:
-        rooms.close_room(room)
         if _listener and not rooms.open_rooms():
             _listener.server.should_exit, _listener = True, None
 

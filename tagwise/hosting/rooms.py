@@ -4,7 +4,7 @@ import secrets
 import threading
 import time
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 from scoring.spot_check.pool import PooledName
@@ -14,7 +14,7 @@ from tagwise.decide.judges import IN_COMMON, Dealer
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.stated_answers import stated_answer
 from tagwise.errors import TagwiseError
-from tagwise.judgements.answers import LONGEST_NAME, hand_to, judge_named, save_answers
+from tagwise.judgements.answers import LONGEST_NAME, hand_to, judge_named, last_answer, save_answers
 from tagwise.query.choices import Choices
 from tagwise.query.selection import narrowed
 from tagwise.query.study_labels import labels_to_mark
@@ -37,6 +37,8 @@ class Seat:
     asked: int = 0
     """The number of the question on the screen, by which a repeated form is known."""
     answers: int = 0
+    put_back: list[PooledName] = field(default_factory=list)
+    """Those that were on the screen when an answer was taken back. They come next."""
 
 
 class Room:
@@ -116,9 +118,22 @@ class Room:
                 save_answers(self._study, {question: answer}, seat.judge)
                 self._deal(seat, answered=1)
 
+    def take_back(self, seat: Seat, asked: int) -> None:
+        """Deletes a visitor's last answer, and asks its question again."""
+        with self._lock:
+            if seat not in self._seats.values() or asked != seat.asked:
+                return
+            if last := last_answer(self._study, seat.judge):
+                self._study.judgements.remove([last])
+                seat.put_back += filter(None, [seat.question])
+                seat.question = PooledName(*last.place)
+                seat.asked, seat.answers = seat.asked + 1, seat.answers - 1
+
     def _deal(self, seat: Seat, answered: int = 0) -> None:
         question = None
-        if seat.answers + answered < MOST_ANSWERS:
+        if seat.put_back:
+            question = seat.put_back.pop()
+        elif seat.answers + answered < MOST_ANSWERS:
             question = self._in_common(seat.judge) or self._fresh(seat.judge)
         if question:
             hand_to(self._study, seat.judge, [question])

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.decide.letters import add_letters
-from tests.support.app import running_app, settle, visit
+from tests.support.app import running_app, visit
 
 
 @pytest.mark.parametrize("shared", [False, True], ids=["laptop", "server"])
@@ -22,13 +22,15 @@ def test_a_phone_answers_the_hosts_spot_check(study, home, browser, page, shared
         for number in range(1, 23):
             phone.locator("button[value=wrong]").click()
             expect(phone.get_by_role("status")).to_contain_text(f"Anna: {number} saved")
+        phone.locator("button[value=unsure]").click(trial=True)
+        phone.locator("button[value=unsure]").dblclick(delay=120)
+        expect(phone.get_by_role("status")).to_contain_text("Anna: 23 saved")
         assert phone.evaluate("document.documentElement.scrollWidth") <= 360
-        expect(page.get_by_text("22 answers saved")).to_be_visible()
+        expect(page.get_by_text("23 answers saved")).to_be_visible()
         expect(page.locator(".js-plotly-plot")).to_be_visible()
-        page.get_by_role("button", name="Close the room").click()
         expect(page.get_by_role("heading", name="The judges")).to_be_visible()
-        settle(page)
-        if shared:
-            phone.reload()
-            expect(phone.get_by_role("alert")).to_contain_text("This room is closed")
+        page.get_by_role("button", name="Close the room").click()
+        page.get_by_role("button", name="Open the spot check to a room").wait_for()
+        phone.reload()
+        expect(phone.get_by_role("alert")).to_contain_text("This room is closed")
         phone.context.close()

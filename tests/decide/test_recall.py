@@ -151,3 +151,26 @@ def test_taggers_that_differ_in_one_name_are_too_close_and_either_will_do(study)
     assert (verdict.settled, verdict.outcome) == (True, "close")
     assert "too close to tell apart, and either will do" in report_html(verdict)
     assert "confidence sequence" in report_html(verdict)
+
+
+@pytest.mark.parametrize(
+    ("word", "name"),
+    [("Mr", "Mr. R. Swaine"), ("R", "R. Swaine"), ("s", "Swaine's"), ("Swaine", "Swaine")],
+)
+def test_a_title_an_initial_or_a_possessive_is_no_name_by_itself(word, name):
+    text = "Mr. R. Swaine's Ox"
+    asked = PooledName("d", start := text.index(word), start + len(word), "")
+    for typed in ("", word):
+        assert stated_answer(text, asked, "right", typed, "PER").fix.name(text) == name
+
+
+def test_answers_that_add_titles_are_warned_of_and_are_right_through_the_lens(study, cli):
+    names = [f"Name{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
+    fill(study, {"a": {"d": " saw ".join(f"Mr [{name}|PER]" for name in names)}})
+    truth = marked(" saw ".join(f"[Mr {name}|PER]" for name in names))[1]
+    answer(study, {"d": truth}, 80)
+    plain = json.loads(cli("verdict", study.path).out)
+    assert plain["candidates"]["a"]["precision"][0] == 0
+    assert "In 24 answers a name was wrong only for a title" in " ".join(plain["warnings"])
+    lensed = json.loads(cli("verdict", study.path, "--lens", "titles").out)["candidates"]["a"]
+    assert (lensed["precision"][0], lensed["recall"][0]) == (100, 100)

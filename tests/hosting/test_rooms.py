@@ -28,6 +28,7 @@ def opened(study, monkeypatch):
     yield open_room
     for room in rooms:
         room_site.close_room(room)
+    room_site.stop_listening()
 
 
 def post(url, **form):
@@ -92,3 +93,19 @@ def test_a_question_about_a_removed_text_gives_way(study, opened):
     page = reply(page, answer="right")
     assert answer_counts(study) == {}
     assert "1 saved" in reply(page, answer="wrong").text
+
+
+def test_a_visitor_undoes_comes_back_and_is_told_when_it_is_over(study, opened):
+    add_letters(study, range(5))
+    link = opened()
+    with httpx.Client(follow_redirects=True, trust_env=False) as browser:
+        first = browser.post(link, data={"name": "Cy"})
+        second = reply(first, answer="wrong")
+        reply(second, answer="undo")
+        again = reply(second, answer="undo")
+        assert "0 saved" in again.text and answer_counts(study) == {}
+        reply(again, answer="unsure")
+        assert len(check_of(study).handed_out) == 2
+        assert "Go on as Cy" in browser.get(link).text
+        room_site.close_room(opened.rooms[0])
+        assert "This room is closed" in browser.get(link).text

@@ -255,6 +255,8 @@ def _answers(verdict: Verdict) -> Iterator[Cited]:
             f"al. 2021), no system beats the chosen one by more than {MARGIN:.0f} points.",
             (HOWARD,),
         )
+    elif several:
+        yield Cited("We stopped before the answers could show that no other system is better.")
     yield Cited(judges_sentence(verdict.study, by_name=False))
 
 

@@ -11,7 +11,7 @@ from tagwise.corpus.model import Mention, Span
 from tagwise.corpus.segments import words
 from tagwise.decide.question_markup import in_sentence
 from tagwise.decide.spot_check import SpotCheck
-from tagwise.decide.stated_answers import kind_of, wording
+from tagwise.decide.stated_answers import ABOUT_TITLES, kind_of, likely_extent, wording
 from tagwise.judgements.answers import last_answer
 from tagwise.palette import GREY
 from tagwise.query.study_labels import labels_to_mark, study_labels
@@ -54,11 +54,13 @@ def ask(check: SpotCheck, judge: str, question: PooledName) -> None:
     labels = study_labels(check.study)
     st.subheader(plain(wording(question)), anchor=False)
     _rule(labels, question.label)
+    if question.label == WORD:
+        st.caption(ABOUT_TITLES)
     colour = labels.colour(question.label) if question.label else GREY
     st.html(in_sentence(text, (question.start, question.end), colour))
     with st.container(key="spot-check-answers"):
         _rulings(check, judge, question, key)
-        _near_misses(check, judge, question, key)
+        _near_misses(check, judge, question, key, text)
 
 
 def undo_button(check: SpotCheck, judge: str) -> None:
@@ -97,8 +99,9 @@ def _rulings(check: SpotCheck, judge: str, question: PooledName, key: str) -> No
         undo_button(check, judge)
 
 
-def _near_misses(check: SpotCheck, judge: str, question: PooledName, key: str) -> None:
-    is_word, span = question.label == WORD, (question.start, question.end)
+def _near_misses(check: SpotCheck, judge: str, question: PooledName, key: str, text: str) -> None:
+    is_word = question.label == WORD
+    span = likely_extent(text, question) if is_word else (question.start, question.end)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.caption("Yes:" if is_word else "Nearly right:", width="content")
         if not is_word:
@@ -117,7 +120,7 @@ def _near_misses(check: SpotCheck, judge: str, question: PooledName, key: str) -
                     plain(f"It is {kind_of(label.name)}"),
                     key=f"label {label.name} {key}",
                     shortcut=label.key or None,
-                    size="small",
+                    size="medium" if is_word else "small",
                     on_click=partial(_keep, question, name)
                     if is_word
                     else partial(check.answer, question, "label", name, judge),

@@ -26,7 +26,7 @@ from tagwise.ui.figures import small_table
 from tagwise.ui.menu import go, link, next_step
 from tagwise.ui.options import titled
 from tagwise.ui.presses import once
-from tagwise.ui.text import caption, plain, sentence
+from tagwise.ui.text import plain, sentence
 from tagwise.undo import undo
 from tagwise.wording import counted, listed, shortened
 
@@ -41,10 +41,10 @@ def show() -> None:
         return
     if room := rooms.room_of(study):
         _open_room(study, choices, room)
+        st.fragment(_judging, run_every=_REFRESH_SECONDS)(study)
     else:
         _invitations(study)
-    _judges(study)
-    _differences(study)
+        _judging(study)
     next_step("verdict", "read the verdict")
 
 
@@ -98,7 +98,11 @@ def _live(study: Study, choices: Choices, room: Room) -> None:
     (st.success if sample.settled else st.markdown)(plain(spot_check_words.advice(check, sample)))
     if sample.enough and sample.counted:
         show_estimates(check, sample)
-    caption(judges_sentence(study))
+
+
+def _judging(study: Study) -> None:
+    _judges(study)
+    _differences(study)
 
 
 def _judges(study: Study) -> None:

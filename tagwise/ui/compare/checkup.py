@@ -52,6 +52,6 @@ def _mend(study: Study, finding: Finding, key: str) -> None:
     if mend := finding.mend:
         st.button(plain(mend.title), key=key, size="small", on_click=mend.apply, args=(study,))
     if finding.kind == "lacking":
-        link("taggers", "Tag the rest")
+        link("taggers", "See on Taggers what can be run for the rest")
     elif finding.kind == "duplicates" and not mend:
         link("corpus", "Remove the copies")
