@@ -132,9 +132,7 @@ def _adds(now: Answer, earlier: Answer | None) -> bool:
 def _answer(
     check: SpotCheck, name: PooledName, ruling: Judgement, row: Mapping[str, str]
 ) -> Answer:
-    words, typed = (row.get(column, "").strip() for column in ("correct_name", "correct_label"))
-    if not (words or typed):
-        return stated_answer("", name, ruling)
+    words, typed = (row.get(column, "").strip() for column in ("correctname", "correctlabel"))
     label = typed and label_map(check.study, check.choices.label_map)[typed]
     return stated_answer(check.study.document(name.document).text, name, ruling, words, label)
 

@@ -32,7 +32,7 @@ GOLD = "[Jan de Witt|PER] [Delft|LOC] [Anna Bijns|PER] [Gouda|LOC] zo [VOC|ORG]"
 def small(study):
     """Of five names, Gouda is found. Jan de Witt and Delft are near misses, the others unmarked."""
     one = "[Jan|PER] de Witt [Delft|ORG] Anna Bijns [Gouda|LOC] zo VOC"
-    two = "Jan [de Witt|PER] Delft Anna Bijns [Gouda|LOC] zo VOC"
+    two = "[Jan de|PER] Witt Delft Anna Bijns [Gouda|LOC] zo VOC"
     fill(study, {"one": {"d": one}, "two": {"d": two}})
     return study
 
@@ -55,7 +55,8 @@ def test_a_sheet_gives_names_as_they_should_be_and_counts_use_them(small, cli, t
     assert list(rows[0])[-3:] == ["answer", "correct_name", "correct_label"]
     typed = {
         "Jan": ("extent", "jan de  witt", ""),
-        "de Witt": ("Extent", "Jan de Witt", "PER"),
+        "Jan de": ("Extent", "Jan de Witt", "PER"),
+        "Witt": ("right", "Jan de Witt", "PER"),
         "Delft": ("label", "", "location"),
         "Gouda": ("right", "", ""),
         "Anna": ("right", "Anna Bijns", "person"),
@@ -73,7 +74,7 @@ def test_a_sheet_gives_names_as_they_should_be_and_counts_use_them(small, cli, t
     assert "of the names that any tagger found" in cli("report", small.path).out
 
     sheet.write_text(as_csv(rows))
-    assert "Saved 4 answers" in cli("answer", small.path, sheet).err
+    assert "Saved 5 answers" in cli("answer", small.path, sheet).err
     verdict = json.loads(cli("verdict", small.path).out)
     assert (verdict["recall_of"], verdict["candidates"]["two"]["recall"]) == ("all names", [20] * 3)
     report = cli("report", small.path).out
@@ -150,3 +151,26 @@ def test_taggers_that_differ_in_one_name_are_too_close_and_either_will_do(study)
     assert (verdict.settled, verdict.outcome) == (True, "close")
     assert "too close to tell apart, and either will do" in report_html(verdict)
     assert "confidence sequence" in report_html(verdict)
+
+
+@pytest.mark.parametrize(
+    ("word", "name"),
+    [("Mr", "Mr. R. Swaine"), ("R", "R. Swaine"), ("s", "Swaine's"), ("Swaine", "Swaine")],
+)
+def test_a_title_an_initial_or_a_possessive_is_no_name_by_itself(word, name):
+    text = "Mr. R. Swaine's Ox"
+    asked = PooledName("d", start := text.index(word), start + len(word), "")
+    for typed in ("", word):
+        assert stated_answer(text, asked, "right", typed, "PER").fix.name(text) == name
+
+
+def test_answers_that_add_titles_are_warned_of_and_are_right_through_the_lens(study, cli):
+    names = [f"Name{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
+    fill(study, {"a": {"d": " saw ".join(f"Mr [{name}|PER]" for name in names)}})
+    truth = marked(" saw ".join(f"[Mr {name}|PER]" for name in names))[1]
+    answer(study, {"d": truth}, 80)
+    plain = json.loads(cli("verdict", study.path).out)
+    assert plain["candidates"]["a"]["precision"][0] == 0
+    assert "In 24 answers a name was wrong only for a title" in " ".join(plain["warnings"])
+    lensed = json.loads(cli("verdict", study.path, "--lens", "titles").out)["candidates"]["a"]
+    assert (lensed["precision"][0], lensed["recall"][0]) == (100, 100)
