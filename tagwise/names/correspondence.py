@@ -105,7 +105,7 @@ class Correspondence:
             )
         people = self.index.entries.filter(label="PER").select("spellings", "name")
         by_spelling = dict(people.explode("spellings").unique("spellings", keep="none").rows())
-        headings, merged = {}, self.index.authority.merged
+        headings, merged = dict[str, str](), self.index.authority.merged
         for name, own in ways.items():
             namesakes = len({re.sub(r"\D", "", stated) for stated in own} - {""}) > 1
             usual = merged.get(("PER", name)) or by_spelling.get(name, name)
