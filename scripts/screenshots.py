@@ -6,7 +6,9 @@ python -m scripts.screenshots --all DIR    every page, with one pasted page, the
 """
 
 import argparse
+import io
 import tempfile
+import zipfile
 from itertools import product
 from pathlib import Path
 
@@ -15,8 +17,12 @@ from PIL import Image
 from benchmarks.biographies import DATA, biographies
 from benchmarks.gold_corpora import judge
 from tagwise.decide.spot_check import SpotCheck
+from tagwise.decide.working_layer import chosen_layer
+from tagwise.export.site.publication import Publication
+from tagwise.export.site.writing import write_site
 from tagwise.importing import add_files
 from tagwise.importing.example import GOLD, open_example
+from tagwise.names.index import NameIndex
 from tagwise.query.choices import Choices
 from tagwise.store.workspace import Workspace
 from tests.support.app import (
@@ -40,6 +46,7 @@ PAGES = {
     "read": "Read",
     "errors": "Errors",
     "verdict": "Verdict",
+    "merging": "Who is who",
     "network": "Network",
     "counts": "Counts",
     "spot-check": "Spot check",
@@ -73,6 +80,18 @@ def manual_pictures():
             page.mouse.move(1365, 767)
             page.wait_for_timeout(1000)
             page.screenshot(path=IMAGES / f"{name}.png")
+        page.goto(companion(study, Path(home, "site")).as_uri())
+        page.screenshot(path=IMAGES / "companion.png")
+
+
+def companion(study, folder):
+    """Unzips the example's site, and returns its front page."""
+    introduction = "Short lives that a language model wrote, as the example in Tagwise."
+    study.settings.update(site_title="Short biographies", site_introduction=introduction)
+    index = NameIndex(study, Choices(), chosen_layer(study))
+    write_site(index, Publication.saved(study), site := io.BytesIO())
+    zipfile.ZipFile(site).extractall(folder)
+    return folder / "index.html"
 
 
 def pasted_page(workspace):

@@ -27,6 +27,7 @@ ORDER = (
     "improving",
     "names",
     "exporting",
+    "publishing",
     "hosting",
     "other-tasks",
     "performance",

@@ -100,7 +100,7 @@ def methods(verdict: Verdict) -> Cited:
 
 def prompts(verdict: Verdict) -> dict[str, str]:
     """Returns the prompt of each tagger that has one."""
-    asked = {name: _prompt_of(verdict.study.layer(name)) for name in involved(verdict)}
+    asked = {name: prompt_of(verdict.study.layer(name)) for name in involved(verdict)}
     return {name: prompt for name, prompt in asked.items() if prompt}
 
 
@@ -286,7 +286,7 @@ def described(study: Study, name: str) -> Cited:
     return Cited(f"{name} ({text})", references)
 
 
-def _prompt_of(layer: Layer) -> str | None:
+def prompt_of(layer: Layer) -> str | None:
     """Returns the prompt of a language model's layer."""
     prompt = layer.provenance.get("prompt") or _options(layer.provenance).get("prompt")
     return str(prompt) if prompt else None
@@ -378,7 +378,7 @@ def _model(layer: Layer, tagger: Tagger | None) -> Cited:
         *(f"{key} {json.dumps(value, ensure_ascii=False)}" for key, value in options.items()),
         *_requested(provenance),
     ]
-    if _prompt_of(layer):
+    if prompt_of(layer):
         facts.append("with the prompt given below")
     if provenance.get("marks"):
         facts.append(

@@ -108,7 +108,10 @@ class Contents:
     @cached_property
     def _ticks(self) -> list[tuple[int, str]]:
         step = 1 + len(self._places) // 7
-        return [(place, period_start(title)) for title, place in list(self._places.items())[::step]]
+        roomy = list(self._places.items())[
+            : len(self._places) - step // 2
+        ]  # For the last one's text.
+        return [(place, period_start(title)) for title, place in roomy[::step]]
 
 
 def _by_id(values: pd.Series) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Puts pages and other files into a site's zip. Jinja escapes every value."""
 
+import re
 import zipfile
 from collections.abc import Sequence
 from functools import cache
@@ -17,6 +18,8 @@ from tagwise.export.site.publication import label_title
 from tagwise.wording import counted
 
 T = TypeVar("T")
+_EMPTY_LINES = re.compile(r">\n\n+<")
+"""Those that a template's own lines leave. A text's angle brackets are escaped."""
 _RIGHT_TO_LEFT = ("ar", "he", "fa", "ur", "yi", "ps", "dv", "syr", "ota", "arc", "ckb")
 
 
@@ -55,7 +58,7 @@ class SiteFiles:
         """Its links all start with `root`, so that they hold on disk and in a host's folder."""
         place = {"here": address, "root": "../" * address.count("/")}
         html = _templates().get_template(f"{template}.html").render(self._shared | place | values)
-        self.save(address, printable(html))
+        self.save(address, _EMPTY_LINES.sub(">\n<", printable(html)))
 
 
 @cache
@@ -64,7 +67,6 @@ def _templates() -> Environment:
         loader=PackageLoader("tagwise.export.site"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )

@@ -8,7 +8,7 @@ from tagwise.decide.pitfalls import warnings
 from tagwise.decide.verdict import NoEvidenceError, Verdict
 from tagwise.decide.verdict_tables import recall_note
 from tagwise.derived.corrected_layer import correction_count
-from tagwise.export.report.methods import described, methods, prompts
+from tagwise.export.report.methods import described, methods, prompt_of, prompts
 from tagwise.export.site.publication import label_title
 from tagwise.judgements.answers import saved_answers
 from tagwise.names.index import NameIndex
@@ -39,6 +39,8 @@ def trust_in(index: NameIndex) -> Trust:
     study, layer = index.study, index.study.layer(index.layer)
     source = layer.inputs[0] if layer.kind == "corrected" and layer.inputs else layer.name
     trust = Trust([*_origin(index, source), _grouping(index)])
+    if prompt := prompt_of(study.layer(source)):
+        trust.prompts = {source: prompt}
     verdict = _verdict_on(study, source) or _verdict_on(study.whole, source)
     if verdict is None:
         return trust
@@ -88,15 +90,21 @@ def _verdict_on(study: Study, layer: str) -> Verdict | None:
 
 def _origin(index: NameIndex, source: str) -> list[str]:
     study = index.study
-    maker = "people" if study.layer(source).by_people else "a program"
-    said = [f"The names were marked by {maker}: {described(study, source).text}.", index.sentence()]
+    is_tagger = not study.layer(source).by_people
+    said = [f"The names are the annotations “{source}”, and no tagger's output."]
+    if is_tagger:
+        said = [f"A program found the names: {described(study, source).text}."]
+    mentions = counted(int(index.entries["mentions"].sum()), "mention")
+    said.append(
+        f"The index has {counted(len(index.entries), 'name')} with {mentions}, {index.scope}."
+    )
     if source != index.layer:
         corrections = counted(correction_count(study), "correction")
         answers = counted(len(saved_answers(study)), "answer")
         said.append(
             f"People's {corrections}, and their {answers} in a spot check, were then applied."
         )
-    elif maker != "people":
+    elif is_tagger:
         said.append("They stand as the program gave them, without corrections.")
     if index.choices.lenses:
         said.append(f"They are seen through the lenses {listed(index.choices.lenses)}.")
