@@ -14,6 +14,7 @@ _REVERTS: dict[JudgementKind, Callable[[Study, Judgement], None]] = {
     "gold correction": revert_gold_correction,
     "passage": reopen_passage,
     "description": revert_description,
+    "naming": lambda study, naming: study.entities.revert(*naming.says["rows"]),
 }
 
 

@@ -56,6 +56,14 @@ def running_forms(heading: str) -> list[str]:
     return [form for form in forms if form != heading and any(map(str.isalpha, form))]
 
 
+def running_form(heading: str) -> str:
+    """Returns the likeliest of `running_forms`, or the name itself. A number goes last, as in
+    'John Murray III', and one that only tells namesakes apart goes."""
+    forms = running_forms(heading)
+    form = forms[1] if len(forms) > 1 and "," in forms[0] else next(iter(forms), heading)
+    return re.sub(r" ([IVX]{2,})( \w.*)", r"\2 \1", re.sub(r" \d\b", "", form))
+
+
 @dataclass(frozen=True, slots=True)
 class NameList:
     """Known names, in the order of the user's file."""

@@ -119,6 +119,7 @@ def _forget_spellings(study: Study, removed: str) -> None:
     vanished = _vanished(study, removed, [*spellings, *refused, *names_looked_up(study)])
     forget_lookups(study, vanished)
     study.entities.forget_refusals(vanished)
+    study.judgements.remove(study.judgements.of("naming"))
     for entity in entities:
         if vanished.isdisjoint([entity.heading, *entity.spellings]):
             continue

@@ -8,9 +8,10 @@ from functools import cached_property
 import pandas as pd
 
 from tagwise.corpus.formats.rows import heading_key
-from tagwise.corpus.name_list import running_forms
+from tagwise.corpus.name_list import running_form
 from tagwise.names.authority import as_spelling
 from tagwise.names.index import NameIndex
+from tagwise.names.refs import refs_of_names
 from tagwise.query.catalogue import catalogue, documents_noun, metadata
 from tagwise.query.document_groups import UNKNOWN
 from tagwise.query.selection import field_values
@@ -97,17 +98,31 @@ class Correspondence:
 
     @cached_property
     def _headings(self) -> dict[str, str]:
-        """'Moffat, Robert, 1795-1883' is Robert Moffat, unless a namesake has other years."""
+        """Names are one if they have one ref. Else 'Moffat, Robert, 1795-1883' is Robert Moffat,
+        unless a namesake has other years."""
+        index, refs = self.index, refs_of_names(self.index.study)
         ways: dict[str, list[str]] = defaultdict(list)
         for stated in pd.concat(map(self._stated, self._fields)).value_counts().index:
-            ways[next(iter(running_forms(stated)[1:2] or running_forms(stated)), stated)].append(
-                stated
-            )
-        people = self.index.entries.filter(label="PER").select("spellings", "name")
+            ways[refs.get(stated) or running_form(stated)].append(stated)
+        people = index.entries.filter(label="PER").select("spellings", "name")
         by_spelling = dict(people.explode("spellings").unique("spellings", keep="none").rows())
-        headings, merged = dict[str, str](), self.index.authority.merged
-        for name, own in ways.items():
-            namesakes = len({re.sub(r"\D", "", stated) for stated in own} - {""}) > 1
-            usual = merged.get(("PER", name)) or by_spelling.get(name, name)
+        by_ref = (
+            {ref: name for name, ref in index.headings.refs.keys.items()}
+            if index.headings.refs
+            else {}
+        )
+        headings, merged = dict[str, str](), index.authority.merged
+        taken = {name for _, name in by_ref.values()}
+        for key, own in ways.items():
+            name, has_ref = running_form(own[0]), own[0] in refs
+            if key in by_ref:
+                usual = index.authority.entry(by_ref[key])[1]
+            else:
+                usual = merged.get(("PER", name)) or by_spelling.get(name, name)
+            years = {tuple(re.findall(r"\d{3,4}", stated)) for stated in own} - {()}
+            if has_ref and key not in by_ref and usual in taken:
+                usual = own[0]
+            namesakes = not has_ref and len(years) > 1
+            taken.add(usual)
             headings |= {x: merged.get(("PER", x), x if namesakes else usual) for x in own}
         return headings

@@ -59,8 +59,11 @@ class Identifying:
             return [entry for entry in unlocated(self.index) if entry.key not in self._saved]
         names = [name for (_, name), value in self._saved.items() if value["candidates"]]
         rows = self.index.entries.filter(pl.col("name").is_in(names)).rows()
-        entries = map(IndexEntry._make, rows)
-        return [e for e in entries if self._saved.get(e.key, {}).get("candidates")]
+        return [e for e in map(IndexEntry._make, rows) if e.key in self._saved and self._is_open(e)]
+
+    def _is_open(self, entry: IndexEntry) -> bool:
+        offered = {graph_of(id_) for x in self.candidates(entry) for id_ in x.identifiers}
+        return bool(offered) and offered.isdisjoint(map(graph_of, entry.identifiers))
 
     def candidates(self, entry: IndexEntry) -> list[Candidate]:
         if self.source == GAZETTEERS:
@@ -92,8 +95,8 @@ class Identifying:
 
     def accept(self, entry: IndexEntry, candidate: Candidate) -> None:
         """The identifier is saved first, so that it stays if the coordinates cannot be had."""
-        with self.index.study.transaction():
-            give_facts(self.index, entry.key, candidate.identifiers, candidate.coordinates)
+        give_facts(self.index, entry.key, candidate.identifiers, candidate.coordinates)
+        if self.source == GAZETTEERS and not candidate.coordinates:
             self.refuse(entry)
         if self.source != GAZETTEERS and entry.label == "LOC" and not entry.coordinates:
             point = Service(self.source).coordinates(candidate.identifiers[0])

@@ -45,8 +45,10 @@ class IndexChanges:
     """How many spellings get another heading than they have."""
     identifiers: dict[Name, list[str]] = field(default_factory=dict)
     coordinates: dict[Name, Point] = field(default_factory=dict)
-    unknown: list[int] = field(default_factory=list)
-    """The numbers of the rows of which no spelling is in the index."""
+    replaced: int = 0
+    """How many of those places have other coordinates now."""
+    unknown: dict[int, str] = field(default_factory=dict)
+    """By number, the names of the rows of which no spelling is in the index."""
 
     def __bool__(self) -> bool:
         return bool(self.headings or self.identifiers or self.coordinates)
@@ -57,7 +59,8 @@ class IndexChanges:
         if self.identifiers:
             parts.append(f"gives {counted(len(self.identifiers), 'name')} an identifier")
         if self.coordinates:
-            parts.append(f"gives {counted(len(self.coordinates), 'place')} coordinates")
+            instead = f" ({self.replaced:,} in place of earlier ones)" if self.replaced else ""
+            parts.append(f"gives {counted(len(self.coordinates), 'place')} coordinates{instead}")
         if self.headings:
             parts.append(f"puts {counted(self.moved, 'spelling')} under another name")
         text = f"This table {listed(parts) or 'has no new merges, identifiers or coordinates'}."
@@ -67,12 +70,14 @@ class IndexChanges:
         if not self.unknown:
             return ""
         rows = counted(len(self.unknown), "row is", "rows are")
-        return f"{rows} not in this index and passed over, first row {self.unknown[0]}."
+        names = [shortened(name, 30) for name in self.unknown.values() if name][:5]
+        such_as = f" ({', '.join(names)}{', …' if len(self.unknown) > 5 else ''})" if names else ""
+        return f"{rows} not in this index and passed over, first row {min(self.unknown)}{such_as}."
 
     def save(self) -> None:
         """Makes the changes, all or none."""
         described = self.identifiers.keys() | self.coordinates.keys()
-        with deciding(self.index, sorted({*self.headings, *described})):
+        with deciding(self.index, sorted({*self.headings, *described}), "Took over a table."):
             merge_all(self.index.study, self.headings)
             for name in sorted(described):
                 identifiers, point = self.identifiers.get(name, []), self.coordinates.get(name)
@@ -100,7 +105,7 @@ def read_changes(index: NameIndex, file_name: str, data: bytes) -> IndexChanges:
     said: dict[Name, _Row] = {}
     for row in _rows(table, index):
         if not row.name or not (parts := entries.meant_by(row)):
-            changes.unknown.append(row.number)
+            changes.unknown[row.number] = row.name
             continue
         first = next(iter(parts.values()))
         name = (first.label, row.name) if row.spellings else first.key
@@ -110,6 +115,7 @@ def read_changes(index: NameIndex, file_name: str, data: bytes) -> IndexChanges:
         if any(_adds_identifiers(row.facts, entry) for entry in parts.values()):
             changes.identifiers[name] = row.facts.identifiers
         if (point := row.facts.coordinates) and any(_moves(point, e) for e in parts.values()):
+            changes.replaced += bool(first.coordinates) and name not in changes.coordinates
             changes.coordinates[name] = point
     moved = [part for part, (entry, to) in headings.items() if entry.name != to]
     # The rest of an entry that is split must not follow its old heading.
@@ -215,6 +221,7 @@ def _rows(table: Table, index: NameIndex) -> Iterator[_Row]:
             f"This one has {shortened(listed(table.header), 200)}."
         )
     labels = label_map(index.study, index.choices.label_map)
+    points.check(table)
     for number, row in zip(table.numbers, table.rows, strict=True):
         cells = [as_spelling(unshield(cell)) for cell in row]
         identifiers = [x for at in links for x in identifiers_in(table.header[at], cells[at])]

@@ -104,6 +104,20 @@ def _is_title(word: str) -> bool:
     return word in titles.SEXES or word in titles.RANKS
 
 
+def fullness(label: str, name: str) -> int:
+    """Says how well a spelling would do as a heading: 0 for 'mein Bruder' and for a possessive, 1
+    for a name, and 2 for a person's with a given name."""
+    words, parts = _WORD.findall(name), name_parts(label, name)
+    if _POSSESSIVE.search(name) or name == name.lower() != name.upper():
+        return 0
+    if label != "PER":
+        return 1
+    is_a_title = _is_title(parts.core) or (parts.kind and word_key(words[0]) == parts.core)
+    if is_a_title or any(x.islower() and word_key(x) not in titles.PARTICLES for x in words):
+        return 0
+    return 2 if len(parts.given) in (1, 2) and len(parts.given[0]) > 2 else 1
+
+
 def with_sex(parts: NameParts, sexes: Mapping[str, str]) -> NameParts:
     """Returns the parts of a person without a title, with the sex that the given name shows."""
     if parts.kind or not parts.given:

@@ -11,12 +11,13 @@ import polars as pl
 from tagwise.corpus.columns import shown_name
 from tagwise.corpus.formats.kit.safe_xml import parse_xml
 from tagwise.corpus.formats.source import Source
-from tagwise.corpus.formats.tei.registers import records_in, same_addresses
+from tagwise.corpus.formats.tei.registers import correspondents_in, records_in, same_addresses
 from tagwise.corpus.links import NIL, canonical, short
-from tagwise.corpus.name_list import KnownName, NameList
+from tagwise.corpus.name_list import KnownName, NameList, running_form
 from tagwise.names.authority import Authority, Name, as_spelling
 from tagwise.names.facts import Facts
 from tagwise.names.listed import with_identifier
+from tagwise.names.name_parts import fullness
 from tagwise.query.cache import get_or_compute
 from tagwise.query.catalogue import covered_documents
 from tagwise.query.results import stored_table
@@ -83,6 +84,8 @@ class Refs:
             (key[0], heading): self._referents[key].link for key, heading in self._headings.items()
         }
         """Each heading's ref, as the file has it."""
+        self.keys = {(label, heading): ref for (label, ref), heading in self._headings.items()}
+        """The same, in the form that all of its spellings share."""
 
     def by_link(self) -> pl.LazyFrame:
         """Returns the `heading` for each `document`, `label` and `link`."""
@@ -108,7 +111,7 @@ class Refs:
 
     def _named(self) -> Iterator[tuple[Name, str]]:
         """A ref is under the entity that the user gave its identifier to. Else it has the name in
-        the edition's list, or the commonest spelling that is mostly its own."""
+        the edition's list or headers, or the commonest of its fullest spellings."""
         taken = set[Name]()
         for label, ref in self._referents:
             if heading := self._known.identified.get((label, ref)):
@@ -116,7 +119,7 @@ class Refs:
                 yield (label, ref), heading
         for (label, ref), referent in self._referents.items():
             if (label, ref) not in self._known.identified:
-                heading = name = self._name(label, ref, referent)
+                heading = name = self._name(label, referent)
                 owners, tail = self._owners.get((label, name)), short(referent.link).split("/")[-1]
                 is_anothers = owners and owners.most_common(1)[0][0] != ref
                 if (label, name) in taken or is_anothers:
@@ -126,17 +129,15 @@ class Refs:
                 taken.add((label, heading))
                 yield (label, ref), heading
 
-    def _name(self, label: str, ref: str, referent: Referent) -> str:
-        for record in (referent.record, self._known.listed.record_of(referent.link)):
-            if record and record.name and (record.identifier or "").startswith("#"):
-                return as_spelling(record.name)
-
-        def fitness(spelling: str) -> tuple[bool, bool, bool, int, int]:
-            owners = self._owners[label, spelling]
-            is_own, is_name = owners.most_common(1)[0][0] == ref, spelling != spelling.lower()
-            return is_name, is_own, len(owners) == 1, owners[ref], len(spelling)
-
-        return max(sorted(referent.uses), key=fitness)
+    def _name(self, label: str, referent: Referent) -> str:
+        listed = self._known.listed.record_of(referent.link)
+        if listed and (listed.identifier or "").startswith("#"):  # From a TEI list of its own.
+            return as_spelling(listed.name)
+        if referent.record and (name := referent.record.name):
+            is_in_a_header = not (referent.record.identifier or "").startswith("#")
+            return as_spelling(running_form(name) if is_in_a_header else name)
+        uses = referent.uses
+        return max(sorted(uses), key=lambda x: (fullness(label, x), uses[x], -len(x)))
 
 
 def _referents(view: View, layer: str) -> tuple[pl.DataFrame, dict[Name, Referent]]:
@@ -171,6 +172,9 @@ class _Register:
             self._in_file |= dict.fromkeys(documents, own)
             for id_, known in own.items():
                 first = self._anywhere.setdefault(id_, known)
+                if known.name and not first.name:
+                    named = known.with_identifiers([*known.identifiers, *first.identifiers])
+                    first = self._anywhere[id_] = named
                 if id_.startswith("#") and first.name != known.name:
                     self._local.add(id_)
 
@@ -188,6 +192,16 @@ class _Register:
         return canonical(link), with_identifier(self._anywhere, link)
 
 
+def refs_of_names(study: Study) -> dict[str, str]:
+    """Returns the ref of each person whom the files' headers or lists name, where there is one."""
+    refs = defaultdict(set)
+    for _, records in _records_by_file(study.whole):
+        for known in records:
+            if known.label == "PER" and known.identifier:
+                refs[as_spelling(known.name)].add(canonical(known.identifier))
+    return {name: own.pop() for name, own in refs.items() if len(own) == 1}
+
+
 def _records_by_file(study: Study) -> Iterator[tuple[list[int], tuple[KnownName, ...]]]:
     """Yields the keys of a file's documents, and its records. A name with several addresses is a
     record without a name."""
@@ -197,7 +211,7 @@ def _records_by_file(study: Study) -> Iterator[tuple[list[int], tuple[KnownName,
         for file in originals_of(study, batch.index):
             root = parse_xml(Source(file.name, file.data, options=file.options))
             same = (KnownName("", "", x[0], (), x[1:]) for x in dict.fromkeys(same_addresses(root)))
-            if records := (*same, *records_in(root)):
+            if records := (*same, *correspondents_in(root), *records_in(root)):
                 keys = orjson.dumps(batch["key"][list(file.parts)].tolist())
                 first = batch.index.get_loc(next(iter(file.parts)))
                 rows.append((first, keys, NameList("", records).encode()))

@@ -32,7 +32,7 @@ _PAIRS = {"label": str, "one": int, "other": int, "reason": str, "chance": float
 
 _Pair = tuple[int, int, Likeness]
 """The places of a commoner and of a rarer spelling."""
-_GIVEN_NAME = Likeness("given name alone", 0.4, is_shorter_form=True)
+_GIVEN_NAME = Likeness("with or without the surname", 0.4, is_shorter_form=True)
 
 
 def similar_spellings(index: NameIndex) -> pl.LazyFrame:
@@ -114,7 +114,9 @@ class _Names:
         if one.given != other.given:
             reason, chance, _ = self._of_given_names(one, other)
         elif one.kind != other.kind or of_core is SAME:
-            reason = "title" if self._are_people else "an article or a word for its kind"
+            reason = (
+                "another title or none" if self._are_people else "an article or a word for its kind"
+            )
             chance = 0.9 if one.given else 0.75
         untitled = [name for name in (one, other) if not name.kind]
         if len(untitled) == 1 and {one.kind, other.kind} & {"wife", "miss", "woman"}:
@@ -128,10 +130,12 @@ class _Names:
         """A surname alone is less sure the more it is used with other given names."""
         if one.given and other.given:
             same_count = len(one.given) == len(other.given)
-            return Likeness("initials or short forms" if same_count else "fewer given names", 0.85)
+            return Likeness(
+                "initials or short forms" if same_count else "more or fewer given names", 0.85
+            )
         full = one if one.given else other
         share = self._uses_of_initial[_initial(full)] / self._named[full.core]
-        return Likeness("surname alone", 0.75 * sqrt(share))
+        return Likeness("with or without given names", 0.75 * sqrt(share))
 
     def _given_names(self) -> Iterator[_Pair]:
         """A given name alone goes with the family that has most of its uses, if one has."""
@@ -184,6 +188,8 @@ def _in_company(pairs: pl.DataFrame, ranked: pl.DataFrame, mentions: pl.LazyFram
         pl.when(in_one).then(1).when(together).then(0.5).otherwise(pl.Series(np.concatenate(alike)))
     )
     odds = pl.col("chance") / (1 - pl.col("chance")) * 4 ** (support - 0.5)
-    reason = pl.when(in_one).then(pl.col("reason") + ", in one document").otherwise("reason")
+    reason = (
+        pl.when(in_one).then(pl.col("reason") + ", and both in one document").otherwise("reason")
+    )
     weighed = pairs.with_columns(chance=odds / (1 + odds), reason=reason)
     return weighed.filter(pl.col("reason") != _GIVEN_NAME.reason).drop("shorter")

@@ -55,6 +55,7 @@ RANKS = _keys("""
     president senator judge hon honorable honourable right secretary minister esq esqr esquire
     bart mp ir drs oberst obrist hauptmann lieutnant leutnant geheimrat geheimrath hofrat hofrath
     staatsrat staatsrath excellenz exzellenz capitaine ministre доктор генерал профессор
+    majesty majestät majesté highness hoheit altesse excellency his her seine seiner ihre sa votre
     the my our dear old poor late good mein meine lieber liebe theurer mon ma cher chère
     氏 さん 様 씨 님""")
 """Titles that anyone may have, and other words that are no part of a person's name."""

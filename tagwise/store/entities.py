@@ -1,16 +1,29 @@
 """The people and places that the user has told apart, with their spellings and identifiers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from tagwise.corpus.coordinates import Point
 from tagwise.corpus.links import graph_of
 from tagwise.store.database import Database
+from tagwise.store.schema import COLUMNS
 
 Name = tuple[str, str]
 """A label and a spelling."""
 
-_TABLES = ("entities", "spellings", "entity_mentions", "identifiers", "distinct_names")
+_TABLES = {
+    "entities": 1,
+    "spellings": 2,
+    "entity_mentions": 3,
+    "identifiers": 2,
+    "distinct_names": 3,
+}
+"""Each with how many of its first columns are its key."""
+
+Rows = dict[str, list[Sequence[Any]]]
+"""Rows by table."""
 
 
 @dataclass(slots=True)
@@ -39,6 +52,28 @@ class Entities:
     def state(self) -> tuple[int, ...]:
         """Returns a value that changes with any of them."""
         return tuple(map(self._db.checksum_total, _TABLES))
+
+    @contextmanager
+    def watched(self) -> Iterator[tuple[Rows, Rows]]:
+        """Frames a change. What it yields then holds the rows that went, and those that came."""
+        gone: Rows = {}
+        new: Rows = {}
+        before = {table: dict.fromkeys(self._db.read(table)) for table in _TABLES}
+        yield gone, new
+        for table, old in before.items():
+            now = dict.fromkeys(self._db.read(table))
+            gone[table] = [row for row in old if row not in now]
+            new[table] = [row for row in now if row not in old]
+
+    def revert(self, gone: Rows, new: Rows) -> None:
+        """Takes back the latest change, as `watched` saw it."""
+        with self._db.transaction():
+            for table, width in _TABLES.items():
+                where = " AND ".join(f"{name} = ?" for name in COLUMNS[table].split(",")[:width])
+                changed = {tuple(row[:width]) for row in gone[table]}
+                for key in {tuple(row[:width]) for row in new[table]} - changed:
+                    self._db.delete(table, where, *key)
+                self._db.write(table, map(tuple, gone[table]))
 
     def all(self) -> list[Entity]:
         """Returns them, oldest first."""
@@ -79,12 +114,6 @@ class Entities:
         with self._db.transaction():
             for (label, spelling), heading in headings.items():
                 self._db.write("spellings", [(label, spelling, self._id((label, heading)))])
-
-    def unplace(self, names: Iterable[Name]) -> None:
-        """Takes spellings out of their entities, as if nobody had placed them."""
-        with self._db.transaction():
-            for name in names:
-                self._db.delete("spellings", "label = ? AND spelling = ?", *name)
 
     def place_mentions(self, mentions: Iterable[tuple[str, int, int]], name: Name) -> None:
         """Puts single mentions, each a document, start and end, under the entity `name`."""
@@ -133,11 +162,6 @@ class Entities:
     def keep_apart(self, label: str, one: str, other: str) -> None:
         """Records that two names are not the same, so that their merge is not suggested again."""
         self._db.write("distinct_names", [(label, *sorted([one, other]))])
-
-    def allow(self, label: str, one: str, other: str) -> None:
-        """Takes back `keep_apart`."""
-        where = "label = ? AND one = ? AND other = ?"
-        self._db.delete("distinct_names", where, label, *sorted([one, other]))
 
     def forget_refusals(self, spellings: Iterable[str]) -> None:
         """Deletes the refused merges in which one of these spellings had a part."""

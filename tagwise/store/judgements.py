@@ -18,11 +18,12 @@ JudgementKind = Literal[
     "correction",
     "gold correction",
     "description",
+    "naming",
 ]
 """Of the spot check: an answer, a question that a judge was given, and the last word on one that
 judges answered differently. Then an error's cause, a passage that was marked or skipped, the marks
-in an unfinished one, a correction to a tagger's names or to the gold, and a change to a document's
-metadata or language."""
+in an unfinished one, a correction to a tagger's names or to the gold, a change to a document's
+metadata or language, and a change to the entities."""
 
 OWNER = ""
 """The judge who works in the study without giving a name."""

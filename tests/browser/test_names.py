@@ -64,6 +64,10 @@ def test_a_name_is_merged_located_and_followed_to_its_sentences(study, app, page
     expect(page.locator("li mark")).to_have_count(1)
     choose(page, "Merge another name", "Darwin")
     expect(page.locator("li mark")).to_have_count(3)
+    page.locator("li").get_by_role("button", name="letter").first.click()
+    expect(page.get_by_role("heading", name="Read", exact=True)).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Merged Darwin into Charles Darwin")).to_be_visible()
     page.go_back()
     expect(page.get_by_text("Click one to open it")).to_be_visible()
 

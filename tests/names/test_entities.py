@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter
+from contextlib import suppress
 
 import polars as pl
 import pytest
@@ -27,7 +28,7 @@ from tagwise.query.selection import Selection, narrowed
 from tagwise.store.study import Study
 from tests.names.test_index import index
 from tests.support.pages import open_page
-from tests.support.studies import copy_layer, fill
+from tests.support.studies import copy_layer, fill, undo_last
 
 REGISTER = """<listPerson><person xml:id="rm"><persName><forename>Robert</forename>
 <surname>Moffat</surname></persName><idno type="VIAF">77</idno></person></listPerson>
@@ -159,7 +160,7 @@ def test_a_split_holds_through_a_lens_a_selection_an_archive_and_a_merge(moffats
 
 
 def test_mentions_cannot_be_moved_to_where_they_are(moffats):
-    with pytest.raises(TagwiseError, match="Give another name"):
+    with pytest.raises(TagwiseError, match="is spelled too"):
         decisions.move_mentions(names := index(moffats), names.entry(0), pl.lit(True), "Mr Moffat")
 
 
@@ -180,14 +181,16 @@ def test_whatever_is_decided_the_export_agrees_with_the_index(tmp_path_factory, 
                 for m, ref in zip(mentions, ["Q1", "Q1", "Q2", None, None], strict=True)
             )
             study.put("b", {"d": Annotation(tuple(linked))})
+        at_first = index(study, "b").table()
         for step, number, name in steps:
             names = index(study, "b")
             entry = names.entry(number % len(names.entries))
             if step == "m":
                 decisions.take_in(names, entry, name)
             elif step == "l":
-                listed = decisions.list_as(names, entry, name)
-                assert names.again().find(listed).mentions >= entry.mentions
+                with suppress(TagwiseError):
+                    listed = decisions.list_as(names, entry, name)
+                    assert names.again().find(listed).mentions == entry.mentions
             elif step == "s" and entry.spellings[-1] != entry.name:
                 decisions.separate_spelling(names, entry, entry.spellings[-1])
             elif step == "v" and names.authority.entry(("PER", name)) != entry.key:
@@ -198,6 +201,9 @@ def test_whatever_is_decided_the_export_agrees_with_the_index(tmp_path_factory, 
         ((document, layers),) = exported.documents(["d"])
         headings = Counter(exported.entry("b", document, m)[1] for m in layers["b"].mentions)
         assert headings == sizes(index(study, "b")) and headings.total() == 5
+        while study.judgements.count("naming"):
+            undo_last(study, "naming")
+        assert index(study, "b").table().equals(at_first) and not study.entities.all()
 
 
 def test_an_entitys_page_shows_its_facts_and_takes_new_ones(moffats):
@@ -248,3 +254,31 @@ def test_a_correspondent_is_one_with_or_without_years_but_not_with_other_years(m
     )
     people = Correspondence(index(moffats), ("sender", "recipient")).people
     assert people == {"Ann Ross": 2, "Bell, Jo, 1795-1883": 1, "Bell, Jo (1835-1918)": 1}
+
+
+def test_a_new_heading_never_merges_two_entries(moffats):
+    with pytest.raises(TagwiseError, match="has Sechele already"):
+        decisions.list_as(names := index(moffats), names.entry(0), "Sechele")
+
+
+def test_a_ref_is_listed_by_its_fullest_name_and_a_correspondent_by_the_header(study, tmp_path):
+    murray = person("Murray, John III, 1808-1892")
+
+    def letter(sender):
+        actions = (
+            f'<correspAction type="sent">{person(sender, "Q1")}</correspAction>'
+            f'<correspAction type="received">{murray}</correspAction>'
+        )
+        others = (
+            person("mein Bruder", "Q2") * 3
+            + person("Rose's", "Q2") * 2
+            + person("Gustav Rose", "Q2")
+        )
+        header = f"<teiHeader><profileDesc><correspDesc>{actions}</correspDesc>"
+ "</profileDesc></teiHeader>"
+        return tei(f"<p>{sender} {person('Sam', 'Q1')}{others}</p>").replace("<teiHeader/>", header)
+
+    names = add(study, tmp_path, a=letter("Soemmerring, Samuel (1755–1830)"), b=letter("Sömmering"))
+    assert sizes(names) == {"Gustav Rose": 12, "Samuel Soemmerring": 2}
+    letters = Correspondence(names, ("sender", "recipient")).letters
+    assert letters == {("Samuel Soemmerring", "John Murray III"): ["a", "b"]}

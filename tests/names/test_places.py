@@ -114,7 +114,7 @@ def test_a_table_gives_identifiers_and_coordinates_and_they_go_back_out(
     ("table", "cause"),
     [
         ("name,lat,lon\nGlasgow,155.8,4", "Row 2 has “155.8” and “4” as its coordinates"),
-        ("name,lat,lon\nGlasgow,55.8,", "Row 2 has"),
+        ("name,lat,lon\nGlasgow,55.8,\nPerth,x,y", "Row 2 has .* Other rows to mend: 3"),
         ("name,lat,lon\nPerth,56,-3\nPerth,-32,116", "two places that lie far apart"),
         (GEONAMES.decode(), "This is a gazetteer"),
     ],

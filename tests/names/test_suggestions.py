@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagwise.names.authority import merge, set_identifiers, variants
-from tagwise.names.decisions import settle_group
+from tagwise.names.decisions import refuse_group, settle_group
 from tagwise.names.name_parts import exclude_each_other, name_parts
 from tagwise.names.suggestions import suggestions
 from tests.names.test_index import index
 from tests.support.pages import open_page
-from tests.support.studies import fill
+from tests.support.studies import fill, undo_last
 
 
 def named(study, *names, label="PER", apart=False):
@@ -33,7 +33,7 @@ def groups(study):
         ("PER", "David Livingstone", "D. Livingstone", "initials"),
         ("PER", "William Oswell", "Wm. Oswell", "short forms"),
         ("PER", "Charles Robert Darwin", "Charles Darwin", "fewer given names"),
-        ("PER", "Jan de Witt", "De Witt", "surname alone"),
+        ("PER", "Jan de Witt", "De Witt", "without given names"),
         ("PER", "Sir Charles Lyell", "Charles Lyell Esq.", "title"),
         ("PER", "Mrs Moffat", "Mrs. Moffat's", "same letters"),
         ("PER", "Charles Darwin", "Darwin, Charles, 1809-1882", "same letters"),
@@ -112,11 +112,13 @@ def test_a_refusal_outlasts_later_merges_and_all_can_be_undone(study):
     named(study, "Robert Moffat", "R. Moffat", "Moffat")
     before, same = groups(study), [("PER", "Robert Moffat"), ("PER", "R. Moffat")]
     assert not variants(study)
-    undo = settle_group(index(study), same, [("PER", "Moffat")], "Moffat, Robert")
+    settle_group(index(study), same, [("PER", "Moffat")], "Moffat, Robert")
     assert index(study).entries["name"].to_list() == ["Moffat, Robert", "Moffat"]
     assert groups(study) == []
-    undo()
-    assert (groups(study), variants(study)) == (before, {})
+    undo_last(study, "naming")
+    assert (groups(study), variants(study), study.entities.all()) == (before, {}, [])
+    refuse_group(index(study), [("PER", name) for name in before[0]])
+    assert groups(study) == []
 
 
 def test_identifiers_join_and_part(study):
@@ -137,7 +139,9 @@ def test_the_command_lists_the_most_useful_group_first_and_merges_nothing(study,
         ["2", "LOC", "Delft", "9"],
         ["2", "LOC", "Delfts", "1"],
     ]
-    assert rows[2][4] == "surname alone, in one document" and not variants(study)
+    assert rows[2][4] == "with or without given names, and both in one document" and not variants(
+        study
+    )
 
 
 def test_the_page_merges_what_is_ticked(study):

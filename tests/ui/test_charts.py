@@ -23,7 +23,7 @@ from tagwise.store.workspace import Workspace
 from tagwise.tasks.examples import example_study
 from tests.decide.letters import add_letters, answer
 from tests.support.pages import open_page
-from tests.support.studies import save_settings
+from tests.support.studies import fill, save_settings
 
 ROOT = Path(__file__).parents[2]
 DRAWN_IN = {
@@ -33,6 +33,7 @@ DRAWN_IN = {
     "explain/overview.py": 1,
     "counts.py": 2,
     "corpus/documents.py": 1,
+    "names/entity.py": 1,
     "read/search.py": 1,
     "tasks/page.py": 1,
 }
@@ -294,3 +295,18 @@ def test_the_networks_names_and_ties(scored):
         ends = re.fullmatch(r"M(\d+ \d+)Q\S+ \S+ (\d+ \d+)", tie.find("path").get("d")).groups()
         assert f": {weights[frozenset(map(place.get, ends))]} sentence" in tie.get("aria-label")
     assert drawn
+
+
+def test_an_entitys_bars_stand_at_its_years(study):
+    texts = {"a": "[Jan|PER] [Jan|PER]", "b": "[Piet|PER]", "c": "[Jan|PER]", "d": "[Jan|PER]"}
+    dates = {"a": {"date": "1801"}, "b": {"date": "1802"}, "c": {"date": "1804"}}
+    fill(study, {"t": texts}).set_metadata(dates)
+    page = open_page("index", study, kind="PER", of="Jan")
+    (bars,) = charts(page)[0]["data"]
+    assert dict(zip(bars["hovertext"], bars["y"], strict=True)) == {
+        "1801": 2,
+        "1802": 0,
+        "1803": 0,
+        "1804": 1,
+    }
+    assert any("1 mention in undated" in caption.value for caption in page.caption)

@@ -9,7 +9,7 @@ from tagwise.corpus.formats.rows import Table, heading_key
 from tagwise.corpus.names import tidy
 from tagwise.corpus.spreadsheet import unshield
 from tagwise.errors import TagwiseError
-from tagwise.wording import shortened
+from tagwise.wording import listed, shortened
 
 GEONAMES_IDS = ["geonameid", "geonamesid", "geonames"]
 _NUMBERED = {
@@ -48,6 +48,18 @@ class PointColumns:
 
     def __bool__(self) -> bool:
         return self._pair != (None, None) or self._joint is not None
+
+    def check(self, table: Table) -> None:
+        """Raises if any row's coordinates cannot be read, and names all such rows."""
+        problems = {}
+        for number, row in zip(table.numbers, table.rows, strict=True):
+            try:
+                self.read(row, number)
+            except TagwiseError as error:
+                problems[str(number)] = str(error)
+        for first in list(problems.values())[:1]:
+            others = shortened(listed(list(problems)[1:]), 200)
+            raise TagwiseError(f"{first} Other rows to mend: {others}." if others else first)
 
     def read(self, row: Sequence[str], number: int) -> Point | None:
         """Returns None for a row without any. Raises for one that cannot be read."""

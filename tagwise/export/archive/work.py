@@ -26,7 +26,7 @@ def work_lines(study: Study) -> Iterator[Line]:
     for name, value in content_settings(study).items():
         yield {"kind": "setting", "key": name, "value": value}
     for judgement in study.judgements.all():
-        if judgement.kind != "description":  # It holds only the values that were replaced.
+        if judgement.kind not in ("description", "naming"):  # They hold only what was replaced.
             yield {"kind": "judgement", "value": judgement._replace(id=0)._asdict()}
     for entity in study.entities.all():
         yield {"kind": "entity", "value": asdict(entity)}

@@ -72,7 +72,9 @@ def _letters(correspondence: Correspondence, people: list[str]) -> None:
     ways = {id_: " to ".join(pair) for pair, ids in theirs.items() for id_ in ids}
     ids = [id_ for id_ in in_order_of_date(study) if id_ in ways]
     sent = len({id_ for pair, own in theirs.items() if pair[0] == people[0] for id_ in own})
-    sentence(f"{' and '.join(people)}: {counted(len(ids), 'letter')}, {sent:,} from {people[0]}.")
+    sentence(
+        f"{' and '.join(people)}: {counted(len(ids), 'letter')}. Sent by {people[0]}: {sent:,}."
+    )
     listing = "letters", repr(people), len(ids), LINES
     dates, titles = document_dates(study)["written"].fillna("Undated"), catalogue(study)["title"]
     show_lines(

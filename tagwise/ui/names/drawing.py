@@ -83,7 +83,7 @@ class Drawing:
         )
         return (
             f"<style>{lit} {{ stroke: var(--st-text-color); opacity: 1; }}</style>"
-            f'<p class="legend">{keys}</p>'
+            f'<p class="legend">{keys if self.counts == "mention" else ""}</p>'
             f'<div class="picture">{"".join(map(self._svg, layouts))}</div>'
         )
 

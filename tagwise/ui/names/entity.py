@@ -14,12 +14,12 @@ from tagwise.names.index import IndexEntry, NameIndex
 from tagwise.names.network import Network
 from tagwise.query.dates import document_dates, years
 from tagwise.query.document_groups import over_time
-from tagwise.ui.address import change
 from tagwise.ui.clickable import clickable, sends
 from tagwise.ui.explain import grid
 from tagwise.ui.failures import keeping_refusal, show_kept_refusal
 from tagwise.ui.figures import show_chart
 from tagwise.ui.menu import link
+from tagwise.ui.names.last_decision import last_decision
 from tagwise.ui.names.paging import first_row, page_buttons
 from tagwise.ui.names.passages import (
     LINES,
@@ -30,7 +30,7 @@ from tagwise.ui.names.passages import (
     show_lines,
     size_sentence,
 )
-from tagwise.ui.names.splitting import MOVED, other_entries, split_dialog
+from tagwise.ui.names.splitting import other_entries, split_dialog
 from tagwise.ui.progress import counting
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import caption, plain, sentence
@@ -49,13 +49,15 @@ def asked_for() -> Name | None:
 
 
 def entity_panel(index: NameIndex, name: Name) -> None:
-    if moved := st.session_state.pop(MOVED, None):
-        st.success(plain(moved))
     if not (entry := index.find(name)):
         st.info(plain(f"{index.layer} does not have {name[1]} ({name[0]}) {index.scope}."))
+        last_decision(index.study)
         link("index", "The whole index")
         return
-    st.subheader(plain(shortened(entry.name, 120)), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.subheader(plain(shortened(entry.name, 120)), anchor=False, width="content")
+        last_decision(index.study)
+    show_kept_refusal(_REFUSED)
     sentence(f"{shortened(entry.name, 60)} {size_sentence(index, entry)}")
     texts, about = st.columns([5, 3], gap="large")
     with texts:
@@ -102,7 +104,8 @@ def _spellings(index: NameIndex, entry: IndexEntry) -> None:
     study, uses = index.study, index.spellings(entry.entry)
 
     def rename(typed: str) -> None:
-        change(of=decisions.list_as(index, entry, typed)[1])
+        with keeping_refusal(_REFUSED):
+            decisions.list_as(index, entry, typed)
 
     def separate(spelling: str | None) -> None:
         with keeping_refusal(_REFUSED):
@@ -112,11 +115,8 @@ def _spellings(index: NameIndex, entry: IndexEntry) -> None:
     if others := [
         name for name in dict.fromkeys([*uses, *index.merged_headings(entry)]) if name != entry.name
     ]:
-        own = (
-            f"Besides {uses[entry.name]:,} as listed, spelled" if entry.name in uses else "Spelled"
-        )
         st.pills(
-            f"{own} (click one to separate it)",
+            "Other spellings. Click one to separate it",
             others[:100],
             wrap=True,
             format_func=lambda x: plain(
@@ -173,7 +173,6 @@ def _facts(index: NameIndex, entry: IndexEntry) -> None:
     if entry.label == "LOC" or entry.coordinates:
         shown = point_title(entry.coordinates) if entry.coordinates else ""
         st.text_input("Latitude, longitude", **bound(study, "entry point", shown, locate))
-    show_kept_refusal(_REFUSED)
 
 
 def _company(index: NameIndex, entry: IndexEntry) -> None:

@@ -18,6 +18,7 @@ from tagwise.names.reconciliation import SERVICES, Candidate
 from tagwise.store.settings import Saved
 from tagwise.ui.failures import keeping_refusal, show_kept_refusal, showing_refusal
 from tagwise.ui.names.index import index_downloads
+from tagwise.ui.names.last_decision import last_decision
 from tagwise.ui.names.passages import document_link, in_context, show_lines
 from tagwise.ui.names.tables import table_upload
 from tagwise.ui.presses import once
@@ -39,8 +40,9 @@ def identify_panel(index: NameIndex, left: DeltaGenerator, right: DeltaGenerator
     identified = counted(int((entries["identifier"] != "").sum()), "has", "have")
     sentence(
         f"Of the {counted(len(entries), 'name')} of {index.layer} {index.scope}, {identified} an "
-        f"identifier, and {entries['latitude'].count():,} coordinates."
+        f"identifier. With coordinates: {entries['latitude'].count():,}."
     )
+    last_decision(study)
     with showing_refusal():
         if source == _OTHER:
             source = _typed_address(index, right)
@@ -83,13 +85,15 @@ def _work(work: Identifying) -> None:
     if entry := next((entry for entry in waiting if entry.key not in skipped), None):
         with st.container(border=True, gap="xsmall"):
             _judge(work, entry, len(waiting))
-    elif work.looked_up or work.source == GAZETTEERS:
-        st.info("No candidate is left to judge." if not waiting else "You skipped the rest.")
+    elif waiting:
+        st.info("You skipped the rest.")
+    elif work.source == GAZETTEERS:
+        st.info("Your gazetteers have no match to judge for the places that lack coordinates.")
+    elif work.looked_up:
+        st.info("No candidate is left to judge.")
     if (waiting and not entry) or work.looked_up:
-        again = "Forget what was refused or skipped" + (
-            "" if work.source == GAZETTEERS else ", and looked up"
-        )
-        st.button(again, type="tertiary", on_click=_start_over, args=[work])
+        keeps = "What you accepted stays, and the rest is offered or looked up again."
+        st.button("Start over", type="tertiary", help=keeps, on_click=_start_over, args=[work])
 
 
 def _start_over(work: Identifying) -> None:

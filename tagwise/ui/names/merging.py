@@ -7,19 +7,36 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tagwise.corpus.labels import describe, in_order
-from tagwise.names.decisions import Undo, settle_group
+from tagwise.names.decisions import refuse_group, settle_group
 from tagwise.names.index import NameIndex
 from tagwise.names.suggestions import ON_THE_PAGE, Group, suggestions, suggestions_table
 from tagwise.palette import YELLOW, tint
 from tagwise.ui.downloads import table_download
 from tagwise.ui.menu import link
+from tagwise.ui.names.last_decision import last_decision
 from tagwise.ui.names.passages import in_context
 from tagwise.ui.presses import once
 from tagwise.ui.progress import counting
 from tagwise.ui.text import caption, plain, sentence
 from tagwise.wording import counted, shortened
 
-_SKIPPED, _DONE = "groups skipped", "groups settled"
+_SKIPPED = "groups skipped"
+_KEYS_AFTER_A_TICK = """<script>
+if (!window.keysAfterATick) {
+  window.keysAfterATick = true;
+  window.addEventListener("keydown", (event) => {
+    const plain = /^[mnsz]$/i.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey);
+    if (!plain || !event.target.matches(".st-key-group input")) return;
+    event.stopImmediatePropagation();
+    document.querySelector(`.st-key-key-${event.key.toLowerCase()} button`)?.click();
+  }, true);
+  window.addEventListener("click", (event) => {
+    const chose = event.target.closest("[role=option]") && document.querySelector(".st-key-group");
+    if (chose) setTimeout(() => document.activeElement.blur(), 100);
+  }, true);
+}
+</script>"""
+"""Streamlit's shortcuts rest while a tick box or a list has the focus."""
 _STYLE = f"""<style>
 .st-key-group mark {{ background: {tint(YELLOW, 0.35)}; color: inherit; }}
 .st-key-group .line {{ font-size: 13px; line-height: 1.35; margin: 0; overflow-wrap: anywhere; }}
@@ -44,10 +61,9 @@ def merging_panel(index: NameIndex, left: DeltaGenerator, right: DeltaGenerator)
         st.info(
             "No group is left to suggest. To merge or split names yourself, open one in the index."
         )
-        with st.container(horizontal=True):
-            _undo_button(index)
-            if groups:
-                st.button("Show the skipped ones again", on_click=skipped.clear)
+        last_decision(index.study)
+        if groups:
+            st.button("Show the skipped ones again", on_click=skipped.clear)
         link("index", "Open the index")
     make = partial(suggestions_table, index)
     table_download(make, "suggested-groups", index.choices.lenses, layer=index.layer)
@@ -65,14 +81,13 @@ def _group(index: NameIndex, group: Group, left: int) -> None:
     ticked = [name for name, kept in zip(names, _rows(index, group, key), strict=True) if kept]
     with above:
         heading_key = f"heading {key} {ticked!a}"
-        settle = partial(_settle, index, group, key, heading_key)
-        st.button(
+        st.container(key="key-m", width="content").button(
             f"Merge these {len(ticked)}" if len(ticked) > 1 else "Merge",
             key=f"merge {key}",
             type="primary",
             shortcut="M",
             disabled=len(ticked) < 2,
-            on_click=once("settle a group", settle),
+            on_click=once("settle a group", partial(_merge, index, group, key, heading_key)),
         )
         st.caption("listed as", width="content")
         st.selectbox(
@@ -81,15 +96,21 @@ def _group(index: NameIndex, group: Group, left: int) -> None:
             key=heading_key,
             accept_new_options=True,
             label_visibility="collapsed",
-            width=260,
+            width=240,
         )
-        refuse = once("settle a group", partial(settle, merging=False))
-        st.button("All differ", key=f"refuse {key}", shortcut="N", on_click=refuse)
-        skip = partial(st.session_state[_SKIPPED].add, group.rows[0].entry.key)
-        st.button("Skip", key=f"skip {key}", shortcut="S", type="tertiary", on_click=skip)
-        _undo_button(index)
-    last = [said for said, _ in _settled(index)[-1:]]
-    caption(" ".join([*last, "Merging changes no score. What you untick is not offered again."]))
+        entries = [row.entry.key for row in group.rows]
+        refuse = once("settle a group", partial(refuse_group, index, entries))
+        st.container(key="key-n", width="content").button(
+            "All differ", key=f"refuse {key}", shortcut="N", on_click=refuse
+        )
+        skip = partial(st.session_state[_SKIPPED].add, entries[0])
+        st.container(key="key-s", width="content").button(
+            "Skip", key=f"skip {key}", shortcut="S", type="tertiary", on_click=skip
+        )
+        with st.container(width="stretch"):
+            last_decision(index.study)
+    caption("Merging changes no score. What you untick is not offered again.")
+    st.html(_KEYS_AFTER_A_TICK, unsafe_allow_javascript=True)
 
 
 def _rows(index: NameIndex, group: Group, key: str) -> list[bool]:
@@ -106,38 +127,11 @@ def _rows(index: NameIndex, group: Group, key: str) -> list[bool]:
     return kept
 
 
-def _settle(
-    index: NameIndex, group: Group, key: str, heading_key: str, *, merging: bool = True
-) -> None:
+def _merge(index: NameIndex, group: Group, key: str, heading_key: str) -> None:
     """The ticks are read now, since the key may have come before the page showed the last one."""
     names = [row.entry.key for row in group.rows]
     same = [name for n, name in enumerate(names) if st.session_state.get(f"row {n} {key}", True)]
-    if merging and len(same) < 2:
-        return
-    same = same if merging else names[:1]
-    heading = st.session_state.get(heading_key) if merging else None
-    if not heading or ((group.label, heading) in names and (group.label, heading) not in same):
-        heading = same[0][1]
-    undo = settle_group(index, same, [name for name in names if name not in same], heading)
-    said = f"Merged {len(same)} as {heading}." if merging else f"Kept {heading} apart."
-    _settled(index).append((said, undo))
-
-
-def _settled(index: NameIndex) -> list[tuple[str, Undo]]:
-    """What was done in this tab, the latest last."""
-    done: list[tuple[str, Undo]] = st.session_state.setdefault(
-        f"{_DONE} {index.study.whole.identity}", []
-    )
-    return done
-
-
-def _undo_button(index: NameIndex) -> None:
-    done = _settled(index)
-    st.button(
-        "Undo",
-        shortcut="Z",
-        type="tertiary",
-        icon=":material/undo:",
-        disabled=not done,
-        on_click=once("unsettle a group", lambda: done and done.pop()[1]()),
-    )
+    others = [name for name in names if name not in same]
+    heading = st.session_state.get(heading_key) or ""
+    if len(same) > 1:
+        settle_group(index, same, others, "" if (group.label, heading) in others else heading)

@@ -12,7 +12,7 @@ from tagwise.names.network import Network, SharedPassage
 from tagwise.palette import YELLOW, tint
 from tagwise.ui.clickable import clickable, sends
 from tagwise.ui.explain import grid
-from tagwise.ui.menu import follow, link, read_document
+from tagwise.ui.menu import follow, link
 from tagwise.ui.names.paging import first_row, page_buttons
 from tagwise.ui.remembered import bound
 from tagwise.ui.text import plain, sentence
@@ -51,7 +51,7 @@ def show_lines(lines: Iterable[str]) -> list[object] | None:
         f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>", _STYLE, "entry-lines"
     )
     if clicked and clicked[0] == "read":
-        read_document(*clicked[1:])
+        follow("read", document=clicked[1], at=clicked[2])
     return clicked  # type: ignore[no-any-return]
 
 

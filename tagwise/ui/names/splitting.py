@@ -11,7 +11,6 @@ from tagwise.ui.failures import showing_refusal
 from tagwise.ui.names.passages import MOST_OFFERED, in_context
 from tagwise.wording import counted, shortened
 
-MOVED = "mentions moved"
 _ONE, _DOCUMENTS, _YEARS = "Only this one", "All in some documents", "All in some years"
 
 
@@ -66,8 +65,7 @@ def split_dialog(index: NameIndex, entry: IndexEntry, line: ContextLine) -> None
     )
     if st.button(f"Move {mentions}", type="primary", disabled=not target):
         with showing_refusal():
-            _, heading = move_mentions(index, entry, which, str(target))
-            st.session_state[MOVED] = f"Moved {mentions} to {heading}."
+            move_mentions(index, entry, which, str(target))
             st.rerun()
 
 

@@ -44,6 +44,13 @@ def same_addresses(root: Element) -> Iterator[tuple[str, ...]]:
             yield addresses
 
 
+def correspondents_in(root: Element) -> Iterator[KnownName]:
+    """Yields the senders and recipients that have a @ref. A header gives their names in full."""
+    for action in descendants(root, "correspAction"):
+        for name in action.iterfind("{*}persName[@ref]"):
+            yield KnownName(words_of(name), "PER").with_identifiers(name.get("ref", "").split())
+
+
 def is_register(root: Element) -> bool:
     """Says whether the file is a list of named records, with no running text beside it."""
     if not any(record.name and record.identifier for record in records_in(root)):
