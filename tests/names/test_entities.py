@@ -274,8 +274,10 @@ def test_a_ref_is_listed_by_its_fullest_name_and_a_correspondent_by_the_header(s
             + person("Rose's", "Q2") * 2
             + person("Gustav Rose", "Q2")
         )
-        header = f"<teiHeader><profileDesc><correspDesc>{actions}</correspDesc>"
- "</profileDesc></teiHeader>"
+        header = (
+            f"<teiHeader><profileDesc><correspDesc>{actions}</correspDesc>"
+            "</profileDesc></teiHeader>"
+        )
         return tei(f"<p>{sender} {person('Sam', 'Q1')}{others}</p>").replace("<teiHeader/>", header)
 
     names = add(study, tmp_path, a=letter("Soemmerring, Samuel (1755–1830)"), b=letter("Sömmering"))
