@@ -39,7 +39,7 @@ def looking(mode):
 
 def judging(answers):
     """Of the first questions, every third is about an unmarked word."""
-    buttons = ("No" if n % 3 == 2 else answer for n, answer in enumerate(answers))
+    buttons = ("Unsure" if n % 3 == 2 else answer for n, answer in enumerate(answers))
     return [("go", "spot_check"), *(("click", button) for button in buttons)]
 
 

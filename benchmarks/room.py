@@ -100,11 +100,12 @@ def main():
             host.get_by_text(f"{len(names) * options.answers} answers saved").wait_for()
             took = time.perf_counter() - began
             verdict = Verdict.of(study, Choices.saved(study))
+            headline = verdict_words.headline(verdict)
             assert answer_counts(study) == dict.fromkeys(names, options.answers)
             assert SpotCheck(study, verdict.choices).sample().size == questions
     median = statistics.median(waits)
     print(f"{len(names) * options.answers} answers to {questions} questions, all counted once.")
-    print(f"After {took:.0f} s: {verdict_words.headline(verdict)}.")
+    print(f"After {took:.0f} s: {headline}.")
     print(
         f"Next question: median {median:.2f} s ({median / alone:.1f} times the peer's {alone:.2f}),"
     )

@@ -56,8 +56,9 @@ def steps(number):
 
 
 def answers(number):
-    """The visitor's number in binary, so that no two give the same."""
-    return [journey.RIGHT if bit != 2 and number >> bit & 1 else journey.WRONG for bit in range(5)]
+    """The visitor's number in binary, so that few give the same. The third is about a word."""
+    bits = [journey.RIGHT if number >> bit & 1 else journey.WRONG for bit in range(4)]
+    return [*bits[:2], "Unsure", *bits[2:]]
 
 
 def text(number):

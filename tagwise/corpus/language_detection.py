@@ -1,5 +1,6 @@
 """Tells the languages of a collection's texts from their letters, with py3langid."""
 
+import threading
 import unicodedata
 from bisect import bisect
 from collections import Counter
@@ -22,10 +23,13 @@ NEIGHBOURS = 10
 
 _GLANCE, _READING = (3, 50), (12, 120)
 """How many pieces of how many characters are read, evenly spread over a text."""
-_LOOKALIKES = """ace an ary arz bcl ext fuv gcf gcr gom gug guw kab lb lij ltg pcm sdh uzs vec vo wa
+_LOOKALIKES = set(
+    """ace an ary arz bcl ext fuv gcf gcr gom gug guw kab lb lij ltg pcm sdh uzs vec vo wa
     wuu yue zxx""".split()
+)
 """What the model answers for old spelling, bad OCR or lists in a larger language. A file or the
 user can still state these."""
+_KEPT_SECONDS = 15
 _SAME_MODELS = {"nn": "nb", "hbo": "he"}
 _LATIN = regex.compile(r"[\p{Latin}\p{M}]+")
 _OTHER_SCRIPTS = regex.compile(r"[^\P{L}\p{Latin}]\p{M}*")
@@ -117,14 +121,18 @@ def _weight(letter: str) -> int:
 def _classify(sample: str) -> Guess:
     if not any(map(str.isalpha, sample)):
         return Guess(None, 0.0, 0)
-    label, probability = _model().classify(sample)
+    # The library's own way to leave languages out holds a second copy of the model.
+    ranked = [pair for pair in _model().rank(sample) if pair[0] not in _LOOKALIKES]
+    label, probability = ranked[0][0], ranked[0][1] / (sum(share for _, share in ranked) or 1)
     return Guess(_SAME_MODELS.get(label) or language_code(label), probability, len(sample))
 
 
 @cache
 def _model() -> Any:
+    """It takes 80 MB, and half a second to load, so it is kept only for a while."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    model = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    model.set_languages([label for label in model.labels if label not in _LOOKALIKES])
-    return model
+    timer = threading.Timer(_KEPT_SECONDS, _model.cache_clear)
+    timer.daemon = True
+    timer.start()
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
