@@ -10,12 +10,13 @@ _EARTH_KM = 6_371
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _DEGREES = re.compile(
     rf"""(?ix) (?P<before>[NSEWZ])? \s* (?P<sign>[-+−–])? \s*
-    (?P<degrees>{_NUMBER}(?:e-\d+)?|[.,]\d+) \s*
+    (?P<degrees>{_NUMBER}(?:e[-+]\d\d?)?|[.,]\d+) \s*
     (?: [°º] \s* (?: (?P<minutes>{_NUMBER}) \s* ['′’] \s*
                      (?: (?P<seconds>{_NUMBER}) \s* (?:["″”]|['′’]{{2}}) )? )? )?
     \s* (?P<after>[NSEWZ])?"""
 )
 _WELL_KNOWN_TEXT = re.compile(r"(?i)\bpoint\s*\(\s*(\S+)\s+([^\s)]+)")
+_FULL_WIDTH = str.maketrans("．，－＋", ".,-+")
 _BETWEEN = (r";", r"(?<=[NSZ])[\s,]+(?=[-+\d])", r",\s+", r"\s+", r",")
 
 
@@ -35,7 +36,7 @@ def read_point(text: str) -> Point:
 
 
 def _degrees(text: str, plus: str, minus: str, most: int) -> float:
-    if not (match := _DEGREES.fullmatch(text.strip())):
+    if not (match := _DEGREES.fullmatch(text.strip().translate(_FULL_WIDTH))):
         raise ValueError(text)
     parts = (match[part] or "0" for part in ("degrees", "minutes", "seconds"))
     degrees, minutes, seconds = (float(part.replace(",", ".")) for part in parts)

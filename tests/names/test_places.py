@@ -54,6 +54,8 @@ def scotland(study):
         "55°51′36″N 4°15′W",
         "55° 51.6' N, 4° 15' W",
         "55.86 N 4.25 W",
+        "5.586E+01 -4.25E+00",
+        "５５．８６ －４．２５",
     ],
 )
 def test_a_point_as_people_write_it(text):
@@ -82,6 +84,10 @@ def test_a_point_reads_back(latitude, longitude):
         "My places\n\nPlace;Wikidata;GeoNames ID;Lat;Lon\n"
         "GLASCOW;Q4093;2648579;55,86;'-4,25\nOz;;;;",
         'name,qid,geonameid,coordinates\nGlasgow,Q4093,2648579.0,"Point(-4.25 55.86)"',
+        *(
+            f"name;qid;geonames;lat;lon\nGlasgow;Q4093;{number};55,86;-4,25"
+            for number in ("2,648,579", "2.648.579", "2\u202f648\u202f579", "２６４８５７９")
+        ),
     ],
 )
 def test_a_table_gives_identifiers_and_coordinates_and_they_go_back_out(

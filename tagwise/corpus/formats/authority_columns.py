@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from tagwise.corpus.coordinates import Point, point_of, read_point
 from tagwise.corpus.formats import gazetteers
@@ -26,6 +27,7 @@ LATITUDES = "latitude lat reprlat breedtegraad breitengrad latitud latitudine".s
 LONGITUDES = "longitude lon long lng reprlong lengtegraad längengrad longitud longitudine".split()
 _POINTS = "coordinates coords coordinatelocation latlon latlong geo geowkt wkt koordinaten".split()
 _BARE = re.compile(r"(\d[\dX-]*)(?:\.0)?")
+_IN_THOUSANDS = re.compile(r"\d{1,3}([,.' ])\d{3}(?:\1\d{3})*")
 _NO_VALUE = re.compile(r"(?i)|[-–—?]+|n/?a|nan|null|none|unknown")
 _SHAPE = re.compile(r"(?i)(multi\w+|polygon|linestring|geometrycollection)\b")
 
@@ -33,10 +35,18 @@ _SHAPE = re.compile(r"(?i)(multi\w+|polygon|linestring|geometrycollection)\b")
 def identifiers_in(heading: str, cell: str) -> list[str]:
     """Returns the identifiers in a cell, as addresses where its heading names their authority."""
     key, cell = heading_key(heading), tidy(cell)
-    if key in _NUMBERED and (number := _BARE.fullmatch(cell)):
-        return [gazetteers.spelled_out(f"{_NUMBERED[key]}:{number[1]}")]
+    if key in _NUMBERED and (number := _bare_number(cell)):
+        return [gazetteers.spelled_out(f"{_NUMBERED[key]}:{number}")]
     parts = filter(None, map(str.strip, cell.split(";") if key in SEVERAL else [cell]))
     return list(map(gazetteers.spelled_out, parts) if key == "matches" else parts)
+
+
+def _bare_number(cell: str) -> str | None:
+    """Returns an id without what a spreadsheet adds to a number: separators, or a decimal zero."""
+    cell = normalize("NFKC", cell)
+    if grouped := _IN_THOUSANDS.fullmatch(cell):
+        return cell.replace(grouped[1], "")
+    return bare[1] if (bare := _BARE.fullmatch(cell)) else None
 
 
 class PointColumns:
