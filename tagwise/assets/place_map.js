@@ -70,12 +70,16 @@ function nameTheLargest(map, names, places, marks) {
   for (const [rank, place] of places.entries()) {
     if (taken.length === NAMED_ON_THE_MAP) break;
     if (!map.getBounds().contains(place.point)) continue;
-    const offset = L.point(marks[rank].getRadius(), 0);
-    const start = map.latLngToContainerPoint(place.point).add(offset);
-    const box = L.bounds(start.subtract([0, 8]), start.add([7 * place.name.length + 6, 8]));
+    const [centre, radius] = [map.latLngToContainerPoint(place.point), marks[rank].getRadius()];
+    const width = 7 * place.name.length + 6;
+    const side = centre.x + radius + width > map.getSize().x ? -1 : 1;
+    const offset = L.point(side * radius, 0);
+    const start = centre.add(offset);
+    const box = L.bounds([start.subtract([0, 8]), start.add([side * width, 8])]);
     if (taken.some((other) => other.intersects(box))) continue;
     taken.push(box);
-    const look = { permanent: true, direction: "right", offset, className: "place-name" };
+    const direction = side > 0 ? "right" : "left";
+    const look = { permanent: true, direction, offset, className: "place-name" };
     names.addLayer(L.tooltip(look).setLatLng(place.point).setContent(asText(place.name)));
   }
 }

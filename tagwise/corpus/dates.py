@@ -22,6 +22,8 @@ class DateRange(NamedTuple):
 _LONGEST = 200
 _ISO_DAY = r"(-?\d{4})(?:-(0[1-9]|1[012])(?:-([0-3]\d)(?:T[\d:.+Z-]*)?)?)?[?~%]?"
 _ISO = re.compile(rf"(?:\.\.)?/{_ISO_DAY}|{_ISO_DAY}(?:/(?:\.\.|{_ISO_DAY})?)?")
+_PLAIN_ISO = re.compile(r"(?!0000)(\d{4})(?:-(0[1-9]|1[012])(?:-([0-3]\d))?)?")
+_MONTHS = "Jan Feb Mar Apr May June July Aug Sept Oct Nov Dec".split()
 _OTHER_EDTF = re.compile(r"-?\d[\dX]{2}X[\dX/?~%-]*|[\[{][\d.,-]*(?:,|\.\.)[\d.,-]*[\]}]")
 _TIME = re.compile(r"T?\d\d?:\d\d[\d:.+Z]*")
 _NUMBERED = re.compile(
@@ -94,6 +96,25 @@ def years_title(first: int, last: int) -> str:
     if last < 0:
         return f"{-first}–{-last} BC"
     return f"{year_title(first)}–{'AD ' if first < 0 else ''}{last}"
+
+
+def date_title(written: str) -> str:
+    """Returns an ISO date or range for readers, as in '28 Jan – 20 Feb 1791'. Any other stays."""
+    ends = [_PLAIN_ISO.fullmatch(end) for end in written.split("/")]
+    if len(ends) > 2 or not all(ends):
+        return written
+    days = [tuple(map(int, end.groups("0"))) for end in ends if end]
+    first, last = days[0], days[-1]
+    if (first[1:], last[1:]) == ((1, 1), (12, 31)) or not (first[1] or last[1]):
+        return years_title(first[0], last[0])
+    start, end = (
+        [*([str(day)] if day else []), *([_MONTHS[month - 1]] if month else []), str(year)]
+        for year, month, day in (first, last)
+    )
+    if first == last:
+        return " ".join(end)
+    shares_the_year = first[0] == last[0] and first[1] and last[1]
+    return " ".join([*(start[:-1] if shares_the_year else start), "–", *end])
 
 
 def _from_iso(match: re.Match[str]) -> DateRange | None:

@@ -40,15 +40,17 @@ class Guess(NamedTuple):
     probability: float
     length: int
     """Of the text that it rests on."""
+    script: str | None = None
+    """That of most of the text's letters, if it has any."""
 
     @property
     def is_sure(self) -> bool:
         return self.probability >= SURE and self.length >= SURE_LENGTH
 
 
-def stated(code: str) -> Guess:
+def stated(code: str, text: str = "") -> Guess:
     """Returns a known language in the form that `settle` takes."""
-    return Guess(code, 1.0, SURE_LENGTH)
+    return Guess(code, 1.0, SURE_LENGTH, _script(_sample(text, *_GLANCE)))
 
 
 def guess(text: str, expected: str | None = None) -> Guess:
@@ -67,8 +69,21 @@ def settle(guesses: Sequence[Guess], usual: str | None = None) -> list[str | Non
     """Returns the language of each of a collection's texts, which come in their order.
 
     The rarer a language is in the collection, the clearer a text has to be to keep it. The other
-    texts take the language of those around them or, if none is clear, the `usual` one.
+    texts take the language of those around them in their script or, if none is clear, the `usual`
+    one.
     """
+    scripts = Counter(each.script for each in guesses if each.script)
+    commonest = max(scripts, key=scripts.__getitem__, default=None)
+    languages: dict[int, str | None] = {}
+    for script in {commonest, *scripts}:
+        own = {n: each for n, each in enumerate(guesses) if (each.script or commonest) == script}
+        is_usual = usual and (script is None or _is_in_latin(usual) == (script == "LATIN"))
+        settled = _in_one_script(list(own.values()), usual if is_usual else None)
+        languages |= zip(own, settled, strict=True)
+    return [languages[n] for n in range(len(guesses))]
+
+
+def _in_one_script(guesses: Sequence[Guess], usual: str | None) -> list[str | None]:
     votes = Counter(each.code for each in guesses if each.probability >= CLEAR)
     total = max(1, votes.total())
 
@@ -113,6 +128,24 @@ def _main_script(text: str) -> str:
     return max(latin, other, key=lambda part: sum(map(_weight, filter(str.isalpha, part))))
 
 
+def _script(sample: str) -> str | None:
+    """Returns, say, 'LATIN' or 'HEBREW'. East Asia's scripts are mixed, and count as one."""
+    letters = list(filter(str.isalpha, sample))
+    if sample.isascii() or not letters:
+        return "LATIN" if letters else None
+    scripts = Counter(
+        "WIDE" if _weight(letter) > 1 else unicodedata.name(letter, "").partition(" ")[0]
+        for letter in letters[:: 1 + len(letters) // 50]
+    )
+    return scripts.most_common(1)[0][0]
+
+
+def _is_in_latin(code: str) -> bool:
+    from babel.core import get_global
+
+    return "_Latn" in get_global("likely_subtags").get(code, "_Latn")
+
+
 def _weight(letter: str) -> int:
     """A Chinese, Japanese or Korean character says as much as several letters."""
     return 3 if unicodedata.east_asian_width(letter) == "W" else 1
@@ -124,7 +157,8 @@ def _classify(sample: str) -> Guess:
     # The library's own way to leave languages out holds a second copy of the model.
     ranked = [pair for pair in _model().rank(sample) if pair[0] not in _LOOKALIKES]
     label, probability = ranked[0][0], ranked[0][1] / (sum(share for _, share in ranked) or 1)
-    return Guess(_SAME_MODELS.get(label) or language_code(label), probability, len(sample))
+    code = _SAME_MODELS.get(label) or language_code(label)
+    return Guess(code, probability, len(sample), _script(sample))
 
 
 @cache

@@ -108,5 +108,5 @@ def _change(verdict: Verdict, other: Estimates, *, misleads: bool) -> str:
         )
     if misleads and other.f(verdict.choice) - now.f(verdict.choice) >= _MISLEADING:
         score, before = other.f(verdict.choice), now.f(verdict.choice)
-        return f"{short[verdict.choice]} scores {score:.0f} and not {before:.0f}"
+        return f"{short[verdict.choice]} scores {score:.0f} of 100, and not {before:.0f}"
     return ""

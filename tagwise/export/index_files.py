@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -95,7 +95,9 @@ def word_index(index: NameIndex) -> bytes:
     return out.getvalue()
 
 
-def tei_lists(index: NameIndex, title: str = "") -> bytes:
+def tei_lists(
+    index: NameIndex, title: str = "", rights: Sequence[str] = (), source: str = ""
+) -> bytes:
     """Returns TEI with `listPerson`, `listPlace` and `listOrg`, and a `list` for other labels."""
     tag, ids = ElementMaker(namespace=_TEI, nsmap={None: _TEI}), set[str]()
     lists = []
@@ -119,13 +121,14 @@ def tei_lists(index: NameIndex, title: str = "") -> bytes:
             )
             attributes = {"{http://www.w3.org/XML/1998/namespace}id": _free_id(entry, ids)}
             lists[-1].append(tag(item, *parts, tag("note", counts, type="mentions"), attributes))
+    statement = [*rights, f"Exported from Tagwise {__version__}."]
     description = tag(
         "fileDesc",
         tag(
             "titleStmt", tag("title", as_spelling(f"{title or index.study.title}: index of names"))
         ),
-        tag("publicationStmt", tag("p", f"Exported from Tagwise {__version__}.")),
-        tag("sourceDesc", tag("p", _source(index))),
+        tag("publicationStmt", *(tag("p", as_spelling(line)) for line in statement)),
+        tag("sourceDesc", tag("p", as_spelling(source) or _source(index))),
     )
     root = tag("TEI", tag("teiHeader", description), tag("text", tag("body", *lists or [tag("p")])))
     return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

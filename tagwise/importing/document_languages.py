@@ -49,7 +49,7 @@ class PendingLanguages:
         if document.kind != "text":
             return
         if code := language_code(document.language or "") or language_in(document.metadata):
-            self.state(id_, code)
+            self.state(id_, code, document.text)
             return
         if not self._can_detect:
             return
@@ -61,8 +61,8 @@ class PendingLanguages:
         if guess.is_sure:
             self._expected = guess.code
 
-    def state(self, id_: str, code: str) -> None:
-        self._guesses[id_] = detection.stated(code)
+    def state(self, id_: str, code: str, text: str = "") -> None:
+        self._guesses[id_] = detection.stated(code, text)
 
     def settled(self) -> dict[str, str]:
         """Returns the languages by id, without those that could not be detected now."""

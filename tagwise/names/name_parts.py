@@ -170,3 +170,13 @@ def _same_given_name(one: str, other: str) -> bool:
 def _is_pet(name: str) -> bool:
     """Such an ending makes another name of a short one, and often a woman's."""
     return name.endswith(("ke", "je", "ine", "ina", "ette", "etta"))
+
+
+def surname_first(name: str) -> str:
+    """Returns 'Kirk, Dr John' for 'Dr John Kirk'. A name that ends in no surname stays."""
+    rest, _, last = name.rpartition(" ")
+    parts = name_parts("PER", name)
+    is_surname = last[:1].isupper() and _words(_POSSESSIVE.sub("", last))[-1:] == [parts.core]
+    if not (rest and is_surname) or "," in name or parts.marks or len(parts.core) < 2:
+        return name
+    return f"{last}, {rest}"

@@ -1,5 +1,6 @@
 import zipfile
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -72,7 +73,7 @@ def test_from_export_to_a_person_a_letter_a_place_and_a_hit_offline(study, app, 
     page.keyboard.press("Enter")
     expect(page.locator("#results li").first).to_contain_text("<b>Kuruman Places, 2 mentions")
     page.locator(".passages li a").first.click()
-    expect(page.locator(":target")).to_contain_text("for the Straße")
+    expect(page.locator(".text mark")).to_have_text("Kuruman")
     assert not problems
 
 
@@ -113,3 +114,15 @@ def test_axe_a_phone_and_no_javascript(study, browser, page, tmp_path):
         plain.get_by_role("link", name="أحمد").click()
         plain.locator(".passages li a").click()
         expect(plain.locator(".text p")).to_have_attribute("dir", "rtl")
+
+
+@pytest.mark.parametrize("start", ["", "A paragraph.\r\n\r\n"])
+def test_a_hit_far_down_and_over_a_lines_end_is_marked_and_in_view(study, page, tmp_path, start):
+    fill(study, {"a": {"d": start + "𝔄 line\r\n" * 200 + "at Lake [Nga-\r\nmi|LOC] today"}})
+    page.goto(f"{unzipped(Site.of(study), tmp_path)}/search.html?q=lake ngami")
+    page.locator(".passages li a").click()
+    page.wait_for_url("**/documents/*")
+    expect(page.locator("mark")).to_have_text(
+        ["Lake", "Nga- mi"] if start else ["Lake", "Nga-", "mi"]
+    )
+    expect(page.locator("mark").first).to_be_in_viewport()

@@ -1,6 +1,6 @@
 import pytest
 
-from tagwise.corpus.language_detection import guess, settle
+from tagwise.corpus.language_detection import guess, settle, stated
 
 GERMAN = "Er wurde in Köln geboren und zog mit der Mutter nach Bonn. "
 FRENCH = "Il est né à Lyon et fut envoyé dans une école de la ville. "
@@ -60,3 +60,11 @@ def test_many_texts_without_a_sign_do_not_add_up_to_one():
 def test_an_expected_language_does_not_hide_another():
     assert guess(FRENCH * 20, expected="de").code == "fr"
     assert guess(GERMAN + FRENCH * 20 + GERMAN, expected="de").code == "fr"
+
+
+def test_a_doubtful_text_never_takes_a_language_in_another_script():
+    arabic, doubtful = stated("ar", "ذهب أحمد إلى القاهرة"), guess("Met H. F. and Mr Moffat")
+    first, second, third = settle([arabic, guess("1648"), doubtful, arabic], "ar")[:3]
+    assert first == second == "ar" != third
+    assert settle([doubtful], "ar") != ["ar"]
+    assert settle([arabic, doubtful, arabic, guess(GERMAN * 4)]) == ["ar", "de", "ar", "de"]

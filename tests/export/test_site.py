@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree, html
 
+from tagwise.corpus.dates import date_title
 from tagwise.corpus.model import Annotation, Document, Layer, Mention
 from tagwise.corpus.segments import paragraphs
-from tagwise.editing.changes import remove_documents
+from tagwise.editing.changes import remove_documents, rename_layer
 from tagwise.export.site.texts import Marked, contexts, linked_paragraphs
 from tagwise.names import decisions
 from tagwise.names.alphabet import alphabetical, initial
@@ -108,7 +109,8 @@ def test_snippets_do_not_add_up_to_the_text(study):
     assert "data/texts.xml" not in site.files and not [
         x for x in site.files if x.startswith("search/")
     ]
-    assert len(site.page(site.headed("Name0")).findall(".//mark")) == 45
+    quoted = len(site.page(site.headed("Name0")).findall(".//mark"))
+    assert f"{45 - quoted} more mentions, not quoted here" in site.words(site.headed("Name0"))
 
 
 def test_addresses_outlast_a_new_heading_a_merge_a_split_more_texts_and_a_selection(letters):
@@ -165,6 +167,89 @@ def test_a_models_path_stays_out(study):
     fill(study, {"a": {"d": "[Jan|PER]"}}).save_layer(Layer("a", "tagger", provenance))
     site = Site.of(study)
     assert "local model letters" in site.words("method.html") and not site.holding("/home/ann")
+
+
+def test_an_annotators_name_and_a_paths_folders_stay_out(study):
+    add_letters(study, range(20), gold=True)
+    rename_layer(study, "gold", "ann@uni.example")
+    study.settings.gold = "ann@uni.example"
+    source = "Box 1/2; C:\\Users\\ann\\My scans\\a.tif; https://e.org/a/b"
+    study.add_documents([Document("/home/ann/private/scan 1", "Jan", {"source": source})])
+    study.put("careful", {"/home/ann/private/scan 1": Annotation((Mention(0, 3, "PER"),))})
+    for layer in ("ann@uni.example", "careful"):
+        site = Site.of(study, layer)
+        assert not [x for x in ("ann@", "Users", "My scans", "ann/") if site.holding(x)]
+    assert "The reference was a set of annotations" in site.words("method.html")
+    assert "Box 1/2; a.tif; https://e.org/a/b" in site.words(site.headed("scan 1"))
+
+
+def test_it_says_where_no_names_were_sought(letters):
+    assert not Site.of(letters).holding("sought")
+    fill(letters, {"b": {"early": "Undated, with [Zebulon|PER]."}})
+    site = Site.of(letters, "b")
+    for page in ("index.html", "index/people.html", site.headed("Zebulon")):
+        assert "Names were sought in only 1 of the 3 documents." in site.words(page)
+    assert "No names were sought" in site.words(site.headed("First"))
+    assert "sought" not in site.words(site.headed("early"))
+
+
+def test_a_small_selection_gives_the_figures_of_the_whole_and_says_so(study):
+    answer(study, add_letters(study, range(20)), 60)
+    site = Site.of(narrowed(study, Selection(where={"id": ["letter 3"]})), "careful")
+    assert "answers in the whole collection, of which this site" in site.words("index.html")
+
+
+def test_every_entry_has_the_company_that_the_app_gives_it(study, monkeypatch):
+    monkeypatch.setattr("tagwise.export.site.network_pages._NAMES", 2)
+    text = (
+        "[Ann|PER] met [Bob|PER]. " * 3 + "[Cy|PER] met [Di|PER]. " * 2 + "[Cy|PER] met [Bob|PER]."
+    )
+    site = Site.of(fill(study, {"a": {"d": text}}))
+    assert "in one sentence with Di (2); Bob (1)" in site.words(site.headed("Cy"))
+
+
+def test_people_are_filed_under_their_surnames(study):
+    names = ["Dr John Kirk", "Mr Moffat", "Mrs Moffat", "Wilhelm IV.", "Buch, Leopold", "Tom & Al"]
+    site = Site.of(fill(study, {"a": {"d": " ".join(f"[{name}|PER]" for name in names)}}))
+    assert site.page("index/people.html").xpath("//li//bdi/text()") == [
+        "Buch, Leopold",
+        "Kirk, Dr John",
+        "Moffat, Mr",
+        "Moffat, Mrs",
+        "Tom & Al",
+        "Wilhelm IV.",
+    ]
+
+
+def test_the_data_carries_the_credit_and_the_licence(letters):
+    letters.settings.update(site_credit="Edited by us", site_licence="CC BY 4.0")
+    site = Site.of(letters)
+    for words in ("Edited by us", "CC BY 4.0"):
+        assert {"data/README.txt", "data/names.xml", "data/texts.xml"} <= set(site.holding(words))
+
+
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("1791-01-28", "28 Jan 1791"),
+        ("1791-05", "May 1791"),
+        ("1791-01-28/1791-02-20", "28 Jan – 20 Feb 1791"),
+        ("1791-12/1792-01-05", "Dec 1791 – 5 Jan 1792"),
+        ("1795-01-01/1795-12-31", "1795"),
+        ("1795/1797", "1795–1797"),
+        ("3/5/1701", "3/5/1701"),
+        ("1701?", "1701?"),
+        ("", ""),
+    ],
+)
+def test_a_date_for_readers(written, title):
+    assert date_title(written) == title
+
+
+def test_the_command_publishes_no_more_than_the_app_selects(letters, cli, tmp_path):
+    Selection(1845, 1845).save(letters)
+    cli("export", letters.path, "--format", "site", "--output", out := tmp_path / "s.zip")
+    assert len(Site(out.read_bytes()).pages("documents/")) == 1
 
 
 def test_the_command_takes_the_sites_own_options(letters, cli, tmp_path):

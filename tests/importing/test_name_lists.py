@@ -17,6 +17,11 @@ from tagwise.store.tagger_data import name_lists, remove_list
 SHIPS = b'name,label,identifier,variants\nBatavia,SHIP,Q1,"de Batavia; Battavia"\nDelft,LOC,,\n'
 
 
+def for_tagging(known):
+    """A name without its coordinates and other facts."""
+    return KnownName(known.name, known.label, known.identifier, known.variants)
+
+
 @pytest.mark.parametrize(
     ("file", "first"),
     [
@@ -68,7 +73,11 @@ def test_a_geonames_dump_gives_places_with_links_and_without_codes(study, file):
     add_files(study, [file])
     variants = ("New Ely City", '"Old Ely', "Elig", "NEC", "Или", "ელი")
     assert name_lists(study)[0] == read_list(*file).names
-    assert name_lists(study)[0].names == (
+    assert [known.coordinates for known in name_lists(study)[0].names] == [
+        (52.4, 0.26),
+        (52.5, -0.1),
+    ]
+    assert tuple(map(for_tagging, name_lists(study)[0].names)) == (
         KnownName("New Ély City", "LOC", "https://www.geonames.org/7", variants),
         KnownName("March", "LOC", "https://www.geonames.org/8"),
     )
@@ -77,7 +86,8 @@ def test_a_geonames_dump_gives_places_with_links_and_without_codes(study, file):
 
 def test_linked_places_lose_their_language_tags_and_the_instructions_below(study):
     add_files(study, [("coast.csv", LINKED_PLACES.encode())])
-    assert name_lists(study)[0].names == (
+    assert name_lists(study)[0].names[0].other_identifiers == ("https://www.geonames.org/1", "a1")
+    assert tuple(map(for_tagging, name_lists(study)[0].names)) == (
         KnownName("Mombaza", "LOC", "https://www.wikidata.org/wiki/Q225641", ("Mvita", "蒙巴萨")),
         KnownName("Melinde", "LOC", "a2"),
     )
@@ -110,7 +120,7 @@ def test_real_gazetteers_are_read_as_they_come(data):
     ],
 )
 def test_the_names_and_their_label_are_found_under_other_headings(name, table, first):
-    assert read_list(f"{name}.csv", table.encode()).names.names[0] == KnownName(*first)
+    assert for_tagging(read_list(f"{name}.csv", table.encode()).names.names[0]) == KnownName(*first)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +160,7 @@ def test_variants_come_back_whatever_stands_between_them(variants, separator):
 )
 def test_a_table_that_was_saved_as_a_text_file_keeps_its_columns(table):
     first = read_list("a.txt", table.encode()).names.names[0]
-    assert first == KnownName("Ely", "LOC", "https://www.geonames.org/7")
+    assert for_tagging(first) == KnownName("Ely", "LOC", "https://www.geonames.org/7")
 
 
 def test_the_column_of_names_can_be_chosen(study):

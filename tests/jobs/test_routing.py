@@ -9,7 +9,7 @@ from tagwise.corpus.model import Document
 from tagwise.decide.running_cost import able_to_tag, effort, unfinished
 from tagwise.export.archive import pack, unpack
 from tagwise.export.recipe.writing import write_recipe
-from tagwise.export.report.methods import _described
+from tagwise.export.report.methods import described
 from tagwise.jobs import jobs, offers, policy, resume, start, stop, wait
 from tagwise.jobs.first_look import start_first_look
 from tagwise.jobs.outcome import outcomes
@@ -149,10 +149,10 @@ def test_a_model_that_cannot_load_holds_up_no_other_and_is_not_cited(letters, po
     tagged(letters)
     assert letters.covered(LAYER) == {"fr1", "fr2"}
     assert jobs(letters)[0].message.startswith("The model for German failed. There is no network.")
-    assert "polyglot-de" not in _described(letters, LAYER).text
+    assert "polyglot-de" not in described(letters, LAYER).text
     polyglot.set("offline", None)
     tagged(letters)
-    assert _described(letters, LAYER).text == (
+    assert described(letters, LAYER).text == (
         f"{LAYER} (for 3 documents in German: Polyglot, model polyglot-de, revision 1; "
         "for 2 documents in French: Polyglot, model polyglot-fr, revision 1; "
         "leaving out 1 document in Latin, for want of a model)"
@@ -214,7 +214,7 @@ def test_a_recipe_repeats_the_layer_from_the_texts(letters, polyglot, cli, tmp_p
     (tmp_path / "again.yaml").write_text(yaml.dump({"files": ["texts.csv"], "taggers": [step]}))
     cli("run", tmp_path / "again.yaml", "--output", tmp_path / "out")
     with Study(tmp_path / "again.tagwise") as again:
-        assert _described(again, step["as"]) == _described(letters, step["as"])
+        assert described(again, step["as"]) == described(letters, step["as"])
     second = cli("run", tmp_path / "again.yaml", "--output", tmp_path / "out")
     assert "Tagging" not in second.err and "Nothing to do" not in second.err
 
@@ -226,7 +226,7 @@ def test_an_archive_remembers_which_model_read_what(letters, polyglot, tmp_path)
     with (tmp_path / "a.tagpack").open("rb") as file:
         unpack(file, tmp_path / "copy.tagwise")
     with Study(tmp_path / "copy.tagwise") as copy:
-        assert _described(copy, LAYER) == _described(letters, LAYER)
+        assert described(copy, LAYER) == described(letters, LAYER)
 
 
 def test_the_first_look_reads_each_language_that_it_can(letters, polyglot):

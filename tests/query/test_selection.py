@@ -173,8 +173,8 @@ def test_the_spot_check_asks_within_the_selection_and_keeps_its_answers(study):
     check = SpotCheck(selected, Choices.saved(selected))
     assert {name.document for name in set(check.answers) - earlier} <= set(selected.ids())
     inside = [name for name in check.answers if name.document in selected.ids()]
-    assert len(check.sample().counted) == len(inside) >= 10
-    assert len(SpotCheck(study, Choices.saved(study)).sample().counted) >= 15
+    assert check.sample().size == len(inside) >= 10
+    assert SpotCheck(study, Choices.saved(study)).sample().size >= 15
 
 
 def test_passages_from_a_selection_correct_no_count_of_the_whole(study):

@@ -108,7 +108,7 @@ def test_a_projects_work_is_whole_and_can_be_undone(project):
             "gold correction": 1,
         }
         assert study.entities.kept_apart() == [("PER", "Els Vos", "Jan Kops")]
-        assert authority(study).identifiers["PER", "Anna Brill"] == "Q1"
+        assert authority(study).facts({})["PER", "Anna Brill"].identifiers == ["Q1"]
         assert study.replies.get("asked") == '{"text": "Anna Brill"}'
         passage = gold_making.current_passage(study, Choices.saved(study), suggest=False)
         assert passage.marks(passage.mentions) == [(0, 6, "ORG")]

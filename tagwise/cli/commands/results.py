@@ -58,7 +58,9 @@ def _export_arguments(parser: ArgumentParser) -> None:
     )
     add_lenses(parser)
     add_documents_filter(parser)
-    site = parser.add_argument_group("for a site (default: as on the Export page)")
+    site = parser.add_argument_group(
+        "for a site (default: as on the Export page, and the documents selected there)"
+    )
     for name in ("title", "introduction", "credit", "licence"):
         site.add_argument(f"--{name}", metavar="TEXT")
     site.add_argument("--address", metavar="URL", help="where it will stand, for citations")
@@ -85,6 +87,7 @@ def run_export(options: Namespace) -> None:
         raise TagwiseError(f"There is no format called {form}. Use {listed(suffixes, 'or')}.")
     require_file(output, suffixes[form])
     options.for_excel = goes_to_a_file(output)
+    options.selected_in_app = form == _SITE
     usual_names = form == _SITE and not options.systems
     with open_study(options, final_names=usual_names) as study, output_file(output, study) as out:
         write = _write_site if form == _SITE else partial(_write_export, form)
@@ -95,7 +98,12 @@ def run_export(options: Namespace) -> None:
 
 def _write_site(study: "Study", options: Namespace, out: BinaryIO) -> list[str]:
     from tagwise.cli.selection import index_of, layer_names
-    from tagwise.export.site.publication import Publication, stated_fields, what_becomes_public
+    from tagwise.export.site.publication import (
+        Publication,
+        coverage_note,
+        stated_fields,
+        what_becomes_public,
+    )
     from tagwise.export.site.writing import write_site
 
     options.layer, *others = layer_names(study, options.systems) if options.systems else [None]
@@ -110,6 +118,8 @@ def _write_site(study: "Study", options: Namespace, out: BinaryIO) -> list[str]:
         Publication.saved(study), **{k: v for k, v in stated.items() if v is not None}
     )
     say(" ".join(["This becomes public:", *what_becomes_public(index, publication)]))
+    if lacking := coverage_note(index):
+        say(f"{lacking} Tag the rest, or choose another layer with --layers.")
     return write_site(index, publication, out, _show_progress)
 
 

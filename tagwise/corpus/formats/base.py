@@ -159,6 +159,9 @@ class Export:
     """The lenses through which the layers were seen, to be named in the file."""
     labels: Mapping[str, Label] = field(default_factory=dict)
     """The study's entry for each label as it is written, and for the user's own."""
+    title: str = ""
+    rights: Sequence[str] = ()
+    """Lines of credit and licence, for a file that is published."""
 
 
 @dataclass(frozen=True, slots=True)

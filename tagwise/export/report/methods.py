@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -73,8 +74,8 @@ def involved(verdict: Verdict) -> list[str]:
     return list(dict.fromkeys([*systems, *(m for s in systems for m in members(verdict.study, s))]))
 
 
-def methods(verdict: Verdict) -> Cited:
-    """Returns the paragraph, and the works that it rests on."""
+def methods(verdict: Verdict, gold_title: str | None = None) -> Cited:
+    """Returns the paragraph, and the works that it rests on. `gold_title` hides a gold's name."""
     study, source = verdict.study, verdict.evidence.source
     names = involved(verdict)
     systems = joined((described(study, name) for name in names), "; ")
@@ -88,12 +89,15 @@ def methods(verdict: Verdict) -> Cited:
         f"We evaluated {what} for a corpus of {corpus} with "
         f"Tagwise {__version__}, which builds on the method of Daza and Fokkens."
     )
+    gold = partial(_gold, title=gold_title or str(verdict.choices.gold))
+    evidence: dict[str, Callable[[Verdict], Iterator[Cited]]]
+    evidence = {"gold": gold, "answers": _answers, "agreement": _agreement}
     sentences = [
         Cited(opening, (TAGWISE, DAZA)),
         Cited(_languages(study)),
         Cited(f"The {were}: {systems.text}.", systems.references),
         Cited(_counting(verdict)),
-        *{"gold": _gold, "answers": _answers, "agreement": _agreement}[source](verdict),
+        *evidence[source](verdict),
     ]
     return joined(sentences)
 
@@ -161,12 +165,12 @@ def _text_read(verdict: Verdict, documents: Iterable[str]) -> str:
     return part_clause(verdict.study, verdict.choices.systems, documents)
 
 
-def _gold(verdict: Verdict) -> Iterator[Cited]:
+def _gold(verdict: Verdict, title: str) -> Iterator[Cited]:
     study, evidence, gold = verdict.study, verdict.evidence, str(verdict.choices.gold)
     several = len(evidence.estimates.systems) > 1
     part = _text_read(verdict, standard_comparison(study, verdict.choices).documents)
     yield Cited(
-        f"The reference was {gold}, with {counted(evidence.names, 'name')} in the "
+        f"The reference was {title}, with {counted(evidence.names, 'name')} in the "
         f"{counted(evidence.documents, 'document')} that it and "
         f"{'all systems' if several else 'the system'} cover{part}."
     )
@@ -280,8 +284,8 @@ def _agreement(verdict: Verdict) -> Iterator[Cited]:
 def described(study: Study, name: str) -> Cited:
     """Returns a layer's name, with how it was made in brackets."""
     facts = [_origin(study, study.layer(name))]
-    if partial := len(read_in_part(study, name)):
-        facts.append(Cited(f"on only part of {counted(partial, 'text')}"))
+    if in_part := len(read_in_part(study, name)):
+        facts.append(Cited(f"on only part of {counted(in_part, 'text')}"))
     text, references = joined(facts, ", ")
     return Cited(f"{name} ({text})", references)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import pandas as pd
@@ -12,7 +13,7 @@ from tagwise.corpus.dates import years_title
 from tagwise.corpus.formats.rows import heading_key
 from tagwise.corpus.names import printable, tidy
 from tagwise.export.site.addresses import EntityAddresses, document_address
-from tagwise.export.site.publication import Publication
+from tagwise.export.site.publication import Publication, without_folders
 from tagwise.names.index import IndexEntry, NameIndex
 from tagwise.query.catalogue import catalogue, field_texts, keys_of
 from tagwise.query.dates import document_dates, in_order_of_date
@@ -32,6 +33,11 @@ class DocumentPage(NamedTuple):
     language: str
     fields: Mapping[str, str]
     """Those of the chosen fields that it has."""
+
+    @property
+    def public_id(self) -> str:
+        """Its id or, if that is a path, its page's name."""
+        return self.id if without_folders(self.id) == self.id else PurePosixPath(self.address).stem
 
     @property
     def author(self) -> str:
@@ -115,4 +121,7 @@ class Contents:
 
 
 def _by_id(values: pd.Series) -> dict[str, str]:
-    return {str(id_): tidy(printable(str(value))) for id_, value in values.dropna().items()}
+    return {
+        str(id_): tidy(printable(without_folders(str(value))))
+        for id_, value in values.dropna().items()
+    }

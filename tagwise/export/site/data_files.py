@@ -6,6 +6,7 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 import pandas as pd
+import polars as pl
 
 from tagwise.corpus.formats import writers
 from tagwise.corpus.formats.base import Annotated, Export
@@ -15,9 +16,9 @@ from tagwise.corpus.spreadsheet import table_file
 from tagwise.export.index_files import tei_lists
 from tagwise.export.mentions import ExportedLayers
 from tagwise.export.site.contents import Contents
+from tagwise.export.site.publication import public_name
 from tagwise.names.index import field_headings
 from tagwise.names.places import geojson
-from tagwise.query.catalogue import with_ids
 
 
 class DataFile(NamedTuple):
@@ -44,6 +45,7 @@ def data_files(contents: Contents) -> list[DataFile]:
             "The places with coordinates",
             lambda c, out: out.write(geojson(c.index)),
         ),
+        DataFile("data/README.txt", "The credit and the licence, to keep with these files", _terms),
         DataFile("data/names.xml", "The index, as TEI lists", _lists),
     ]
     texts = DataFile("data/texts.xml", "The texts with their names, as TEI", _texts)
@@ -61,24 +63,36 @@ def _index(contents: Contents) -> pd.DataFrame:
 def _documents(contents: Contents) -> pd.DataFrame:
     own, fields = ["id", "title", "date", "language", "page"], contents.publication.fields
     rows = [
-        (d.id, d.title, d.date, d.language, d.address, *map(d.fields.get, fields))
+        (d.public_id, d.title, d.date, d.language, d.address, *map(d.fields.get, fields))
         for d in contents.documents
     ]
     return pd.DataFrame(rows, columns=[*own, *field_headings(fields, own)])
 
 
 def _mentions(contents: Contents) -> pd.DataFrame:
-    rows = contents.mentions.select("document", "start", "end", "label", "spelling", name="heading")
-    return with_ids(contents.index.study, rows)
+    ids = pl.Series([page.public_id for page in contents.documents]).gather(
+        contents.mentions["rank"]
+    )
+    columns = ids.alias("document"), "start", "end", "label", "spelling"
+    return contents.mentions.select(*columns, name="heading").to_pandas()
 
 
 def _lists(contents: Contents, out: BinaryIO) -> None:
-    out.write(tei_lists(contents.index, contents.publication.title))
+    index, publication = contents.index, contents.publication
+    source = f"The names {index.scope}."
+    out.write(tei_lists(index, publication.title, publication.rights, source))
+
+
+def _terms(contents: Contents, out: BinaryIO) -> None:
+    publication = contents.publication
+    lines = [publication.title, *publication.rights, publication.address]
+    out.write("".join(f"{line}\n" for line in lines if line).encode(errors="replace"))
 
 
 def _texts(contents: Contents, out: BinaryIO) -> None:
-    index = contents.index
-    layer = shareable(index.study.layer(index.layer))
+    index, publication = contents.index, contents.publication
+    layer = index.study.layer(index.layer)
+    name = public_name(index.study, index.layer)
     exported = ExportedLayers(index.study, [layer], index.choices, index.choices.labels)
 
     def documents() -> Iterator[Annotated]:
@@ -86,12 +100,14 @@ def _texts(contents: Contents, out: BinaryIO) -> None:
         for page, (document, layers) in zip(contents.documents, annotated, strict=True):
             shown = {"title": page.title, "date": page.date or None, **page.fields}
             yield (
-                replace(document, metadata=shown),
-                {layer.name: layers.get(layer.name, Annotation())},
+                replace(document, id=page.public_id, metadata=shown),
+                {name: layers.get(layer.name, Annotation())},
             )
 
+    named = replace(shareable(layer), name=name)
+    export = Export([named], documents, exported.lenses, exported.label_entries())
     list(
         writers()["tei"].write(
-            Export([layer], documents, exported.lenses, exported.label_entries()), out
+            replace(export, title=publication.title, rights=publication.rights), out
         )
     )

@@ -1,7 +1,10 @@
 """A site's network: the picture's data, and a page of passages for each tie."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+
+import polars as pl
 
 from tagwise.export.site.addresses import tie_address
 from tagwise.export.site.contents import Contents
@@ -11,7 +14,7 @@ from tagwise.names.network import UNITS, Network
 from tagwise.names.network_picture import caption, drawn_ties, force_layout, radii, top_names
 from tagwise.query.study_labels import study_labels
 
-_NAMES, _WIDTH = 45, 1_000
+_NAMES, _WIDTH, _COMPANY = 45, 1_000, 12
 
 
 class SiteTie(NamedTuple):
@@ -34,6 +37,18 @@ class SiteNetwork:
         self._entries = {entry.key: entry for entry in contents.entries if entry.key in wanted}
         self._weights = drawn_ties(network.ties(names), 2 * len(names)) if names else {}
         self.ties = self._ties() if self._weights else []
+
+    def company(self) -> dict[int, list[tuple[int, int]]]:
+        """Returns, by entry, those that it is tied to most strongly, each with the tie's weight."""
+        if not self._contents.entries:
+            return {}
+        edges = self._network.edges
+        ties = pl.concat([edges, edges.select(source="target", target="source", weight="weight")])
+        ranked = ties.sort("weight", "target", descending=[True, False])
+        company = defaultdict(list)
+        for entry, other, weight in ranked.group_by("source").head(_COMPANY).iter_rows():
+            company[entry].append((other, weight))
+        return company
 
     def _ties(self) -> list[SiteTie]:
         contents, ties = self._contents, []

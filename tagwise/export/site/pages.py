@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from tagwise import __version__
 from tagwise.corpus import links
 from tagwise.corpus.coordinates import point_title
+from tagwise.corpus.dates import date_title
 from tagwise.corpus.languages import language_name
 from tagwise.corpus.names import printable
 from tagwise.export.site.addresses import page_address
@@ -73,6 +74,7 @@ def _templates() -> Environment:
     environment.globals["version"] = __version__
     environment.filters |= {
         "counted": counted,
+        "date": date_title,
         "direction": lambda language: "rtl" if language in _RIGHT_TO_LEFT else "auto",
         "graph": links.graph_of,
         "label_title": label_title,

@@ -1,5 +1,6 @@
 """What the user publishes: which names, which metadata, how much text, and under what title."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,8 +9,10 @@ from tagwise.corpus.dates import years_title
 from tagwise.corpus.formats.rows import heading_key
 from tagwise.corpus.labels import MEANINGS
 from tagwise.errors import TagwiseError
+from tagwise.importing.document_languages import is_language_field
 from tagwise.names.index import NameIndex
 from tagwise.query.catalogue import TITLE_FIELDS, catalogue, documents_noun, metadata
+from tagwise.query.coverage import part_clause
 from tagwise.query.dates import date_field, years
 from tagwise.store.narrowed import NarrowedStudy
 from tagwise.store.study import Study
@@ -20,6 +23,9 @@ _BIBLIOGRAPHIC = """author creator writer sender from recipient addressee to pla
     issue page genre type licence license rights auteur autor afzender ontvanger absender empfänger
     plaats ort lieu""".split()
 """Fields that are shown unless the user chooses. Any other may be a private note, or a path."""
+_FOLDERS = re.compile(
+    r"(?i)(?<![^\s;(])(?:file:/|[a-z]:[/\\]|\\\\|~[\w.-]*/|/[^/\s]+/)(?:[^;\n]*[/\\])?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,11 @@ class Publication:
     """Where the site will stand, for citations. It may be empty."""
     fields: Sequence[str]
     snippets_only: bool
+
+    @property
+    def rights(self) -> list[str]:
+        """The credit and the licence, as far as they are given."""
+        return [words for words in (self.credit, self.licence) if words.strip()]
 
     @classmethod
     def saved(cls, study: Study) -> Self:
@@ -50,16 +61,21 @@ class Publication:
 
 
 def offered_fields(study: Study) -> list[str]:
-    """Returns the fields of metadata but the title and the date, which are always shown."""
+    """Returns the fields of metadata but the title, date and language, which are always shown."""
     filled = (str(name) for name, values in metadata(study.whole).items() if values.notna().any())
-    return [x for x in filled if x != date_field(study) and x.lower() not in TITLE_FIELDS]
+    return [field for field in filled if not _is_always_shown(study, field)]
+
+
+def _is_always_shown(study: Study, field: str) -> bool:
+    is_the_date = field.casefold() == (date_field(study) or "").casefold()
+    return is_the_date or field.lower() in TITLE_FIELDS or is_language_field(field)
 
 
 def stated_fields(study: Study, typed: Sequence[str]) -> list[str]:
     """Returns the fields that a command names, in any letter case, or 'all' or 'none'."""
     offered = {field.casefold(): field for field in offered_fields(study)}
-    always = (*TITLE_FIELDS, (date_field(study) or "").casefold(), "none")
-    wanted = [name.casefold() for name in typed if name.casefold() not in always]
+    names = (name.casefold() for name in typed)
+    wanted = [name for name in names if name != "none" and not _is_always_shown(study, name)]
     if wanted == ["all"]:
         return list(offered.values())
     if unknown := [name for name in wanted if name not in offered]:
@@ -79,13 +95,34 @@ def in_public(index: NameIndex) -> NameIndex:
     return index.again(NarrowedStudy(study.whole, study.ids(None), words))
 
 
+def without_folders(value: str) -> str:
+    """Returns metadata with only the file's name of a path, which may give away its owner."""
+    return _FOLDERS.sub("", value)
+
+
+def public_name(study: Study, layer: str) -> str:
+    """Returns what a site calls a layer. People's work is often named after one of them."""
+    stored = study.layer(layer)
+    return "annotations" if stored.by_people and stored.kind != "corrected" else layer
+
+
+def coverage_note(index: NameIndex) -> str:
+    """Says so if names were not sought in all of the text that is published."""
+    covered, whole = len(index.documents), len(catalogue(index.study))
+    if covered < whole:
+        return f"Names were sought in only {covered:,} of the {whole:,} documents."
+    if part_clause(index.study, index.layers):
+        return "Names were sought in only part of the text."
+    return ""
+
+
 def what_becomes_public(index: NameIndex, publication: Publication) -> list[str]:
     study, entries = index.study, index.entries
     documents = counted(len(catalogue(study)), documents_noun(study))
     documents += f" ({study.selection})" if study.selection else ""
     texts = f"The full text of {documents}."
     if publication.snippets_only:
-        texts = f"Of {documents}, only a few words around names: at most a tenth of each text."
+        texts = f"Of {documents}, every name. The words around them are a tenth of a text at most."
     hidden = [field for field in offered_fields(study) if field not in publication.fields]
     shown = f"Each document's {listed(['id', 'title', 'date', 'language', *publication.fields])}."
     mentions = counted(int(entries["mentions"].sum()), "mention")
@@ -95,7 +132,7 @@ def what_becomes_public(index: NameIndex, publication: Publication) -> list[str]
         shown + (f" Left out: {listed(hidden)}." if hidden else ""),
         f"{counted(len(entries), 'name')} with {mentions} "
         f"from {index.layer} ({kinds}), with their spellings, identifiers and coordinates.",
-        "How they were found: the layers' and models' names, any prompt, and what was measured.",
+        "How they were found: the taggers' and models' names, any prompt, and what was measured.",
     ]
 
 

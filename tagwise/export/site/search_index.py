@@ -13,6 +13,7 @@ from tagwise.corpus.finding import folded_forms, searchable, unbroken
 from tagwise.corpus.segments import paragraphs
 
 _TEXT_A_FILE, _NUMBERS_A_FILE = 100_000, 30_000
+_SOFT_HYPHEN = "\u00ad"
 
 
 def as_script(name: str, value: object) -> str:
@@ -28,15 +29,14 @@ class SearchIndex:
         self._uses: dict[str, array[int]] = defaultdict(lambda: array("I"))
         """By word: a text's number, the word's uses in it, the next text's number, and so on."""
         self._characters: set[str] = set()
-        self._waiting: list[list[str]] = []
+        self._waiting: list[str] = []
         self._waiting_size, self._text_files = 0, list[int]()
 
     def add(self, text: str) -> None:
         for word, uses in Counter(searchable(text).split()).items():
             self._uses[word].extend((self._count, uses))
         self._characters.update(text)
-        joined = unbroken(text)
-        self._waiting.append([joined[start:end] for start, end in paragraphs(text)])
+        self._waiting.append(_as_on_its_page(text))
         self._count, self._waiting_size = self._count + 1, self._waiting_size + len(text)
         if self._waiting_size >= _TEXT_A_FILE:
             self._save_texts()
@@ -52,7 +52,7 @@ class SearchIndex:
         for number, words in enumerate(files):
             rows = [(word, self._uses[word].tolist()) for word in words]
             self._save(f"search/words-{number}.js", as_script(f"words-{number}", rows))
-        folding = folded_forms(sorted(self._characters | {"\u00ad"}))
+        folding = folded_forms(sorted(self._characters | {_SOFT_HYPHEN}))
         return {"wordFiles": count, "textFiles": self._text_files, "folding": list(folding.items())}
 
     def _save_texts(self) -> None:
@@ -61,3 +61,15 @@ class SearchIndex:
             self._save(f"search/{name}.js", as_script(name, self._waiting))
             self._text_files.append(self._count - len(self._waiting))
             self._waiting, self._waiting_size = [], 0
+
+
+def _as_on_its_page(text: str) -> str:
+    """Returns the paragraphs with one character after each, as `hit.js` counts them.
+
+    That is a soft hyphen, which the search ignores, where a word goes on in the next.
+    """
+    joined = unbroken(text)
+    return "".join(
+        joined[start:end] + (_SOFT_HYPHEN if joined[end : end + 1] == _SOFT_HYPHEN else " ")
+        for start, end in paragraphs(text)
+    )

@@ -33,7 +33,8 @@ def linked_paragraphs(
     only that.
     """
     placed = sorted((m for m in mentions if m.fits), key=lambda m: (m.start, -m.end))
-    starts, shown, marked, first = [m.start for m in placed], printable(text), [], 0
+    shown = printable(text).replace("\r\n", " \n")  # A browser drops the \r, and so moves a hit.
+    starts, marked, first = [m.start for m in placed], [], 0
     for start, end in paragraphs(text):
         last = bisect_left(starts, end)
         marked.append(_paragraph(shown, start, end, placed[first:last], link))

@@ -8,22 +8,22 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
 import numpy as np
-import polars as pl
 
 from tagwise.assets import asset, map_script, map_style
+from tagwise.corpus.dates import date_title
 from tagwise.corpus.labels import in_order
 from tagwise.corpus.segments import paragraphs
 from tagwise.errors import TagwiseError
 from tagwise.export.site.addresses import label_address
 from tagwise.export.site.contents import Contents, DocumentPage
 from tagwise.export.site.data_files import data_files
+from tagwise.export.site.name_list import name_list
 from tagwise.export.site.network_pages import SiteNetwork, SiteTie
 from tagwise.export.site.pages import Page, SiteFiles, paged
-from tagwise.export.site.publication import Publication, in_public, label_title
+from tagwise.export.site.publication import Publication, coverage_note, in_public, label_title
 from tagwise.export.site.search_index import SearchIndex, as_script
 from tagwise.export.site.texts import Marked, contexts, linked_paragraphs
 from tagwise.export.site.trust import trust_in
-from tagwise.names.alphabet import alphabetical, initial
 from tagwise.names.index import IndexEntry, NameIndex
 from tagwise.names.places import located, map_view
 from tagwise.query.context import Context
@@ -47,6 +47,8 @@ class Passage(NamedTuple):
     start: int
     anchor: str
     context: Context
+    is_shown: bool
+    """Whether it is quoted. Among snippets, one without any words around it is only counted."""
 
 
 def write_site(
@@ -82,6 +84,7 @@ class _Site:
             labels=self._labels,
             colour=study_labels(self._index.study).colour,
             menu=self._menu(),
+            coverage=coverage_note(self._index),
         )
 
     def _menu(self) -> list[tuple[str, str]]:
@@ -104,7 +107,8 @@ class _Site:
         self._map()
         self._network_pages()
         self._data()
-        self._files.save("static/site.css", (_STATIC / "site.css").read_text(encoding="utf-8"))
+        for name in ("site.css", "hit.js"):
+            self._files.save(f"static/{name}", (_STATIC / name).read_text(encoding="utf-8"))
         self._files.save("static/LICENCES.txt", asset("vendor/LICENCES.txt"))
 
     def _counting(self, items: Sequence[T], shares: tuple[float, float], doing: str) -> Iterator[T]:
@@ -168,7 +172,10 @@ class _Site:
         lines = contexts(text, mentions, snippets_only=not is_whole)
         for mention, line in zip(mentions, lines, strict=True):
             anchor = f"#m{mention.start}" if mention.fits and is_whole else ""
-            self._passages[mention.entry].append(Passage(rank, mention.start, anchor, line))
+            is_shown = is_whole or bool(line.before or line.after)
+            self._passages[mention.entry].append(
+                Passage(rank, mention.start, anchor, line, is_shown)
+            )
         named = defaultdict(list)
         for number, times in Counter(mention.entry for mention in mentions).most_common():
             named[entries[number].label].append((entries[number], times))
@@ -180,6 +187,7 @@ class _Site:
             paragraphs=linked_paragraphs(text, mentions, self._link) if is_whole else [],
             snippets=[] if is_whole else [line for line in lines if line.before or line.after],
             named=named,
+            is_covered=page.id in self._index.documents.index,
         )
 
     def _link(self, number: int) -> str:
@@ -190,17 +198,17 @@ class _Site:
         contents = self._contents
         uses = contents.mentions.group_by("entry", "spelling").len()
         spellings = {(entry, spelling): times for entry, spelling, times in uses.rows()}
-        ties = defaultdict(list)
-        for tie in self._network.ties:
-            ties[tie.one.entry].append((tie.other, tie))
-            ties[tie.other.entry].append((tie.one, tie))
+        company = self._network.company()
         for entry in self._counting(contents.entries, (0.5, 0.85), "Writing the names"):
             passages = self._passages[entry.entry]
             about = {
                 "entry": entry,
                 "spellings": [(name, spellings[entry.entry, name]) for name in entry.spellings],
                 "timeline": contents.timeline(passage.rank for passage in passages),
-                "ties": ties.get(entry.entry, []),
+                "company": [
+                    (contents.entries[n], times) for n, times in company.get(entry.entry, [])
+                ],
+                "unit": self._network.unit,
             }
             for page in paged(contents.addresses.of_entry[entry.entry], passages, _PASSAGES_A_PAGE):
                 self._files.page(page.address, "entity", page=page, **about)
@@ -208,25 +216,11 @@ class _Site:
             self._files.page(address, "moved", entry=entry)
 
     def _name_list(self, label: str) -> None:
-        """Each heading in the language's order, and a 'see' for spellings that sort elsewhere."""
-        language, entries = self._index.language, self._contents.entries
-        own = self._index.entries.filter(label=label)
-        forms = own.select("entry", "name", form=pl.concat_list("name", "spellings")).explode(
-            "form"
-        )
-        keys = {f"{x} key": alphabetical(pl.col(x), language) for x in ("name", "form")}
-        elsewhere = pl.col("name key").str.head(3) != pl.col("form key").str.head(3)
-        listed = forms.with_columns(**keys).filter(elsewhere | (pl.col("form") == pl.col("name")))
-        ordered = (
-            listed.unique().sort("form key", "form", "entry").select("form key", "form", "entry")
-        )
-        rows = [
-            (initial(key, language), form, entries[number]) for key, form, number in ordered.rows()
-        ]
+        rows = name_list(self._contents, label)
         pages = paged(self._labels[label], rows, _ROWS_A_PAGE)
-        groups, starts = _grouped(pages, lambda row: row[0])
+        groups, starts = _grouped(pages, lambda row: row.letter)
         for page, letters in zip(pages, groups, strict=True):
-            about = {"label": label, "count": len(own), "starts": starts}
+            about = {"label": label, "count": sum(not row.see for row in rows), "starts": starts}
             self._files.page(page.address, "names", page=page, groups=letters, **about)
 
     def _map(self) -> None:
@@ -274,7 +268,9 @@ class _Site:
             address = contents.addresses.of_entry[entry.entry]
             return [address, entry.name, " ".join(entry.spellings), note, entry.mentions]
 
-        documents = [[d.address, d.title, d.date, d.language] for d in contents.documents]
+        documents = [
+            [d.address, d.title, date_title(d.date), d.language] for d in contents.documents
+        ]
         catalogue = {
             "names": list(map(row, contents.entries)),
             "documents": documents,

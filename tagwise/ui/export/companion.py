@@ -8,7 +8,12 @@ import streamlit as st
 from tagwise.decide.working_layer import working_layer
 from tagwise.export.file_names import file_name
 from tagwise.export.files import content_state
-from tagwise.export.site.publication import Publication, offered_fields, what_becomes_public
+from tagwise.export.site.publication import (
+    Publication,
+    coverage_note,
+    offered_fields,
+    what_becomes_public,
+)
 from tagwise.export.site.writing import write_site
 from tagwise.names.index import NameIndex
 from tagwise.query.choices import Choices, filled_layers
@@ -68,9 +73,14 @@ def _extent(study: Study) -> None:
 def _confirm(study: Study, choices: Choices, layer: str) -> None:
     index, publication = NameIndex(study, choices.for_use(), layer), Publication.saved(study)
     st.markdown(bullets(what_becomes_public(index, publication)))
+    if lacking := coverage_note(index):
+        st.warning(
+            f"{lacking} The site will say so. For a whole index, tag the rest under Taggers, or "
+            "choose other names."
+        )
     caption(
-        "No judge's name, key, stored reply or other document gets in. Nobody sees any of it "
-        "until you pass the zip on."
+        "No judge's or annotator's name, key, stored reply or other document gets in. Nobody sees "
+        "any of it until you pass the zip on."
     )
 
     def write(out: BinaryIO) -> list[str]:

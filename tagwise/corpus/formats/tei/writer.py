@@ -1,6 +1,7 @@
 """A TEI corpus with a layer's names inline, and each text exactly as it is."""
 
 import re
+from collections.abc import Sequence
 from typing import BinaryIO
 from xml.sax.saxutils import escape, quoteattr
 
@@ -31,7 +32,7 @@ def write(export: Export, out: BinaryIO) -> list[str]:
         f"n={quoteattr(layer)}><label>Tagwise</label>{lenses}</application></appInfo></encodingDesc>"
     )
     put('<?xml version="1.0" encoding="UTF-8"?>\n<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">\n')
-    put(_header(layer, more=application))
+    put(_header(export.title or layer, more=application, rights=export.rights))
     for number, (document, layers) in enumerate(export.documents(), 1):
         names = losses.placed(document, layers[layer])
         put(f"<TEI n={quoteattr(document.id)}>\n{_header(*_description(document))}")
@@ -52,10 +53,11 @@ def _description(document: Document) -> tuple[str, str]:
     return title, notes and f"<notesStmt>{notes}</notesStmt>"
 
 
-def _header(title: str, notes: str = "", more: str = "") -> str:
+def _header(title: str, notes: str = "", more: str = "", rights: Sequence[str] = ()) -> str:
+    statement = "".join(f"<p>{escape(line)}</p>" for line in [*rights, "Exported from Tagwise."])
     return (
         f"<teiHeader><fileDesc><titleStmt><title>{escape(title)}</title></titleStmt>"
-        f"<publicationStmt><p>Exported from Tagwise.</p></publicationStmt>{notes}"
+        f"<publicationStmt>{statement}</publicationStmt>{notes}"
         f"<sourceDesc><p>A text in a Tagwise study.</p></sourceDesc></fileDesc>{more}</teiHeader>\n"
     )
 

@@ -61,20 +61,21 @@ function fold(text) {
   return text.replace(/[^a-z0-9 ]/gu, foldCharacter);
 }
 
-// Returns where the pattern, which is for folded text, stands in a paragraph.
-function hitsIn(paragraph, pattern) {
-  const matches = [...fold(paragraph).matchAll(pattern)];
-  if (!matches.length) return [];
+// Returns how often the pattern, which is for folded text, stands in a text, and the first places.
+function hitsIn(text, pattern) {
+  const matches = [...fold(text).matchAll(pattern)];
+  const shown = matches.slice(0, HITS_A_DOCUMENT).map(({ index, 0: words }) => [index, index + words.length]);
   const [starts, ends] = [[], []];
   let at = 0;
-  for (const character of paragraph) {
-    for (let n = fold(character).length; n > 0; n--) {
+  for (const character of text) {
+    if (starts.length >= (shown.at(-1)?.[1] ?? 0)) break;
+    for (let n = foldCharacter(character).length; n > 0; n--) {
       starts.push(at);
       ends.push(at + character.length);
     }
     at += character.length;
   }
-  return matches.map((match) => [starts[match.index], ends[match.index + match[0].length - 1]]);
+  return [matches.length, shown.map(([start, end]) => [starts[start], ends[end - 1]])];
 }
 
 // Names and titles
@@ -151,9 +152,9 @@ async function showTexts(section, words, typed) {
     while (ranks.length && list.childElementCount < wanted) {
       const next = ranks.splice(0, AT_A_TIME);
       for (const [n, text] of (await Promise.all(next.map(textOf))).entries()) {
-        const own = text.flatMap((words, p) => hitsIn(words, pattern).map((span) => [words, p, span]));
-        if (own.length) list.append(passages(catalogue.documents[next[n]], own));
-        if (own.length && words.length > 1) [documents, hits] = [documents + 1, hits + own.length];
+        const [count, spans] = hitsIn(text, pattern);
+        if (count) list.append(passages(catalogue.documents[next[n]], text, spans, count));
+        if (count && words.length > 1) [documents, hits] = [documents + 1, hits + count];
       }
     }
     const soFar = words.length > 1 && ranks.length ? " so far" : "";
@@ -163,18 +164,19 @@ async function showTexts(section, words, typed) {
   });
 }
 
-function passages([address, title, date, language], hits) {
-  const lines = hits.slice(0, HITS_A_DOCUMENT).map(([paragraph, p, [start, end]]) => {
-    const before = paragraph.slice(Math.max(0, start - AROUND), start);
-    const after = paragraph.slice(end, end + AROUND);
+function passages([address, title, date, language], text, spans, count) {
+  const lines = spans.map(([start, end]) => {
+    const before = text.slice(Math.max(0, start - AROUND), start);
+    const after = text.slice(end, end + AROUND);
     const words = [
       start > AROUND ? `…${before.replace(/^\S*\s/, "")}` : before,
-      make("mark", {}, paragraph.slice(start, end)),
-      end + AROUND < paragraph.length ? `${after.replace(/\s\S*$/, "")}…` : after,
+      make("mark", {}, text.slice(start, end)),
+      end + AROUND < text.length ? `${after.replace(/\s\S*$/, "")}…` : after,
     ];
-    return make("li", { dir: "auto", lang: language }, make("a", { href: `${address}#p${p + 1}` }, ...words));
+    const href = `${address}?hit=${start}-${end}`;
+    return make("li", { dir: "auto", lang: language }, make("a", { href }, ...words));
   });
-  const more = hits.length > HITS_A_DOCUMENT ? `, ${counted(hits.length, "hit")}` : "";
+  const more = count > spans.length ? `, ${counted(count, "hit")}` : "";
   const heading = make("h3", {}, ...titled(address, title, `${date}${more}`.replace(/^, /, "")));
   return make("section", { className: "passages" }, heading, make("ul", {}, ...lines));
 }
