@@ -17,7 +17,7 @@ from PIL import Image
 from benchmarks.biographies import DATA, biographies
 from benchmarks.gold_corpora import judge
 from tagwise.decide.spot_check import SpotCheck
-from tagwise.decide.working_layer import chosen_layer
+from tagwise.decide.working_layer import working_layer
 from tagwise.export.site.publication import Publication
 from tagwise.export.site.writing import write_site
 from tagwise.importing import add_files
@@ -88,7 +88,7 @@ def companion(study, folder):
     """Unzips the example's site, and returns its front page."""
     introduction = "Short lives that a language model wrote, as the example in Tagwise."
     study.settings.update(site_title="Short biographies", site_introduction=introduction)
-    index = NameIndex(study, Choices(), chosen_layer(study))
+    index = NameIndex(study, Choices(), working_layer(study))
     write_site(index, Publication.saved(study), site := io.BytesIO())
     zipfile.ZipFile(site).extractall(folder)
     return folder / "index.html"

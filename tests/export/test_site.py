@@ -183,14 +183,14 @@ def test_an_annotators_name_and_a_paths_folders_stay_out(study):
     assert "Box 1/2; a.tif; https://e.org/a/b" in site.words(site.headed("scan 1"))
 
 
-def test_it_says_where_no_names_were_sought(letters):
-    assert not Site.of(letters).holding("sought")
+def test_it_says_what_the_index_does_not_cover(letters):
+    assert not Site.of(letters).holding("index covers")
     fill(letters, {"b": {"early": "Undated, with [Zebulon|PER]."}})
     site = Site.of(letters, "b")
     for page in ("index.html", "index/people.html", site.headed("Zebulon")):
-        assert "Names were sought in only 1 of the 3 documents." in site.words(page)
-    assert "No names were sought" in site.words(site.headed("First"))
-    assert "sought" not in site.words(site.headed("early"))
+        assert "The index covers only 1 of the 3 documents." in site.words(page)
+    assert "does not cover" in site.words(site.headed("First"))
+    assert "cover" not in site.words(site.headed("early"))
 
 
 def test_a_small_selection_gives_the_figures_of_the_whole_and_says_so(study):

@@ -119,7 +119,7 @@ def _write_site(study: "Study", options: Namespace, out: BinaryIO) -> list[str]:
     )
     say(" ".join(["This becomes public:", *what_becomes_public(index, publication)]))
     if lacking := coverage_note(index):
-        say(f"{lacking} Tag the rest, or choose another layer with --layers.")
+        say(f"{lacking} To cover all, run a tagger on them, and name its layer with --layers.")
     return write_site(index, publication, out, _show_progress)
 
 

@@ -107,12 +107,12 @@ def public_name(study: Study, layer: str) -> str:
 
 
 def coverage_note(index: NameIndex) -> str:
-    """Says so if names were not sought in all of the text that is published."""
+    """Says so if the layer does not cover all of the text that is published."""
     covered, whole = len(index.documents), len(catalogue(index.study))
     if covered < whole:
-        return f"Names were sought in only {covered:,} of the {whole:,} documents."
+        return f"The index covers only {covered:,} of the {whole:,} documents."
     if part_clause(index.study, index.layers):
-        return "Names were sought in only part of the text."
+        return "The index covers only part of the text."
     return ""
 
 

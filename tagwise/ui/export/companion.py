@@ -75,8 +75,8 @@ def _confirm(study: Study, choices: Choices, layer: str) -> None:
     st.markdown(bullets(what_becomes_public(index, publication)))
     if lacking := coverage_note(index):
         st.warning(
-            f"{lacking} The site will say so. For a whole index, tag the rest under Taggers, or "
-            "choose other names."
+            f"{lacking} The site will say so. To cover all, run a tagger on them, and choose its "
+            "names."
         )
     caption(
         "No judge's or annotator's name, key, stored reply or other document gets in. Nobody sees "
