@@ -81,7 +81,7 @@ def main(arguments: list[str]) -> int:
         say(NO_RUNTIME)
     if testing:
         os.chdir(ROOT)
-        arguments = arguments[1:] or ["-n", "2", "--dist", "loadfile"]
+        arguments = arguments[1:] or ["-n", "3", "--dist", "loadfile", "--no-loadscope-reorder"]
     return hand_over(program(environment), "pytest" if testing else "tagwise", arguments)
 
 

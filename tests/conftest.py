@@ -32,6 +32,12 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def no_packaged_components(monkeypatch):
+    """Each `AppTest` would read every installed package to find components, and we use none."""
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+
+
 @pytest.fixture(scope="session")
 def data():
     """The public corpora, which may not be shipped with Tagwise."""

@@ -14,8 +14,9 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).parents[2]
+_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = os.environ.get("TAGWISE_CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    filter(None, map(shutil.which, _PROGRAMS)), None
 )
 
 
