@@ -33,8 +33,10 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_packaged_components(monkeypatch):
-    """Each `AppTest` would read every installed package to find components, and we use none."""
+def no_repeated_loading(monkeypatch):
+    """Keeps the language detector, and spares each `AppTest` its search of all installed packages
+    for components, of which we use none."""
+    monkeypatch.setattr("tagwise.corpus.language_detection._KEPT_SECONDS", 3_600)
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
 
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
-
-import pandas as pd
+from typing import TYPE_CHECKING, Literal
 
 from tagwise.corpus.names import printable
+
+if TYPE_CHECKING:  # Every tagging worker imports this module, and needs no pandas.
+    import pandas as pd
 
 TableFormat = Literal["csv", "tsv", "json"]
 
@@ -26,7 +27,7 @@ def unshield(cell: str) -> str:
     return cell[1:] if re.match(f"'{_FORMULA}", cell) else cell
 
 
-def delimited(table: pd.DataFrame, separator: str = ",", decimals: int | None = None) -> str:
+def delimited(table: "pd.DataFrame", separator: str = ",", decimals: int | None = None) -> str:
     """Returns the table without its index."""
     texts = table.select_dtypes(exclude=["number", "bool"]).columns
     safe = table.astype(dict.fromkeys(texts, object))
@@ -39,7 +40,7 @@ def delimited(table: pd.DataFrame, separator: str = ",", decimals: int | None = 
     )
 
 
-def table_file(table: pd.DataFrame, form: TableFormat, lenses: Sequence[str] = ()) -> bytes:
+def table_file(table: "pd.DataFrame", form: TableFormat, lenses: Sequence[str] = ()) -> bytes:
     """Returns a download, with a column that names the lenses if there are any.
 
     CSV and TSV start with a byte-order mark, without which Excel garbles accents.

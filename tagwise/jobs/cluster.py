@@ -15,10 +15,10 @@ from typing import Any
 from ner_runners.base import Access, Passage, Settings
 from tagwise.errors import TagwiseError
 from tagwise.jobs.control import open_run
-from tagwise.jobs.engine import LoadedTagger, Tagged
 from tagwise.jobs.plan import JobPlan, settings_key
 from tagwise.jobs.run import Batch, Run
 from tagwise.store.study import Study
+from tagwise.worker.engine import LoadedTagger, Tagged
 
 CONNECT_SECONDS = 15
 

@@ -19,11 +19,11 @@ from typing import Any
 from ner_runners.base import OWN, Settings, Tagger
 from tagwise.errors import SetupError, TagwiseError
 from tagwise.jobs import footprint, policy
-from tagwise.jobs.engine import NO_MEMORY
 from tagwise.jobs.plan import settings_key
 from tagwise.jobs.process import Abandoned, Crashed, WorkerProcess
 from tagwise.jobs.run import Run
 from tagwise.store.study import Study
+from tagwise.worker.engine import NO_MEMORY
 
 STAY_SECONDS = 300.0
 """How long a model keeps its memory while another waits for it."""

@@ -11,8 +11,8 @@ from typing import IO, Any, cast
 
 from ner_runners.base import Passage, ReplyCache, Settings
 from tagwise.errors import TagwiseError
-from tagwise.jobs.engine import Tagged
 from tagwise.jobs.hardware import worker_environment
+from tagwise.worker.engine import Tagged
 
 
 class Crashed(Exception):
@@ -31,7 +31,7 @@ class WorkerProcess:
         self.progress = ""
         """What the tagger last reported while it was loading."""
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.worker"],
+            [sys.executable, "-P", "-m", "tagwise.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=worker_environment(),

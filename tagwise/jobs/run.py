@@ -18,7 +18,6 @@ from tagwise.corpus.model_names import model_title, portable, without_path
 from tagwise.errors import SetupError, TagwiseError
 from tagwise.jobs import policy, status
 from tagwise.jobs.character_limit import CUT_AT, beginning
-from tagwise.jobs.engine import NO_MEMORY, Tagged
 from tagwise.jobs.language import spoken_name
 from tagwise.jobs.models_used import READ_AS
 from tagwise.jobs.plan import PLANNED, JobPlan, model_folder, settings_key
@@ -28,6 +27,7 @@ from tagwise.store.study import Study
 from tagwise.store.tagger_data import OPTION, read_data
 from tagwise.store.workspace import data_folder
 from tagwise.wording import duration
+from tagwise.worker.engine import NO_MEMORY, Tagged
 
 ANSWERS_KEPT = 400_000
 """The oldest go first."""

@@ -19,8 +19,8 @@ from tagwise.export.report.methods import methods
 from tagwise.hosting.offer import policy_for
 from tagwise.hosting.settings import HostSettings
 from tagwise.jobs import policy
-from tagwise.jobs.engine import LoadedTagger
 from tagwise.query.choices import Choices
+from tagwise.worker.engine import LoadedTagger
 from tests.decide.letters import add_letters, letter
 from tests.jobs.conftest import until
 from tests.support import standins

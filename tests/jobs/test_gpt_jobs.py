@@ -29,7 +29,7 @@ def test_a_stop_sends_nothing_more_keeps_what_was_paid_for_and_the_key_is_nowher
         settings = Settings("gpt", "small", options={"base_url": service.url})
         layer = start(add_texts(study, 10), settings, key=KEY)
         until(lambda: service.under_way == 1)
-        workers = [p for p in psutil.Process().children() if "jobs.worker" in str(p.cmdline())]
+        workers = [p for p in psutil.Process().children() if "tagwise.worker" in str(p.cmdline())]
         assert workers
         assert KEY not in str([(worker.cmdline(), worker.environ()) for worker in workers])
         stop(study, layer)

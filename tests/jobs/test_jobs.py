@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from ner_runners.base import Settings
@@ -206,3 +209,11 @@ def test_a_refused_job_leaves_the_study_as_it_was(study, probe, settings, choice
     with pytest.raises(TagwiseError, match=message):
         start(add_texts(study, 1), settings, **choices)
     assert (study.layers(None), jobs(study)) == ({}, [])
+
+
+def test_a_worker_loads_no_table_library():
+    code = (
+        "import sys, ner_runners, tagwise.worker.__main__; ner_runners.taggers(); "
+        "print([name for name in ('pandas', 'polars') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -418,7 +418,7 @@ def _try_out(settings: "Settings") -> None:
     import gc
 
     from ner_runners.base import Access, Failure, Passage
-    from tagwise.jobs.engine import LoadedTagger
+    from tagwise.worker.engine import LoadedTagger
 
     gc.collect()  # The model before this one.
     (result,) = LoadedTagger(settings, Access()).tag([Passage("Anna lived in Delft.")]).results

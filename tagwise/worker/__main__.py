@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from ner_runners.base import Access
 from tagwise.errors import TagwiseError
-from tagwise.jobs.engine import LoadedTagger
+from tagwise.worker.engine import LoadedTagger
 
 
 class Parent:

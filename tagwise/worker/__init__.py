@@ -1,0 +1,1 @@
+"""What runs in a tagging process. It lies apart from `jobs`, so that it loads no table library."""
