@@ -66,6 +66,7 @@ def capped(pid, cap):
                 if peak[0] > cap:
                     print(f"Killed at {peak[0]:.0f} MB.")
                     server.kill()
+                    return
 
     threading.Thread(target=watch, daemon=True).start()
     try:
@@ -104,7 +105,8 @@ def finished_layers(home, tab, count):
     end = time.monotonic() + 2 * PATIENCE
     with workspace.open(tab.parameters["study"]) as study:
         while True:
-            sizes = {name: study.size(name) for name in study.layers()}
+            taggers = (layer.name for layer in study.layers().values() if not layer.by_people)
+            sizes = {name: study.size(name) for name in taggers}
             done = {
                 n: s.mentions for n, s in sizes.items() if s.documents == study.document_count()
             }
@@ -172,7 +174,7 @@ def main():
         for stage in visit(tabs, home):
             print(f"Peak memory after {stage + ':':13}{peak[0]:6.0f} MB", flush=True)
         keys = {request.key for request in service.requests}
-        assert keys == {tab.parameters["workspace"][:8] for tab in tabs}
+        assert keys == {tab.parameters["workspace"][:8] for tab in tabs}, keys
         print(f"{peak[0] / options.cap:.0%} of the cap. GPT ran on each visitor's own key.")
 
 

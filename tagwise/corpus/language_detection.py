@@ -1,6 +1,7 @@
 """Tells the languages of a collection's texts from their letters, with py3langid."""
 
 import threading
+import time
 import unicodedata
 from bisect import bisect
 from collections import Counter
@@ -29,7 +30,8 @@ _LOOKALIKES = set(
 )
 """What the model answers for old spelling, bad OCR or lists in a larger language. A file or the
 user can still state these."""
-_KEPT_SECONDS = 15
+_KEPT_SECONDS = 2
+_in_use = threading.Event()
 _SAME_MODELS = {"nn": "nb", "hbo": "he"}
 _LATIN = regex.compile(r"[\p{Latin}\p{M}]+")
 _OTHER_SCRIPTS = regex.compile(r"[^\P{L}\p{Latin}]\p{M}*")
@@ -154,6 +156,7 @@ def _weight(letter: str) -> int:
 def _classify(sample: str) -> Guess:
     if not any(map(str.isalpha, sample)):
         return Guess(None, 0.0, 0)
+    _in_use.set()
     # The library's own way to leave languages out holds a second copy of the model.
     ranked = [pair for pair in _model().rank(sample) if pair[0] not in _LOOKALIKES]
     label, probability = ranked[0][0], ranked[0][1] / (sum(share for _, share in ranked) or 1)
@@ -163,10 +166,18 @@ def _classify(sample: str) -> Guess:
 
 @cache
 def _model() -> Any:
-    """It takes 80 MB, and half a second to load, so it is kept only for a while."""
+    """It takes 80 MB, and half a second to load, so it is kept only while it is in use."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    timer = threading.Timer(_KEPT_SECONDS, _model.cache_clear)
-    timer.daemon = True
-    timer.start()
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    model = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    threading.Thread(target=_forget_when_idle, daemon=True).start()
+    return model
+
+
+def _forget_when_idle() -> None:
+    while True:
+        _in_use.clear()
+        time.sleep(_KEPT_SECONDS)
+        if not _in_use.is_set():
+            _model.cache_clear()
+            return
