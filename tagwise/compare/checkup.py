@@ -51,6 +51,12 @@ class Finding:
             return f"{self.message} Try {self.mend.option}."
         return self.message
 
+    @property
+    def for_report(self) -> str:
+        if self.mend:
+            return f"{self.message} To mend that, press “{self.mend.title}” on Verdict."
+        return self.message
+
 
 def findings(study: Study, choices: Choices) -> list[Finding]:
     """Returns what is still amiss under these choices, the serious things first."""

@@ -43,6 +43,12 @@ def warnings(verdict: Verdict) -> list[str]:
     return [*cautions(verdict), *serious]
 
 
+def warnings_with_remedies(verdict: Verdict) -> list[str]:
+    """Returns the `warnings` for a reader who has no buttons beside them."""
+    serious = (finding.for_report for finding in pitfalls(verdict) if finding.serious)
+    return [*cautions(verdict), *serious]
+
+
 def _left_out(verdict: Verdict, amiss: list[Finding]) -> Iterator[Finding]:
     """The check-up sees only what one tagger lacks and another has."""
     told = any(finding.kind == "lacking" for finding in amiss)

@@ -45,6 +45,7 @@ def test_only_an_edition_is_decided_by_titles_and_then_it_says_so(habits, cli):
 
 def test_the_remedy_is_one_click(habits, cli):
     fill(habits, {"gold": letters(EDITORS)})
+    assert "press “Ignore titles and articles” on Verdict" in cli("report", habits.path).out
     page = open_page("verdict", habits)
     next(b for b in page.button if b.label == "Ignore titles and articles").click().run()
     assert Choices.saved(habits).lenses == ("titles",)
