@@ -6,8 +6,10 @@ import pandas as pd
 
 from scoring.prevalence import FEWEST_PASSAGES
 from tagwise.corpus.labels import describe
+from tagwise.corpus.model import Layer
 from tagwise.counts.table import PER_WORDS, Counts, rates
 from tagwise.counts.uneven_errors import uneven_errors
+from tagwise.derived.corrected_layer import correction_count, open_layer
 from tagwise.derived.passage_gold import finished_passages, passage_layer
 from tagwise.query.choices import Choices, labels_in
 from tagwise.query.coverage import scope
@@ -69,6 +71,8 @@ def headline(counts: Counts, rows: pd.DataFrame) -> str:
 def raw_sentence(counts: Counts) -> str:
     """Says whose errors are in a count that was not corrected."""
     layer = counts.study.layer(counts.layer)
+    if _is_only_answered(counts.study, layer):
+        return "That count has the tagger's errors in it, except in the names you checked."
     if layer.kind == "corrected":
         return "That count has the errors in it that you have not corrected."
     if counts.layer == counts.choices.gold or layer.by_people:
@@ -147,6 +151,8 @@ def method(counts: Counts, table: pd.DataFrame) -> str:
     if layer.kind == "corrected":
         tagger = next(iter(layer.made_from), "a tagger")
         source = f"in the names of {tagger} as we corrected them"
+        if _is_only_answered(counts.study, layer):
+            source = f"in the names of {tagger}, changed only where our spot check asked about one"
     elif layer.by_people or counts.layer == counts.choices.gold:
         source = f"in the annotations of {counts.layer}"
     said = (
@@ -202,7 +208,15 @@ def _units(counts: Counts, number: int) -> str:
     return counted(number, "passage" if _drawn_here(counts.study, counts.gold) else "text")
 
 
+def _is_only_answered(study: Study, layer: Layer) -> bool:
+    """Whether corrected names differ from their tagger's by the spot check's answers alone."""
+    return layer == open_layer(study) and bool(layer.inputs) and not correction_count(study)
+
+
 def _shown(counts: Counts) -> str:
-    if (layer := counts.study.layer(counts.layer)).kind == "corrected":
+    layer, short = counts.study.layer(counts.layer), short_names(counts.study)
+    if _is_only_answered(counts.study, layer):
+        return f"{short.get(layer.inputs[0], layer.inputs[0])} (with your answers)"
+    if layer.kind == "corrected":
         return " of ".join(["Your corrected version", *layer.made_from])
-    return short_names(counts.study).get(counts.layer, counts.layer)
+    return short.get(counts.layer, counts.layer)
