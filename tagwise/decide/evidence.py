@@ -169,7 +169,9 @@ def agreement_evidence(study: Study, choices: Choices) -> Evidence:
             View.comparing(study, choices), ("majority", mode.name), systems, count
         )
         rows, documents = only(rows, label=choices.labels), covered_by_all(study, list(systems))
-        units = np.stack([_summed(only(rows, system=[name]), documents) for name in systems], 1)
+        units = np.stack(
+            [summed_by_document(only(rows, system=[name]), documents) for name in systems], 1
+        )
         estimates = Estimates(systems, *paired_bootstrap(units, beta=1))
         enough = int(units.any(axis=(1, 2)).sum()) >= ENOUGH_UNITS
         return Evidence("agreement", estimates, mode, len(documents), 0, enough)
@@ -182,7 +184,7 @@ def _size(evidence: Evidence) -> int:
     return evidence.estimates.draws.nbytes + units
 
 
-def _summed(counts: pd.DataFrame, documents: pd.Index) -> Floats:
+def summed_by_document(counts: pd.DataFrame, documents: pd.Index) -> Floats:
     """TP, FP and FN for each of the documents, over all labels."""
     sums = counts.groupby("document", observed=True)[COUNTS].sum()
     return sums.reindex(documents, fill_value=0).to_numpy(np.float64)
@@ -203,7 +205,9 @@ def _by_passage(comparison: Comparison) -> Floats:
     mode = MODES["exact"] if comparison.mode.on_tokens else comparison.mode
     ids = pd.Index([piece.id for piece in pieces], dtype="str")
     tables = (scorer.count(system, mode) for system in comparison.systems)
-    return np.stack([_summed(t[t.label.isin(comparison.choices.labels)], ids) for t in tables], 1)
+    return np.stack(
+        [summed_by_document(t[t.label.isin(comparison.choices.labels)], ids) for t in tables], 1
+    )
 
 
 def _split_by_span(

@@ -8,7 +8,7 @@ from scoring.lenses.edges import TITLES_LENS
 from scoring.spot_check.stopping import MARGIN
 from scoring.uncertainty import Estimates
 from tagwise.compare.checkup import Finding, Mend, findings
-from tagwise.decide.evidence import gold_evidence
+from tagwise.decide.lens_trial import try_lens
 from tagwise.decide.spot_check import SpotCheck
 from tagwise.decide.verdict import Verdict
 from tagwise.decide.verdict_words import cautions
@@ -67,12 +67,13 @@ def _habits(verdict: Verdict) -> Iterator[Finding]:
         return
     lens = TITLES_LENS
     if evidence.source == "gold" and lens.name not in choices.lenses:
-        without = gold_evidence(study, replace(choices, lenses=(*choices.lenses, lens.name)))
+        without = try_lens(study, choices, lens.name)
         if change := _change(verdict, without.estimates, misleads=True):
+            basis = ", going by a sample of the documents" if without.sampled else ""
             yield Finding(
                 "habit",
                 "The gold and the taggers differ on whether titles and articles, such as Mr, "
-                f"belong to a name. If those are ignored, {change}.",
+                f"belong to a name. If those are ignored, {change}{basis}.",
                 Mend(lens.title, partial(switch_lens, name=lens.name, on=True), "--lens titles"),
             )
             return

@@ -228,11 +228,11 @@ class Verdict:
         return characters_read(study, choices.systems, ids)
 
     @cached_property
-    def checked_documents(self) -> list[str]:
+    def checked_documents(self) -> pd.Index:
         """Those that the gold covers, or that the answers are about."""
         if self.evidence.source == "gold":
-            return list(standard_comparison(self.study, self.choices).documents)
-        return [name.document for name in saved_answers(self.study)]
+            return standard_comparison(self.study, self.choices).documents
+        return pd.Index([name.document for name in saved_answers(self.study)], dtype="str")
 
     @property
     def gold_covers_everything(self) -> bool:

@@ -87,7 +87,7 @@ def cautions(verdict: Verdict) -> list[str]:
 def _narrow_period(verdict: Verdict) -> str:
     """Says so if the evidence is from some years only, as after work under a selection."""
     dated = years(verdict.study).dropna()
-    checked = dated[dated.index.isin(verdict.checked_documents)]
+    checked = dated[dated.index.intersection(verdict.checked_documents)]
     if len(checked) < ENOUGH_UNITS or dated.between(checked.min(), checked.max()).mean() > _SPANNED:
         return ""
     return (

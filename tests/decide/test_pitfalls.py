@@ -43,6 +43,15 @@ def test_only_an_edition_is_decided_by_titles_and_then_it_says_so(habits, cli):
     assert settings_of(habits) == before
 
 
+def test_a_large_gold_shows_the_habit_in_a_sample_and_says_so(habits, cli, monkeypatch):
+    fill(habits, {"gold": letters(EDITORS)})
+    monkeypatch.setattr("tagwise.decide.lens_trial.MOST_CHARACTERS", 600)
+    assert "bare leads, with 100 against 86, going by a sample of the documents." in str(
+        verdict(cli, habits, "--goal", "edition")["warnings"]
+    )
+    assert "titles" not in str(verdict(cli, habits, "--lens", "titles")["warnings"])
+
+
 def test_the_remedy_is_one_click(habits, cli):
     fill(habits, {"gold": letters(EDITORS)})
     assert "press “Ignore titles and articles” on Verdict" in cli("report", habits.path).out
