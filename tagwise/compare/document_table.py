@@ -99,11 +99,12 @@ def timeline(study: Study, period: str) -> pd.DataFrame:
     """Returns a row for each `period`: its `first_year`, its `documents` and those `selected`."""
     dated, step = years(study.whole).dropna(), PERIODS[period]
     groups = periods_of(dated, step)
+    selected = groups[groups.index.intersection(catalogue(study).index)]
     table = pd.DataFrame(
         {
             "first_year": dated.groupby(groups, observed=False).min() // step * step,
             "documents": groups.value_counts(sort=False),
-            "selected": groups[groups.index.isin(catalogue(study).index)].value_counts(sort=False),
+            "selected": selected.value_counts(sort=False),
         }
     )
     return table.rename_axis("period").reset_index().astype({"period": "str"})

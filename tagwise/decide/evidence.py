@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ner_runners.trained import TRAINED
 from ner_runners.training.lessons import decode_lessons
@@ -53,7 +54,7 @@ class Evidence:
     enough: bool
     """Whether there is enough of it to trust the intervals."""
     unit: str = "document"
-    units: Floats | None = None
+    units: NDArray[np.int32] | None = None
     """With a gold: TP, FP and FN for each resampled unit and each system."""
     of_all_names: bool = True
     """Whether recall is of all real names, and not only of those that some tagger found."""
@@ -100,8 +101,9 @@ def gold_evidence(study: Study, choices: Choices) -> Evidence:
         room = tuple(_room_to_gain(comparison, system) for system in choices.systems)
         estimates = Estimates(choices.systems, scores, draws, room=room)
         enough = int(units.any(axis=(1, 2)).sum()) >= ENOUGH_UNITS
+        counts = units.astype(np.int32)
         return Evidence(
-            "gold", estimates, comparison.mode, len(documents), names, enough, unit, units
+            "gold", estimates, comparison.mode, len(documents), names, enough, unit, counts
         )
 
     return _for_choices(study, choices, "gold evidence", work_out)

@@ -285,7 +285,7 @@ class Verdict:
         units, systems = self.evidence.units, self.evidence.estimates.systems
         if units is None or not self.evidence.enough:
             return None
-        first, second = (units[:, systems.index(name)] for name in (system, other))
+        first, second = (units[:, systems.index(name)].astype(float) for name in (system, other))
         return signed_rank_test(first, second, self.choices.beta)
 
     @cached_property

@@ -76,7 +76,8 @@ class Changes:
         def make() -> pd.DataFrame:
             rows = self._fixed_and_broken() if self.judged else self._changed()
             kinds = pl.col("change").cast(pl.Enum(list(self.kinds)))
-            return with_ids(self.study, rows.with_columns(kinds).sort(*IN_TEXT_ORDER, "change"))
+            table = with_ids(self.study, rows.with_columns(kinds).sort(*IN_TEXT_ORDER, "change"))
+            return table.astype({"label": "category", "other": "category"})
 
         seen = self.view.revisions([self.before, self.after])
         return summary(self.comparison, ("changes", self.judged, seen), make)

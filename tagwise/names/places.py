@@ -11,13 +11,22 @@ from tagwise.wording import counted, shortened
 
 def located(index: NameIndex) -> list[IndexEntry]:
     """Returns the entries with coordinates, of whatever label, the most mentioned first."""
-    return list(map(IndexEntry._make, index.entries.drop_nulls("latitude").rows()))
+    return list(map(IndexEntry._make, _with_coordinates(index).rows()))
+
+
+def places_left_out(index: NameIndex) -> pl.DataFrame:
+    """Returns the `name` and `mentions` of the places without coordinates, in the index's order."""
+    places = index.scan_entries().filter(pl.col("latitude").is_null(), label="LOC")
+    return places.select("name", "mentions").collect()
+
+
+def _with_coordinates(index: NameIndex) -> pl.DataFrame:
+    return index.scan_entries().drop_nulls("latitude").collect()
 
 
 def map_sentence(index: NameIndex) -> str:
     """Says how many places and mentions have coordinates, and how many are left out."""
-    shown = index.entries.drop_nulls("latitude")
-    rest = index.entries.filter(pl.col("label") == "LOC", pl.col("latitude").is_null())
+    shown, rest = _with_coordinates(index), places_left_out(index)
 
     def size(places: pl.DataFrame) -> str:
         mentions = counted(int(places["mentions"].sum()), "mention")
@@ -34,7 +43,7 @@ def map_sentence(index: NameIndex) -> str:
 def map_view(index: NameIndex, frame: NameIndex) -> dict[str, object]:
     """Returns what `placeMap` shows. The places of `frame` set its bounds and its scale, so that
     one period can be compared with another."""
-    around = frame.entries.drop_nulls("latitude")
+    around = _with_coordinates(frame)
     points = around.select("latitude", "longitude")
     places = [
         {

@@ -28,6 +28,8 @@ _COMPARED = 6
 _COMPANY = 100
 """So many of the commonest spellings show what company a name keeps."""
 _LEAST_CHANCE = 0.25
+_AT_ONCE = 20_000
+"""Rows of company that are worked on together, to bound the memory."""
 _PAIRS = {"label": str, "one": int, "other": int, "reason": str, "chance": float, "shorter": bool}
 
 _Pair = tuple[int, int, Likeness]
@@ -172,10 +174,13 @@ def _in_company(pairs: pl.DataFrame, ranked: pl.DataFrame, mentions: pl.LazyFram
     stands_in = csr_array((np.ones(len(cells), np.float32), (spelling, document)))
     common = stands_in[:_COMPANY]
     rarity = np.log((stands_in.shape[1] + 1) / common.sum(axis=1))
-    company = ((stands_in @ common.T).sqrt().toarray() * rarity).astype(np.float32)
-    company /= np.linalg.norm(company, axis=1, keepdims=True).clip(min=1e-9)
+    company = np.empty((stands_in.shape[0], common.shape[0]), np.float32)
+    for first in range(0, len(company), _AT_ONCE):
+        some = (stands_in[first : first + _AT_ONCE] @ common.T).sqrt().toarray() * rarity
+        lengths = np.linalg.norm(some, axis=1, keepdims=True)
+        company[first : first + _AT_ONCE] = some / lengths.clip(min=1e-9)
     alike: list[NDArray[np.float32]] = []
-    for part in pairs.iter_slices(20_000):
+    for part in pairs.iter_slices(_AT_ONCE):
         one, other = part["one"].to_numpy(), part["other"].to_numpy()
         alike.append((company[one] * company[other]).sum(axis=1))
     rarer = pairs.with_row_index("pair").join(cells, left_on="other", right_on="index")

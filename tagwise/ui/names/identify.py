@@ -33,7 +33,7 @@ _SKIPPED, _REFUSED = "names skipped", "lookup refusal"
 
 def identify_panel(index: NameIndex, left: DeltaGenerator, right: DeltaGenerator) -> None:
     """Shows the work with one source, which is chosen in the two places."""
-    study, entries = index.study, index.entries
+    study, entries = index.study, index.scan_entries().select("identifier", "latitude").collect()
     sources = _sources(index)
     saved = remembered(study, Saved.identify_with, sources)
     source = left.selectbox("Identify them with", sources, format_func=sources.__getitem__, **saved)

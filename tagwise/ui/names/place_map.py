@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tagwise.assets import map_script, map_style
 from tagwise.corpus.dates import years_title
 from tagwise.names.index import NameIndex
-from tagwise.names.places import located, map_sentence, map_view
+from tagwise.names.places import located, map_sentence, map_view, places_left_out
 from tagwise.query.dates import years
 from tagwise.query.selection import Selection
 from tagwise.store.study import Study
@@ -90,8 +89,6 @@ def _period_choice(study: Study, place: DeltaGenerator) -> None:
 
 
 def _left_out(index: NameIndex) -> str:
-    places = index.entries.filter(pl.col("latitude").is_null(), label="LOC").head(_LEFT_OUT_NAMED)
-    names = [
-        f"{shortened(name, 30)} ({n:,})" for name, n in places.select("name", "mentions").rows()
-    ]
+    places = places_left_out(index).head(_LEFT_OUT_NAMED)
+    names = [f"{shortened(name, 30)} ({n:,})" for name, n in places.rows()]
     return f"The most mentioned that are left out: {listed(names)}." if names else ""
