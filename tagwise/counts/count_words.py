@@ -71,8 +71,8 @@ def headline(counts: Counts, rows: pd.DataFrame) -> str:
 def raw_sentence(counts: Counts) -> str:
     """Says whose errors are in a count that was not corrected."""
     layer = counts.study.layer(counts.layer)
-    if _is_only_answered(counts.study, layer):
-        return "That count has the tagger's errors in it, except in the names you checked."
+    if _is_only_answered(counts.study, layer) and not counts.study.layer(layer.inputs[0]).by_people:
+        return "That count has the tagger's errors in it, except those that the answers mended."
     if layer.kind == "corrected":
         return "That count has the errors in it that you have not corrected."
     if counts.layer == counts.choices.gold or layer.by_people:

@@ -31,3 +31,10 @@ def test_a_few_answers_are_not_passed_off_as_a_correction_of_the_names(study):
     corrected = said(study)
     assert "Your corrected version of careful has" in corrected
     assert "in the names of careful as we corrected them" in corrected
+
+
+def test_peoples_names_with_answers_are_not_said_to_have_a_taggers_errors(study):
+    answer(study, add_letters(study, range(20), {"careful": 0.05}, gold=True), 10)
+    study.settings.chosen_layer = "gold"
+    sentences = said(study)
+    assert "gold (with your answers) has" in sentences and "tagger's errors" not in sentences
