@@ -1,7 +1,7 @@
 """What is known about the taggers' quality, from a gold or from their agreement."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -66,9 +66,10 @@ class Evidence:
         return "all names" if self.of_all_names else "names found"
 
 
-def _for_choices(
-    study: Study, choices: Choices, name: str, work_out: Callable[[], Evidence]
+def kept_evidence(
+    study: Study, choices: Choices, name: Hashable, work_out: Callable[[], Evidence]
 ) -> Evidence:
+    """Returns `work_out()`, kept in memory for these choices until a layer changes."""
     key = name, choices.gold, choices.systems, choices.labels, choices.mode, choices.beta
     state = View.comparing(study, choices).revisions([choices.gold, *choices.systems])
     return get_or_compute(key, state, work_out, _size)
@@ -106,7 +107,7 @@ def gold_evidence(study: Study, choices: Choices) -> Evidence:
             "gold", estimates, comparison.mode, len(documents), names, enough, unit, counts
         )
 
-    return _for_choices(study, choices, "gold evidence", work_out)
+    return kept_evidence(study, choices, "gold evidence", work_out)
 
 
 def marked_characters(study: Study, choices: Choices) -> int:
@@ -171,14 +172,12 @@ def agreement_evidence(study: Study, choices: Choices) -> Evidence:
             View.comparing(study, choices), ("majority", mode.name), systems, count
         )
         rows, documents = only(rows, label=choices.labels), covered_by_all(study, list(systems))
-        units = np.stack(
-            [summed_by_document(only(rows, system=[name]), documents) for name in systems], 1
-        )
+        units = np.stack([_summed(only(rows, system=[name]), documents) for name in systems], 1)
         estimates = Estimates(systems, *paired_bootstrap(units, beta=1))
         enough = int(units.any(axis=(1, 2)).sum()) >= ENOUGH_UNITS
         return Evidence("agreement", estimates, mode, len(documents), 0, enough)
 
-    return _for_choices(study, choices, "agreement evidence", work_out)
+    return kept_evidence(study, choices, "agreement evidence", work_out)
 
 
 def _size(evidence: Evidence) -> int:
@@ -186,7 +185,7 @@ def _size(evidence: Evidence) -> int:
     return evidence.estimates.draws.nbytes + units
 
 
-def summed_by_document(counts: pd.DataFrame, documents: pd.Index) -> Floats:
+def _summed(counts: pd.DataFrame, documents: pd.Index) -> Floats:
     """TP, FP and FN for each of the documents, over all labels."""
     sums = counts.groupby("document", observed=True)[COUNTS].sum()
     return sums.reindex(documents, fill_value=0).to_numpy(np.float64)
@@ -205,11 +204,13 @@ def _by_passage(comparison: Comparison) -> Floats:
             by_layer[name] += _split_by_span(annotations[name].mentions, spans, keep_all=whole)
     scorer = Scorer(pieces, by_layer.pop(comparison.gold), by_layer)
     mode = MODES["exact"] if comparison.mode.on_tokens else comparison.mode
-    ids = pd.Index([piece.id for piece in pieces], dtype="str")
-    tables = (scorer.count(system, mode) for system in comparison.systems)
-    return np.stack(
-        [summed_by_document(t[t.label.isin(comparison.choices.labels)], ids) for t in tables], 1
-    )
+    return scored_units(scorer, comparison.choices, mode, [piece.id for piece in pieces])
+
+
+def scored_units(scorer: Scorer, choices: Choices, mode: Mode, ids: list[str]) -> Floats:
+    """Returns TP, FP and FN in the chosen labels, for each of these documents and each system."""
+    tables = (only(scorer.count(system, mode), label=choices.labels) for system in choices.systems)
+    return np.stack([_summed(table, pd.Index(ids, dtype="str")) for table in tables], 1)
 
 
 def _split_by_span(

@@ -3,14 +3,16 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
 from scoring.scores import Floats
 from scoring.uncertainty import Estimates, paired_bootstrap
-from tagwise.decide.evidence import gold_evidence, standard_comparison, summed_by_document
+from tagwise.decide.evidence import (
+    Evidence,
+    gold_evidence,
+    kept_evidence,
+    scored_units,
+    standard_comparison,
+)
 from tagwise.decide.spot_check import MOST_CHARACTERS, bounded_sample
-from tagwise.query.cache import get_or_compute
 from tagwise.query.choices import Choices
 from tagwise.store.study import Study
 
@@ -32,28 +34,23 @@ def try_lens(study: Study, choices: Choices, lens: str) -> LensTrial:
     if len(sample) == len(comparison.documents):
         return LensTrial(gold_evidence(study, tried).estimates, sampled=False)
 
-    def work_out() -> Estimates:
-        whole = gold_evidence(study, choices).estimates
-        (scores, draws), (scores_before, draws_before) = (
-            paired_bootstrap(_counts(study, each, sample), choices.beta)
-            for each in (tried, choices)
+    def work_out() -> Evidence:
+        whole = gold_evidence(study, choices)
+        scores, draws = _bootstrap(study, tried, sample)
+        scores_before, draws_before = _bootstrap(study, choices, sample)
+        shifted = replace(
+            whole.estimates,
+            scores=(whole.estimates.scores + scores - scores_before).clip(0, 100),
+            draws=whole.estimates.draws + draws - draws_before,
         )
-        return replace(
-            whole,
-            scores=(whole.scores + scores - scores_before).clip(0, 100),
-            draws=whole.draws + draws - draws_before,
-        )
+        return replace(whole, estimates=shifted, units=None)
 
-    key = "lens trial", choices.gold, choices.systems, choices.labels, choices.mode, choices.beta
-    state = standard_comparison(study, tried).state, study.settings.seed
-    estimates = get_or_compute(key, state, work_out, lambda result: result.draws.nbytes)
-    return LensTrial(estimates, sampled=True)
+    evidence = kept_evidence(study, tried, ("lens trial", study.settings.seed), work_out)
+    return LensTrial(evidence.estimates, sampled=True)
 
 
-def _counts(study: Study, choices: Choices, ids: list[str]) -> Floats:
-    """TP, FP and FN in the chosen labels, for each of these documents and each system."""
+def _bootstrap(study: Study, choices: Choices, ids: list[str]) -> tuple[Floats, Floats]:
+    """The scores in these documents, and their draws. Equal documents get equal resamples."""
     comparison = standard_comparison(study, choices)
     scorer = comparison.view.scorer(comparison.gold, comparison.systems, ids)
-    tables = (scorer.count(system, comparison.mode) for system in comparison.systems)
-    chosen = (table[table["label"].isin(choices.labels)] for table in tables)
-    return np.stack([summed_by_document(table, pd.Index(ids)) for table in chosen], axis=1)
+    return paired_bootstrap(scored_units(scorer, choices, comparison.mode, ids), choices.beta)

@@ -1,6 +1,6 @@
 """What could change a verdict's choice or mislead its reader, each with its remedy."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -37,15 +37,11 @@ def pitfalls(verdict: Verdict) -> list[Finding]:
     return sorted(amiss, key=lambda finding: not finding.serious)
 
 
-def warnings(verdict: Verdict) -> list[str]:
+def warnings(
+    verdict: Verdict, worded: Callable[[Finding], str] = lambda finding: finding.message
+) -> list[str]:
     """Returns a sentence for each reason not to take the verdict as it stands."""
-    serious = (finding.message for finding in pitfalls(verdict) if finding.serious)
-    return [*cautions(verdict), *serious]
-
-
-def warnings_with_remedies(verdict: Verdict) -> list[str]:
-    """Returns the `warnings` for a reader who has no buttons beside them."""
-    serious = (finding.for_report for finding in pitfalls(verdict) if finding.serious)
+    serious = (worded(finding) for finding in pitfalls(verdict) if finding.serious)
     return [*cautions(verdict), *serious]
 
 

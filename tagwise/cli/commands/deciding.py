@@ -165,7 +165,7 @@ def run_verdict(options: Namespace) -> None:
     from scoring.uncertainty import MEASURES
     from tagwise.decide import verdict_words as words
     from tagwise.decide.judges import answer_counts
-    from tagwise.decide.pitfalls import pitfalls, warnings
+    from tagwise.decide.pitfalls import warnings
     from tagwise.judgements.answers import judge_title
 
     with open_study(options) as study:
@@ -190,11 +190,8 @@ def run_verdict(options: Namespace) -> None:
             "judges": {judge_title(judge): n for judge, n in answer_counts(study).items()},
         }
         say(" ".join([f"{words.headline(verdict)}.", *words.sentences(verdict)]))
-        for caution in words.cautions(verdict):
-            say(caution)
-        for finding in pitfalls(verdict):
-            if finding.serious:
-                say(finding.for_terminal)
+        for warning in warnings(verdict, lambda finding: finding.for_terminal):
+            say(warning)
     print(json.dumps(result, ensure_ascii=False))
 
 

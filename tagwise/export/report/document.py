@@ -13,7 +13,7 @@ from tagwise.counts.table import ALL, rates
 from tagwise.decide import verdict_tables, verdict_words
 from tagwise.decide.evidence import standard_comparison
 from tagwise.decide.goals import summary
-from tagwise.decide.pitfalls import warnings_with_remedies
+from tagwise.decide.pitfalls import warnings
 from tagwise.decide.verdict import Verdict
 from tagwise.decide.working_layer import working_layer
 from tagwise.export.report.methods import methods, prompts
@@ -47,7 +47,7 @@ def report_html(verdict: Verdict) -> str:
         words=verdict_words,
         tables=verdict_tables,
         scoring=f"{summary(choices, evidence.mode.name)} {hidden_labels_note(study, choices)}",
-        warnings=warnings_with_remedies(verdict),
+        warnings=warnings(verdict, lambda finding: finding.for_report),
         scores=evidence.estimates.table().reset_index().to_dict("records"),
         gaps=_gaps(verdict),
         colours=layer_colours(study.layers()),
