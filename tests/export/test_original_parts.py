@@ -134,3 +134,22 @@ def test_any_volume_is_cut_without_loss_and_takes_its_names_back(body, part, not
         assert edition.add(original.parts[document.id], document.text, names).refused == []
     words = " ".join(document.text for document in documents).split()
     assert sorted(_ADDED.findall(edition.written("", "").decode())) == sorted(words)
+
+
+@pytest.mark.parametrize("pointer", ["decls", "corresp"])
+def test_a_removed_letters_correspondents_leave_the_header(study, pointer):
+    letters = "".join(
+        f'<correspDesc xml:id="{id_}"><correspAction type="sent"><persName>{sender}</persName>'
+        f'<date when="{year}"/></correspAction></correspDesc>'
+        for id_, sender, year in (("one", "Klaas", 1651), ("two", "Quirijn", 1652))
+    )
+    body = "".join(
+        f'<div type="letter" {pointer}="#{id_}"><p>Dag {name}</p></div>'
+        for id_, name in (("one", "Anna"), ("two", "Zebulon"), ("one", "Piet"))
+    )
+    add(study, {"a.xml": tei(body, f"<profileDesc>{letters}</profileDesc>")}, split=True)
+    tag(study, **NAMES)
+    remove_documents(study, ["a-002", "a-003"])
+    file = exported(study)[0]["a.xml"]
+    assert "Quirijn" not in file and "1652" not in file
+    assert "<persName>Klaas</persName>" in file and _ADDED.findall(file) == ["Anna"]

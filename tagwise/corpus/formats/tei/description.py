@@ -58,12 +58,13 @@ class Description:
     def of_section(self, start: Element | None, datelines: Sequence[Element]) -> dict[str, str]:
         """Returns what a section says of itself, or a `correspDesc` that it points to."""
         fields = _dated(dating.best(chain(*map(dating.in_dateline, datelines))), datelines)
-        if start is not None:
-            pointers = f"{start.get('decls', '')} {start.get('corresp', '')}".split()
-            letters = [self._letters_by_id[p] for p in pointers if p in self._letters_by_id]
-            sent = _dated(dating.best(_sent_dates(letters)), [])
-            fields |= sent | _correspondents(letters)
-        return fields
+        letters = self.pointed_to(start)
+        return fields | _dated(dating.best(_sent_dates(letters)), []) | _correspondents(letters)
+
+    def pointed_to(self, start: Element | None) -> list[Element]:
+        """Returns each `correspDesc` that a section points to."""
+        pointers = "" if start is None else f"{start.get('decls', '')} {start.get('corresp', '')}"
+        return [self._letters_by_id[p] for p in pointers.split() if p in self._letters_by_id]
 
     def language(self) -> str | None:
         """Returns the text's main language by the header. Several that are not ranked give none."""

@@ -9,6 +9,7 @@ from tagwise.corpus.formats.base import Original
 from tagwise.corpus.formats.kit.safe_xml import XML, Element, local, parse_xml
 from tagwise.corpus.formats.kit.tally import Tally
 from tagwise.corpus.formats.source import Source
+from tagwise.corpus.formats.tei.description import Description
 from tagwise.corpus.formats.tei.outline import Branch, TextRun
 from tagwise.corpus.formats.tei.reading_text import (
     ReadingText,
@@ -59,7 +60,8 @@ def _sections_by_edition(file: Original, editions: int) -> dict[int, list[int]]:
 def _runs_of(
     edition: Element, file: Original, numbers: list[int], *, with_unread_parts: bool
 ) -> set[Run]:
-    """Returns the runs of text in these sections, with those in their notes and deletions."""
+    """Returns the runs of text in these sections, with those in their notes and deletions, and in
+    what the header says of them alone."""
     text = ReadingText(edition, TextChoices.stored(file.options), Tally(), traced=True)
 
     def all_in(element: Element) -> Iterator[Run]:
@@ -83,7 +85,13 @@ def _runs_of(
             else:
                 yield from within(item, section)
 
-    return {run for number in numbers for run in within(text.outline, text.document(number))}
+    description, runs = Description(edition), set[Run]()
+    for section in map(text.document, numbers):
+        runs.update(within(text.outline, section))
+        starts = text.sections if section is text.whole else [section]
+        for letter in (x for start in starts for x in description.pointed_to(start.element)):
+            runs.update(all_in(letter))
+    return runs
 
 
 def _erase(runs: set[Run]) -> None:
